@@ -1,0 +1,32 @@
+import { randomFillSync } from "node:crypto";
+import { encodeTime, monotonicFactory } from "ulid";
+
+export type IdPrefix = "evt" | "dlv" | "src" | "key" | "usr" | "inv" | "aud" | "rpl" | "alr" | "eml" | "req";
+
+// The library's default asks the system for one random byte at a time, which dominates its cost.
+const randomPool = Buffer.alloc(4096);
+let randomPoolOffset = randomPool.length;
+
+function pooledRandom(): number {
+  if (randomPoolOffset === randomPool.length) {
+    randomFillSync(randomPool);
+    randomPoolOffset = 0;
+  }
+  return randomPool.readUInt8(randomPoolOffset++) / 256;
+}
+
+let nextUlid = monotonicFactory(pooledRandom);
+let lastTime = 0;
+
+/** An id that sorts by `time`, and within one millisecond by the order of making. */
+export function newId(prefix: IdPrefix, time: Date): string {
+  // A monotonic factory ignores a time in its past, but time filters rely on the time inside an id.
+  if (time.getTime() < lastTime) nextUlid = monotonicFactory(pooledRandom);
+  lastTime = time.getTime();
+  return `${prefix}_${nextUlid(lastTime)}`;
+}
+
+/** Sorts after every id made before `time` and before every other, so an index on ids serves time ranges. */
+export function idBoundAt(prefix: IdPrefix, time: Date): string {
+  return `${prefix}_${encodeTime(Math.max(0, time.getTime()))}`;
+}

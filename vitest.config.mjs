@@ -1,0 +1,20 @@
+import { defineConfig } from "vitest/config";
+
+const shared = { resolve: { alias: { "@": import.meta.dirname } } };
+const patience = {
+  testTimeout: 60_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 30_000, interval: 25 } },
+};
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        ...shared,
+        test: { ...patience, name: "unit", include: ["{lib,cli,server,workers,components}/**/*.test.ts"] },
+      },
+      { ...shared, test: { ...patience, name: "api", include: ["e2e/api/**/*.test.ts"] } },
+    ],
+  },
+});
