@@ -1,0 +1,66 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { createInterface } from "node:readline/promises";
+import { StartupError } from "@/lib/core/errors";
+import { findProgram } from "./find-program";
+
+/** One program under the names that the package managers know it by. */
+export interface SystemPackage {
+  title: string;
+  apt: string;
+  brew: string;
+  conda?: { spec: string; prefix: string };
+}
+
+type Command = [program: string, ...args: string[]];
+
+function aptCommands(name: string): Command[] | undefined {
+  const update: Command = ["apt-get", "update"];
+  const install: Command = ["apt-get", "install", "-y", "--no-install-recommends", name];
+  if (process.getuid?.() === 0) return [update, install];
+  const maySudo =
+    findProgram("sudo") && (process.stdin.isTTY || spawnSync("sudo", ["-n", "true"]).status === 0);
+  return maySudo ? [update, install].map((command) => ["sudo", ...command]) : undefined;
+}
+
+function installCommands({ apt, brew, conda }: SystemPackage): Command[] | undefined {
+  if (conda && findProgram("micromamba")) {
+    const verb = existsSync(`${conda.prefix}/conda-meta`) ? "install" : "create";
+    return [["micromamba", verb, "-y", "-q", "-p", conda.prefix, "-c", "conda-forge", conda.spec]];
+  }
+  const withApt = findProgram("apt-get") ? aptCommands(apt) : undefined;
+  return withApt ?? (findProgram("brew") ? [["brew", "install", brew]] : undefined);
+}
+
+async function agrees(question: string): Promise<boolean> {
+  if (!process.stdin.isTTY) return true;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  try {
+    return /^(y|yes|)$/i.test((await terminal.question(`${question} [Y/n] `)).trim());
+  } catch {
+    // Ctrl-C and Ctrl-D reject the question.
+    return false;
+  } finally {
+    terminal.close();
+  }
+}
+
+/** Installs with a package manager that is there, asking first on a terminal. */
+export async function installPackage(wanted: SystemPackage): Promise<void> {
+  const commands = installCommands(wanted);
+  const shown = commands?.map((command) => command.join(" ")).join(" && ");
+  if (!commands || !(await agrees(`${wanted.title} is not installed. Install it with "${shown}"?`))) {
+    const byHand =
+      process.platform === "darwin" ? `brew install ${wanted.brew}` : `sudo apt-get install ${wanted.apt}`;
+    throw new StartupError(`${wanted.title} is not installed: run "${shown ?? byHand}" and try again.`);
+  }
+  console.error(`Installing ${wanted.title}: ${shown}`);
+  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
+  for (const [program, ...args] of commands) {
+    const { status } = spawnSync(program, args, { stdio: ["inherit", 2, 2], env });
+    // One broken repository fails `apt-get update`, though the others may have the package.
+    if (status !== 0 && !args.includes("update")) {
+      throw new StartupError(`Installing ${wanted.title} failed: install it yourself and try again.`);
+    }
+  }
+}

@@ -1,0 +1,20 @@
+import { delimiter, join } from "node:path";
+import { findProgram } from "@/cli/system/find-program";
+import { packageRoot } from "@/lib/infra/package-root";
+
+/** Where `npm test` puts the programs that it installs from conda-forge. */
+export const TOOLS_DIR = join(packageRoot, ".cache/tools");
+
+const toolsBin = join(TOOLS_DIR, "bin");
+if (!process.env.PATH?.includes(toolsBin)) process.env.PATH += `${delimiter}${toolsBin}`;
+
+export function findChromium() {
+  return findProgram(
+    ...(process.env.CHROMIUM_PATH ? [process.env.CHROMIUM_PATH] : []),
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+  );
+}

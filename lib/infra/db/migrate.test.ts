@@ -1,0 +1,54 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, onTestFinished, test } from "vitest";
+import { administer, createTestDatabase } from "@/e2e/support/database";
+import { freePort } from "@/e2e/support/free-port";
+import { packageRoot } from "@/lib/infra/package-root";
+import { migrateDatabase } from "./migrate";
+
+const folder = `${packageRoot}/prisma/migrations`;
+const migrations = readdirSync(folder)
+  .filter((name) => !name.endsWith(".toml"))
+  .sort();
+
+async function database(options?: { migrated: boolean }) {
+  const { url, drop } = await createTestDatabase(options);
+  onTestFinished(drop);
+  return url;
+}
+
+test("several processes at once apply each migration once", async () => {
+  const url = await database({ migrated: false });
+  await Promise.all([migrateDatabase(url), migrateDatabase(url), migrateDatabase(url)]);
+  const ledger = await administer("SELECT migration_name FROM _prisma_migrations ORDER BY 1", url);
+  expect(ledger.map((row) => row.migration_name)).toEqual(migrations);
+  expect(await administer("SELECT version FROM bullmq.migration", url)).not.toEqual([]);
+});
+
+test("a database from a newer Postern is refused", async () => {
+  const url = await database();
+  await administer(
+    `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at)
+     VALUES ('later', '', '29990101000000_later', now())`,
+    url,
+  );
+  await expect(migrateDatabase(url)).rejects.toThrow("migrated by a newer version of Postern");
+});
+
+test("a database with another program's tables is left alone", async () => {
+  const url = await database({ migrated: false });
+  await administer("CREATE TABLE orders (id int)", url);
+  await expect(migrateDatabase(url)).rejects.toThrow("tables that are not Postern's");
+});
+
+test("an unreachable server is named, and its password is not", async () => {
+  const port = await freePort();
+  const error = await migrateDatabase(`postgresql://me:hunter2@127.0.0.1:${port}/db`).catch((e) => e);
+  expect(error.name).toBe("StartupError");
+  expect(error.message).toContain(`127.0.0.1:${port}`);
+  expect(error.message).not.toContain("hunter2");
+});
+
+test.each(migrations)("%s is one transaction, so that a killed start can run it again", (name) => {
+  const sql = readFileSync(`${folder}/${name}/migration.sql`, "utf8").replace(/^--.*$/gm, "");
+  expect(sql.trim()).toMatch(/^BEGIN;[^]*COMMIT;$/);
+});
