@@ -1,0 +1,68 @@
+import type { z } from "zod";
+import type { Context, PersonContext } from "@/lib/auth/context";
+import type { Permission } from "@/lib/auth/permissions";
+import type { ErrorCode } from "@/lib/core/errors";
+import type { JsonText } from "@/lib/core/output";
+import type { Services } from "@/lib/infra/services";
+
+/** A permission in a workspace, any signed-in `person`, or no credentials at all. */
+export type Access = Permission | "person" | "public";
+
+type ContextFor<Needed extends Access> = Needed extends "public"
+  ? Services
+  : Needed extends "person"
+    ? PersonContext
+    : Context;
+
+type PathParameters<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
+  ? Record<Name, string> & PathParameters<Rest>
+  : unknown;
+
+/** An answer under one of the operation's `otherResponses`. */
+export class Reply {
+  constructor(
+    readonly status: number,
+    readonly body: unknown,
+  ) {}
+}
+
+/** The one definition of a route. It drives the handler, the permission check and the OpenAPI entry. */
+export interface Operation<
+  Needed extends Access = Access,
+  Path extends string = string,
+  Query extends z.ZodType = z.ZodType,
+  Body extends z.ZodType = z.ZodType,
+  Response extends z.ZodType = z.ZodType,
+> {
+  id: string;
+  method: "GET" | "POST" | "PATCH" | "DELETE";
+  /** Parameters are written `{id}`. Their values arrive trimmed and in the letter case of ids. */
+  path: Path;
+  tag: string;
+  summary: string;
+  description?: string;
+  access: Needed;
+  query?: Query;
+  body?: Body;
+  /** 200 unless given. */
+  status?: number;
+  /** Answers pass through it, so a column that it does not name cannot leak. */
+  response: Response;
+  otherResponses?: Record<number, z.ZodType>;
+  /** Those beyond the errors that any route can give. */
+  errors?: ErrorCode[];
+  run(
+    context: ContextFor<Needed>,
+    input: { params: PathParameters<Path>; query: z.output<Query>; body: z.output<Body> },
+  ): Promise<z.input<Response> | JsonText | Reply>;
+}
+
+export function defineOperation<
+  Needed extends Access,
+  Path extends string,
+  Query extends z.ZodType,
+  Body extends z.ZodType,
+  Response extends z.ZodType,
+>(operation: Operation<Needed, Path, Query, Body, Response>): Operation {
+  return operation as unknown as Operation;
+}

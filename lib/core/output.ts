@@ -1,0 +1,16 @@
+import { z } from "zod";
+
+export const timestamp = z.iso.datetime();
+
+export function isoOrNull(time: Date | null | undefined): string | null {
+  return time?.toISOString() ?? null;
+}
+
+export const deletedSchema = z.object({ id: z.string(), deleted: z.literal(true) }).meta({ id: "Deleted" });
+
+export type Deleted = z.infer<typeof deletedSchema>;
+
+/** JSON that is already text. Parsing it to print it again would round long numbers and change Meta's bytes. */
+export class JsonText {
+  constructor(readonly parts: readonly Uint8Array[]) {}
+}

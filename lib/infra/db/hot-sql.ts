@@ -1,0 +1,72 @@
+import type pg from "pg";
+import { SECOND } from "@/lib/core/clock";
+import type { Logger } from "../logger";
+import { openPool } from "./database";
+
+/** A prepared statement, with the types of its parameters and rows. `bigint` columns arrive as strings. */
+export interface Statement<Parameters extends unknown[], Row> {
+  name: string;
+  text: string;
+  types?: { parameters: Parameters; row: Row };
+}
+
+export interface SqlRunner {
+  run<Parameters extends unknown[], Row>(
+    statement: Statement<Parameters, Row>,
+    ...parameters: NoInfer<Parameters>
+  ): Promise<Row[]>;
+}
+
+// A prepared statement keeps its plan. One made while a table was small would go on scanning it as it
+// grows by thousands of rows a second, so these connections may only walk indexes.
+const SESSION_OPTIONS = [
+  "TimeZone=UTC",
+  "jit=off",
+  "enable_seqscan=off",
+  "enable_bitmapscan=off",
+  "enable_hashjoin=off",
+  "enable_mergejoin=off",
+  "plan_cache_mode=force_generic_plan",
+];
+
+function runnerOn(connection: pg.Pool | pg.PoolClient): SqlRunner {
+  return { run: async ({ name, text }, ...values) => (await connection.query({ name, text, values })).rows };
+}
+
+/** Connections for the statements that run per batch of events, which a slow API query can never use up. */
+export class HotSql implements SqlRunner {
+  private readonly pool: pg.Pool;
+  readonly run: SqlRunner["run"];
+
+  constructor(databaseUrl: string, log: Logger) {
+    this.pool = openPool(log, {
+      connectionString: databaseUrl,
+      max: 8,
+      options: SESSION_OPTIONS.map((option) => `-c ${option}`).join(" "),
+      statement_timeout: 20 * SECOND,
+      query_timeout: 25 * SECOND,
+      // A frozen process must not keep a workspace's log locked.
+      idle_in_transaction_session_timeout: 5 * SECOND,
+    });
+    this.run = runnerOn(this.pool).run;
+  }
+
+  async transaction<Result>(work: (sql: SqlRunner) => Promise<Result>): Promise<Result> {
+    const client = await this.pool.connect();
+    try {
+      await client.query("BEGIN");
+      const result = await work(runnerOn(client));
+      await client.query("COMMIT");
+      client.release();
+      return result;
+    } catch (error) {
+      // Closing the connection rolls back, and works on a broken one too.
+      client.release(true);
+      throw error;
+    }
+  }
+
+  close(): Promise<void> {
+    return this.pool.end();
+  }
+}

@@ -1,0 +1,69 @@
+import { isIP } from "node:net";
+import { Readable } from "node:stream";
+import { Agent, buildConnector } from "undici";
+import { SECOND } from "@/lib/core/clock";
+import type { Network } from "../settings";
+import { blockedAddressError, guardedLookup, isInNetworks, type Resolver } from "./address-guard";
+import { type Answer, Exchange } from "./exchange";
+
+export interface OutboundRequest {
+  url: URL;
+  headers: Record<string, string>;
+  /** In parts, so that a large body that many events share is never copied. */
+  body: readonly Uint8Array[];
+  timeoutMs: number;
+}
+
+/** Below this, one write of a copy is cheaper than a stream of parts. */
+const COPY_BYTES = 64 * 1024;
+
+function guardedConnector(allowed: Network[], resolver: Resolver): buildConnector.connector {
+  const connectorFor = (protocol: string): buildConnector.connector =>
+    buildConnector({
+      lookup: guardedLookup(resolver, protocol, allowed),
+      autoSelectFamily: true,
+      timeout: 10 * SECOND,
+    });
+  const connectPlain = connectorFor("http:");
+  const connectTls = connectorFor("https:");
+  return (options, callback) => {
+    // A socket makes no look-up for an IP address, so the guard inside the look-up would not see it.
+    if (isIP(options.hostname) && !isInNetworks(options.hostname, allowed)) {
+      return queueMicrotask(() => callback(blockedAddressError(), null));
+    }
+    (options.protocol === "https:" ? connectTls : connectPlain)(options, callback);
+  };
+}
+
+/** Every request to a user's URL goes through here: kept-alive connections, the address guard, no redirects. */
+export class Outbound {
+  private readonly agent: Agent;
+
+  constructor(
+    allowed: Network[],
+    readonly resolver: Resolver,
+  ) {
+    this.agent = new Agent({ connect: guardedConnector(allowed, resolver) });
+  }
+
+  /** A receiver's failure is an answer. Only a fault of Postern's own rejects. */
+  post({ url, headers, body, timeoutMs }: OutboundRequest): Promise<Answer> {
+    const length = body.reduce((sum, part) => sum + part.length, 0);
+    return new Promise((resolve, reject) => {
+      this.agent.dispatch(
+        {
+          origin: url.origin,
+          path: url.pathname + url.search,
+          method: "POST",
+          headers: { ...headers, "Content-Length": String(length) },
+          body: length <= COPY_BYTES ? Buffer.concat(body, length) : Readable.from(body),
+        },
+        new Exchange(timeoutMs, resolve, reject),
+      );
+    });
+  }
+
+  close(): Promise<void> {
+    return this.agent.destroy();
+  }
+}

@@ -1,0 +1,64 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Clock, SECOND } from "@/lib/core/clock";
+import type { Logger } from "../logger";
+import type { Queues } from "./queues";
+
+/** Under load every commit asks for a wake-up, and a running job needs none of them. */
+const PAUSE_BETWEEN_WAKEUPS_MS = 10;
+/** Timers that fall in one slot share a job. */
+const TIMER_SLOT_MS = 100;
+
+/** Tells the workers that an endpoint has work. Nobody waits for it: the sweep makes up for one that is lost. */
+export class Wakeups {
+  private readonly sending = new Map<string, Promise<void>>();
+  private readonly wanted = new Set<string>();
+  private closed = false;
+
+  constructor(
+    private readonly queues: Queues,
+    private readonly clock: Clock,
+    private readonly log: Logger,
+  ) {}
+
+  wake(endpointId: string): void {
+    if (this.closed) return;
+    this.wanted.add(endpointId);
+    if (!this.sending.has(endpointId)) this.sending.set(endpointId, this.send(endpointId));
+  }
+
+  /** An endpoint's own job is never delayed, because a delayed job would absorb every wake-up until then. */
+  wakeAt(endpointId: string, time: Date): void {
+    const slot = Math.ceil(time.getTime() / TIMER_SLOT_MS) * TIMER_SLOT_MS;
+    const delay = slot - this.clock.now().getTime();
+    if (delay <= 0 || this.closed) return this.wake(endpointId);
+    this.queues
+      .add("timers", "wake", { endpointId }, { jobId: `${endpointId}-${slot}`, delay })
+      .catch((err: unknown) =>
+        this.log.warn({ err, endpoint_id: endpointId }, "A timer was left to the sweep"),
+      );
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await Promise.race([Promise.all(this.sending.values()), sleep(SECOND, undefined, { ref: false })]);
+  }
+
+  private async send(endpointId: string): Promise<void> {
+    while (this.wanted.delete(endpointId)) {
+      try {
+        // One job runs and at most one waits, so a wake-up during a run is not lost.
+        await this.queues.add(
+          "endpoints",
+          "drain",
+          { endpointId },
+          { deduplication: { id: endpointId, keepLastIfActive: true } },
+        );
+        await sleep(PAUSE_BETWEEN_WAKEUPS_MS);
+      } catch (err) {
+        this.log.warn({ err, endpoint_id: endpointId }, "A wake-up was left to the sweep");
+        await sleep(SECOND);
+      }
+    }
+    this.sending.delete(endpointId);
+  }
+}

@@ -1,0 +1,72 @@
+import { type Clock, systemClock } from "@/lib/core/clock";
+import { type Config, readConfig } from "./config";
+import { type Database, openDatabase } from "./db/database";
+import { HotSql } from "./db/hot-sql";
+import { createLogger, type Logger } from "./logger";
+import { type Resolver, systemResolver } from "./outbound/address-guard";
+import { Outbound } from "./outbound/outbound";
+import { Queues } from "./queue/queues";
+import { Wakeups } from "./queue/wakeups";
+import { Vault } from "./vault";
+
+/** Everything outside the process that an operation may use. */
+export interface Services {
+  config: Config;
+  clock: Clock;
+  log: Logger;
+  db: Database;
+  hotSql: HotSql;
+  queues: Queues;
+  wakeups: Wakeups;
+  outbound: Outbound;
+  vault: Vault;
+  /** State kept once per process, such as a cache. A module's own variable would exist once per bundle. */
+  shared<State>(name: string, create: () => State): State;
+  close(): Promise<void>;
+}
+
+export interface ServiceOverrides {
+  clock?: Clock;
+  resolver?: Resolver;
+  log?: Logger;
+}
+
+export function createServices(config: Config, overrides: ServiceOverrides = {}): Services {
+  const { clock = systemClock, resolver = systemResolver, log = createLogger(config.logLevel) } = overrides;
+  const db = openDatabase(config.databaseUrl, log);
+  const hotSql = new HotSql(config.databaseUrl, log);
+  const queues = new Queues(config, log);
+  const wakeups = new Wakeups(queues, clock, log);
+  const outbound = new Outbound(config.allowedNetworks, resolver);
+  const states = new Map<string, unknown>();
+  return {
+    config,
+    clock,
+    log,
+    db,
+    hotSql,
+    queues,
+    wakeups,
+    outbound,
+    vault: new Vault(config.secretKey),
+    shared<State>(name: string, create: () => State): State {
+      if (!states.has(name)) states.set(name, create());
+      return states.get(name) as State;
+    },
+    async close() {
+      await wakeups.close();
+      await Promise.all([queues.close(), outbound.close(), hotSql.close(), db.$disconnect()]);
+    },
+  };
+}
+
+// Next.js bundles its own copy of this module, and both copies must find the same pools.
+const holder = globalThis as { posternServices?: Services };
+
+export function getServices(): Services {
+  return (holder.posternServices ??= createServices(readConfig(process.env)));
+}
+
+export async function closeServices(): Promise<void> {
+  await holder.posternServices?.close();
+}
