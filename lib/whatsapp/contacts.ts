@@ -1,0 +1,36 @@
+import type { Contact, Person } from "./change";
+import { idMember } from "./identifiers";
+import { type Json, JsonObject, listMember } from "./json/value";
+import { writeJson } from "./json/write";
+
+export function contactsOf(value: Json): Contact[] {
+  return listMember(value, "contacts").map((json) => ({
+    json,
+    text: writeJson(json),
+    waId: idMember(json, "wa_id"),
+    userId: idMember(json, "user_id"),
+  }));
+}
+
+/** Each person's own contact, in the order of `people`. */
+export function matchContacts(contacts: Contact[], people: Person[]): (Contact | undefined)[] {
+  if (contacts.length === 0) return [];
+  const byWaId = new Map<string | null, Contact>();
+  const byUserId = new Map<string | null, Contact>();
+  for (const contact of contacts) {
+    if (contact.waId !== null && !byWaId.has(contact.waId)) byWaId.set(contact.waId, contact);
+    if (contact.userId !== null && !byUserId.has(contact.userId)) byUserId.set(contact.userId, contact);
+  }
+  const matches = people.map(({ waId, userId }) => byUserId.get(userId) ?? byWaId.get(waId));
+  if (matches.some(Boolean)) return matches;
+  const sole = soleContact(contacts, people);
+  return people.map(() => sole);
+}
+
+/** Meta can spell one number differently in `from` and `wa_id`. One contact beside one person is still theirs. */
+function soleContact([contact, ...otherContacts]: Contact[], people: Person[]): Contact | undefined {
+  if (!(contact?.json instanceof JsonObject) || otherContacts.length > 0) return undefined;
+  const numbers = new Set(people.flatMap(({ waId }) => waId ?? []));
+  const userIds = new Set([contact, ...people].flatMap(({ userId }) => userId ?? []));
+  return numbers.size <= 1 && userIds.size <= 1 ? contact : undefined;
+}
