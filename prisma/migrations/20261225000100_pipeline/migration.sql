@@ -1,3 +1,5 @@
+BEGIN;
+
 -- Ids are compared as bytes (COLLATE "C"): it is faster, and it is the order in which ULIDs sort by time.
 
 CREATE SCHEMA IF NOT EXISTS "public";
@@ -281,3 +283,5 @@ ALTER TABLE "backlog" SET (
     autovacuum_vacuum_cost_delay = 0,
     vacuum_truncate = false
 );
+
+COMMIT;
