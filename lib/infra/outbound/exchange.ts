@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { Dispatcher } from "undici";
+import type { Answer } from "@/lib/core/answer";
 import type { AttemptError } from "@/lib/core/attempt-errors";
 import { classifyFailure } from "./classify-failure";
 
@@ -8,15 +9,6 @@ export const EXCERPT_BYTES = 2048;
 const DRAIN_BYTES = 64 * 1024;
 /** A deadline that fires this late shows that the process was frozen, and says nothing of the receiver. */
 const FROZEN_MS = 2000;
-
-/** What a receiver made of a request: a status, or else an error. */
-export interface Answer {
-  httpStatus: number | null;
-  error: AttemptError | null;
-  headers: Record<string, string> | null;
-  excerpt: Buffer | null;
-  durationMs: number;
-}
 
 /** Follows one request under one deadline for all of it: look-up, connection, sending and answer. */
 export class Exchange implements Dispatcher.DispatchHandler {

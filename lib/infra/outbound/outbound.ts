@@ -1,10 +1,11 @@
 import { isIP } from "node:net";
 import { Readable } from "node:stream";
 import { Agent, buildConnector } from "undici";
+import type { Answer } from "@/lib/core/answer";
 import { SECOND } from "@/lib/core/clock";
 import type { Network } from "../settings";
 import { blockedAddressError, guardedLookup, isInNetworks, type Resolver } from "./address-guard";
-import { type Answer, Exchange } from "./exchange";
+import { Exchange } from "./exchange";
 
 export interface OutboundRequest {
   url: URL;

@@ -1,0 +1,104 @@
+import { randomBytes } from "node:crypto";
+import { handleApiRequest } from "@/lib/api/handle-request";
+import type { Context } from "@/lib/auth/context";
+import { hashToken } from "@/lib/auth/hash-token";
+import { newId } from "@/lib/core/ids";
+import { readConfig } from "@/lib/infra/config";
+import type { Resolver } from "@/lib/infra/outbound/address-guard";
+import { createServices, type Services } from "@/lib/infra/services";
+import { createTestDatabase } from "./database";
+import { TestClock } from "./test-clock";
+
+export interface HarnessOptions {
+  env?: Record<string, string | undefined>;
+  resolver?: Resolver;
+}
+
+/** No test may reach the real DNS. */
+const loopbackResolver: Resolver = async (hostname) => {
+  if (hostname === "localhost") return [{ address: "127.0.0.1", family: 4 }];
+  throw Object.assign(new Error("No such name"), { code: "ENOTFOUND" });
+};
+
+export async function callApi(
+  services: Services,
+  method: string,
+  path: string,
+  body?: unknown,
+  headers: Record<string, string> = {},
+) {
+  const request = new Request(services.config.publicUrl + path, {
+    method,
+    headers,
+    body: typeof body === "string" || body === undefined ? body : JSON.stringify(body),
+  });
+  const response = await handleApiRequest(services, request);
+  const text = await response.text();
+  return { status: response.status, headers: response.headers, text, body: JSON.parse(text) };
+}
+
+async function addWorkspace(services: Services) {
+  const { db, clock } = services;
+  const { id } = await db.workspace.create({
+    data: { name: "Test", createdAt: clock.now(), logHead: { create: {} } },
+  });
+  const addKey = async (scope: "read" | "write") => {
+    const key = randomBytes(24).toString("hex");
+    await db.apiKey.create({
+      data: {
+        id: newId("key", clock.now()),
+        workspaceId: id,
+        name: scope,
+        scope,
+        hash: hashToken(key),
+        hint: key.slice(-4),
+        createdAt: clock.now(),
+      },
+    });
+    return key;
+  };
+  const key = await addKey("write");
+  const context: Context = {
+    ...services,
+    workspaceId: id,
+    actor: { type: "system", id: null, name: "Test" },
+  };
+  const api = (method: string, path: string, body?: unknown, headers?: Record<string, string>) =>
+    callApi(services, method, path, body, { authorization: `Bearer ${key}`, ...headers });
+  return { id, key, addKey, context, api };
+}
+
+/** Postern's services inside the test's process, on a real database of their own and a clock that can jump. */
+export async function startHarness({ env, resolver = loopbackResolver }: HarnessOptions = {}) {
+  const database = await createTestDatabase();
+  const clock = new TestClock();
+  const config = readConfig({
+    DATABASE_URL: database.url,
+    POSTERN_SECRET_KEY: randomBytes(32).toString("hex"),
+    POSTERN_ALLOWED_NETWORKS: "127.0.0.0/8",
+    POSTERN_PUBLIC_URL: "https://postern.test",
+    POSTERN_LOG_LEVEL: process.env.POSTERN_LOG_LEVEL ?? "silent",
+    ...env,
+  });
+  const cleanups: (() => Promise<unknown>)[] = [database.drop];
+  /** Each set of services stands for one process. */
+  const addServices = () => {
+    const services = createServices(config, { clock, resolver });
+    cleanups.push(() => services.close());
+    return services;
+  };
+  const services = addServices();
+  return {
+    services,
+    clock,
+    addServices,
+    addWorkspace: () => addWorkspace(services),
+    onStop: (cleanup: () => Promise<unknown>) => cleanups.push(cleanup),
+    async stop() {
+      for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+    },
+  };
+}
+
+export type Harness = Awaited<ReturnType<typeof startHarness>>;
+export type TestWorkspace = Awaited<ReturnType<typeof addWorkspace>>;

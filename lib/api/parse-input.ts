@@ -1,0 +1,59 @@
+import { closest, distance } from "fastest-levenshtein";
+import { z } from "zod";
+import { type FieldProblem, invalidFields, PosternError } from "@/lib/core/errors";
+
+export const MAX_API_BODY_BYTES = 256 * 1024;
+const MAX_PROBLEMS = 100;
+const MAX_NAME_LENGTH = 64;
+
+/** An empty body counts as `{}`, so that a POST with nothing to say needs none. */
+export function parseJsonBody(bytes: Buffer): unknown {
+  const text = new TextDecoder().decode(bytes);
+  if (text.trim() === "") return {};
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const position = /position (\d+)/.exec(String(error))?.[1];
+    throw new PosternError(
+      "invalid_json",
+      `The body is not valid JSON${position ? `: look at character ${position}` : ""}.`,
+    );
+  }
+}
+
+/** A parameter left empty counts as left out; a repeated one becomes a list. */
+export function queryOf(url: URL): Record<string, string | string[]> {
+  const values = new Map<string, string[]>();
+  for (const [name, value] of url.searchParams) {
+    if (value.trim() === "") continue;
+    if (!values.get(name)?.push(value)) values.set(name, [value]);
+  }
+  return Object.fromEntries([...values].map(([name, list]) => [name, list.length > 1 ? list : list.join()]));
+}
+
+function unknownField(key: string, schema: z.ZodType): FieldProblem {
+  const path = key.slice(0, MAX_NAME_LENGTH);
+  const known = schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
+  const nearest = known.length > 0 ? closest(path.toLowerCase(), known) : undefined;
+  const hint = nearest && distance(path.toLowerCase(), nearest) <= 4 ? ` Did you mean ${nearest}?` : "";
+  return { path, message: `There is no such field.${hint}` };
+}
+
+export function problemsOf(error: z.ZodError, schema: z.ZodType): FieldProblem[] {
+  return error.issues
+    .flatMap((issue) =>
+      issue.code === "unrecognized_keys" && issue.path.length === 0
+        ? issue.keys.slice(0, MAX_PROBLEMS).map((key) => unknownField(key, schema))
+        : { path: issue.path.join("."), message: issue.message },
+    )
+    .slice(0, MAX_PROBLEMS);
+}
+
+export async function parseInput<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+): Promise<z.output<Schema>> {
+  const result = await schema.safeParseAsync(input);
+  if (result.success) return result.data;
+  throw invalidFields(problemsOf(result.error, schema));
+}

@@ -1,0 +1,71 @@
+import { type ErrorCode, PosternError } from "@/lib/core/errors";
+import { JsonText } from "@/lib/core/output";
+import { isDatabaseOutage } from "@/lib/infra/db/failures";
+import type { Logger } from "@/lib/infra/logger";
+
+export const STATUS_OF_ERROR: Record<ErrorCode, number> = {
+  invalid_json: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  method_not_allowed: 405,
+  conflict: 409,
+  limit_reached: 409,
+  payload_too_large: 413,
+  validation_failed: 422,
+  webhook_verify_failed: 422,
+  rate_limited: 429,
+  internal_error: 500,
+  meta_error: 502,
+  unavailable: 503,
+};
+
+/** An HTTP answer that belongs to neither Node's server nor the Fetch API, since both send it. */
+export interface HttpAnswer {
+  status: number;
+  headers: Record<string, string>;
+  body: Buffer<ArrayBuffer>;
+}
+
+const COMMON_HEADERS = { "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff" };
+
+export function jsonAnswer(status: number, body: unknown, headers: Record<string, string> = {}): HttpAnswer {
+  return {
+    status,
+    headers: { ...COMMON_HEADERS, "Content-Type": "application/json", ...headers },
+    body: body instanceof JsonText ? Buffer.concat(body.parts) : Buffer.from(JSON.stringify(body)),
+  };
+}
+
+export function textAnswer(status: number, text: string): HttpAnswer {
+  return {
+    status,
+    headers: { ...COMMON_HEADERS, "Content-Type": "text/plain; charset=utf-8" },
+    body: Buffer.from(text),
+  };
+}
+
+function asRefusal(error: unknown, requestId: string, log: Logger): PosternError {
+  if (error instanceof PosternError) return error;
+  log.error({ err: error, request_id: requestId }, "A request failed");
+  return isDatabaseOutage(error)
+    ? new PosternError("unavailable", "The database cannot be used at the moment. Try again shortly.")
+    : new PosternError("internal_error", "Postern failed. Its log has the cause under this request_id.");
+}
+
+export function errorAnswer(error: unknown, requestId: string, log: Logger): HttpAnswer {
+  const { code, message, details } = asRefusal(error, requestId, log);
+  const headers: Record<string, string> = { "X-Request-Id": requestId };
+  if (typeof details.retry_after_seconds === "number")
+    headers["Retry-After"] = String(details.retry_after_seconds);
+  if (Array.isArray(details.allowed_methods)) headers.Allow = details.allowed_methods.join(", ");
+  return jsonAnswer(
+    STATUS_OF_ERROR[code],
+    { error: { code, message, details, request_id: requestId } },
+    headers,
+  );
+}
+
+export function toResponse({ status, headers, body }: HttpAnswer): Response {
+  return new Response(body, { status, headers });
+}

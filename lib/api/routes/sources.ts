@@ -1,0 +1,77 @@
+import { deletedSchema } from "@/lib/core/output";
+import { pageOf } from "@/lib/core/pages";
+import { createSource } from "@/lib/sources/create-source";
+import { deleteSource } from "@/lib/sources/delete-source";
+import { getSource } from "@/lib/sources/get-source";
+import { listSources } from "@/lib/sources/list-sources";
+import {
+  createSourceSchema,
+  listSourcesSchema,
+  sourceSchema,
+  updateSourceSchema,
+} from "@/lib/sources/schemas";
+import { updateSource } from "@/lib/sources/update-source";
+import { defineOperation } from "../operation";
+
+const tag = "Sources";
+
+export const sourceOperations = [
+  defineOperation({
+    id: "createSource",
+    method: "POST",
+    path: "/v1/sources",
+    tag,
+    summary: "Add a source",
+    description:
+      "A source is one Meta app. Paste its ingest_url and verify_token into the app's webhook settings.",
+    access: "operate",
+    body: createSourceSchema,
+    status: 201,
+    response: sourceSchema,
+    run: (context, { body }) => createSource(context, body),
+  }),
+  defineOperation({
+    id: "listSources",
+    method: "GET",
+    path: "/v1/sources",
+    tag,
+    summary: "List sources",
+    access: "read",
+    query: listSourcesSchema,
+    response: pageOf(sourceSchema),
+    run: (context, { query }) => listSources(context, query),
+  }),
+  defineOperation({
+    id: "getSource",
+    method: "GET",
+    path: "/v1/sources/{id}",
+    tag,
+    summary: "Get a source",
+    access: "read",
+    response: sourceSchema,
+    run: (context, { params }) => getSource(context, params.id),
+  }),
+  defineOperation({
+    id: "updateSource",
+    method: "PATCH",
+    path: "/v1/sources/{id}",
+    tag,
+    summary: "Change a source",
+    description: "After app_secret is changed, the old one is accepted for 24 hours.",
+    access: "operate",
+    body: updateSourceSchema,
+    response: sourceSchema,
+    run: (context, { params, body }) => updateSource(context, params.id, body),
+  }),
+  defineOperation({
+    id: "deleteSource",
+    method: "DELETE",
+    path: "/v1/sources/{id}",
+    tag,
+    summary: "Delete a source",
+    description: "Its ingest URL answers 404 from then on. Its events stay.",
+    access: "operate",
+    response: deletedSchema,
+    run: (context, { params }) => deleteSource(context, params.id),
+  }),
+];

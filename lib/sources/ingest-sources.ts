@@ -1,0 +1,57 @@
+import { SECOND } from "@/lib/core/clock";
+import type { Services } from "@/lib/infra/services";
+import { formerSecretsInForce } from "./app-secrets";
+
+/** What ingest must know of a source. The source's id is all that Meta's request says about its workspace. */
+export interface IngestSource {
+  id: string;
+  workspaceId: string;
+  appSecrets: string[];
+  verifyToken: string;
+}
+
+const FRESH_MS = SECOND;
+const SOURCE_ID = /^src_[0-9A-Z]{26}$/;
+
+/** Spares Meta's path a query per POST, at the price of seeing another process's change a second late. */
+export class IngestSources {
+  private readonly cache = new Map<string, { askedAt: number; source: Promise<IngestSource | undefined> }>();
+
+  constructor(private readonly services: Services) {}
+
+  find(id: string, maxAgeMs = FRESH_MS): Promise<IngestSource | undefined> {
+    if (!SOURCE_ID.test(id)) return Promise.resolve(undefined);
+    const now = this.services.clock.now().getTime();
+    const cached = this.cache.get(id);
+    if (cached && Math.abs(now - cached.askedAt) < maxAgeMs) return cached.source;
+    const source = this.load(id);
+    this.cache.set(id, { askedAt: now, source });
+    // Only real sources stay, so made-up ids cannot fill memory.
+    source.then(
+      (found) => found ?? this.forget(id),
+      () => this.forget(id),
+    );
+    return source;
+  }
+
+  forget(id: string): void {
+    this.cache.delete(id);
+  }
+
+  private async load(id: string): Promise<IngestSource | undefined> {
+    const { db, vault, clock } = this.services;
+    const source = await db.source.findUnique({ where: { id } });
+    if (!source) return undefined;
+    const formerSecrets = formerSecretsInForce(source, clock.now()).map(({ sealed }) => sealed);
+    return {
+      id,
+      workspaceId: source.workspaceId,
+      appSecrets: [source.sealedAppSecret, ...formerSecrets].map((sealed) => vault.open(sealed)),
+      verifyToken: vault.open(source.sealedVerifyToken),
+    };
+  }
+}
+
+export function ingestSources(services: Services): IngestSources {
+  return services.shared("ingest sources", () => new IngestSources(services));
+}
