@@ -8,7 +8,9 @@ const patience = {
 };
 
 export default defineConfig({
+  ...shared,
   test: {
+    globalSetup: "e2e/support/global-setup.ts",
     projects: [
       {
         ...shared,
