@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const shared = { resolve: { alias: { "@": import.meta.dirname } } };
@@ -10,13 +11,23 @@ const patience = {
 export default defineConfig({
   ...shared,
   test: {
+    // Most tests wait on other processes, so Vitest's one worker on two cores would leave them idle.
+    maxWorkers: Math.min(availableParallelism(), 6),
     globalSetup: "e2e/support/global-setup.ts",
     projects: [
       {
         ...shared,
         test: { ...patience, name: "unit", include: ["{lib,cli,server,workers,components}/**/*.test.ts"] },
       },
-      { ...shared, test: { ...patience, name: "api", include: ["e2e/api/**/*.test.ts"] } },
+      {
+        ...shared,
+        test: {
+          ...patience,
+          name: "api",
+          include: ["e2e/api/**/*.test.ts"],
+          globalSetup: "e2e/support/build-product.ts",
+        },
+      },
     ],
   },
 });

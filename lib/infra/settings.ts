@@ -54,6 +54,10 @@ function readNetwork(text: string): Network | undefined {
   return ipaddr.IPv6.isValid(text) ? [ipaddr.parse(text), 128] : undefined;
 }
 
+function isHost(text: string): boolean {
+  return /^[\w.:-]+$/.test(text) && URL.canParse(`http://${text.includes(":") ? `[${text}]` : text}`);
+}
+
 function readOrigin(text: string): string | undefined {
   const address = URL.parse(text);
   return address && /^https?:$/.test(address.protocol) && address.href === `${address.origin}/`
@@ -68,10 +72,7 @@ const duration = setting(
 
 const variables = z.object({
   PORT: wholeNumber(1, 65535).prefault("3000"),
-  POSTERN_HOST: z
-    .string()
-    .refine((host) => ipaddr.isValid(host) || /^[\w.-]+$/.test(host), "must be an IP address or a host name")
-    .default("127.0.0.1"),
+  POSTERN_HOST: z.string().refine(isHost, "must be an IP address or a host name").default("127.0.0.1"),
   POSTERN_PUBLIC_URL: setting(
     "an address with no path, such as https://postern.example.com",
     readOrigin,
@@ -202,4 +203,10 @@ export function readSettings(environment: Environment): Settings {
     oidc: issuer && clientId && clientSecret ? { issuer, clientId, clientSecret } : undefined,
     logLevel: values.POSTERN_LOG_LEVEL,
   };
+}
+
+export const SETTING_NAMES = Object.keys(variables.shape);
+
+export function withoutSettings(environment: Environment): Environment {
+  return Object.fromEntries(Object.entries(environment).filter(([name]) => !SETTING_NAMES.includes(name)));
 }

@@ -1,0 +1,91 @@
+// Every person, number and message here is made up. The 555-01xx numbers are reserved for fiction.
+import { randomInt, randomUUID } from "node:crypto";
+import { sampleBody } from "@/lib/whatsapp/sample-body";
+import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
+
+const NUMBERS = [
+  { display_phone_number: "12025550100", phone_number_id: "100000000000002" },
+  { display_phone_number: "12025550101", phone_number_id: "100000000000003" },
+];
+const NAMES = ["Amara", "Bruno", "Chen", "Dilnoza", "Émile", "Farah", "Goran", "Hana"];
+
+const text = (body: string): object => ({ type: "text", text: { body } });
+const SCRIPTS: object[][] = [
+  [text("Hi! Has order 4417 shipped yet?"), text("Great, thank you 🙏")],
+  [text("Can I move my appointment to Friday?"), text("10:30 works"), text("See you then")],
+  [
+    text("The lamp arrived with a cracked shade"),
+    { type: "image", image: { id: "100000000000009", mime_type: "image/jpeg", caption: "Here it is" } },
+    text("A replacement would be fine"),
+  ],
+  [text("¿Hacen envíos los sábados?"), text("Perfecto, gracias")],
+  [
+    text("Please deliver it here"),
+    { type: "location", location: { latitude: 38.8895, longitude: -77.0353 } },
+  ],
+  [
+    {
+      type: "interactive",
+      interactive: { type: "button_reply", button_reply: { id: "yes", title: "Confirm" } },
+    },
+  ],
+];
+const SEND_FAILURES = [
+  { code: 131047, title: "Re-engagement message" },
+  { code: 131026, title: "Message undeliverable" },
+];
+const ACCOUNT_EVENTS = [
+  "template.status_updated",
+  "account.updated",
+  "template.quality_updated",
+  "number.quality_updated",
+  "account.alert",
+  "template.category_updated",
+];
+const SHARE_OF_FAILED_SENDS = 0.12;
+const CONVERSATIONS_AT_ONCE = 3;
+const BODIES_PER_ACCOUNT_EVENT = 20;
+const BODIES_PER_REPEAT = 15;
+
+const pick = <Item>(items: Item[]): Item => items[randomInt(items.length)] as Item;
+const newWamid = (): string => `wamid.DEMO${randomUUID().replaceAll("-", "").toUpperCase()}`;
+const timestamp = (): string => String(Math.floor(Date.now() / 1000));
+
+/** The POSTs of one chat: each message of the customer's, then the statuses of the business's reply. */
+function* conversation(): Generator<string, undefined> {
+  const name = pick(NAMES);
+  const customer = String(12025550150 + NAMES.indexOf(name));
+  const metadata = pick(NUMBERS);
+  const post = (members: object): string => {
+    const changes = [{ field: "messages", value: { messaging_product: "whatsapp", metadata, ...members } }];
+    return JSON.stringify({ object: "whatsapp_business_account", entry: [{ id: SAMPLE_WABA_ID, changes }] });
+  };
+
+  for (const content of pick(SCRIPTS)) {
+    yield post({
+      contacts: [{ profile: { name: `${name} (made up)` }, wa_id: customer }],
+      messages: [{ from: customer, id: newWamid(), timestamp: timestamp(), ...content }],
+    });
+    const reply = { id: newWamid(), recipient_id: customer };
+    const errors = Math.random() < SHARE_OF_FAILED_SENDS ? [pick(SEND_FAILURES)] : undefined;
+    for (const status of errors ? ["failed"] : ["sent", "delivered", "read"]) {
+      yield post({ statuses: [{ ...reply, status, timestamp: timestamp(), errors }] });
+    }
+  }
+}
+
+/** Meta's POSTs to a small business, without end: chats that overlap, account news, and the odd repeat. */
+export function* madeUpTraffic(): Generator<Buffer | string, never> {
+  const chats = Array.from({ length: CONVERSATIONS_AT_ONCE }, conversation);
+  for (let count = 1; ; count++) {
+    const turn = randomInt(chats.length);
+    const body = chats[turn]?.next().value;
+    if (body) yield body;
+    else chats[turn] = conversation();
+    if (body && count % BODIES_PER_REPEAT === 0) yield body;
+
+    const news = ACCOUNT_EVENTS[(count / BODIES_PER_ACCOUNT_EVENT) % ACCOUNT_EVENTS.length];
+    const newsBody = news && sampleBody(news, new Date());
+    if (newsBody) yield newsBody;
+  }
+}

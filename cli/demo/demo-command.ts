@@ -1,0 +1,86 @@
+import { randomBytes, randomInt } from "node:crypto";
+import { mkdtempSync, rmSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type IngestTarget, sendBody } from "@/cli/send/send-file";
+import { ROLES } from "@/cli/start/roles";
+import { startPostern } from "@/cli/start/start-postern";
+import { runUntilStopped } from "@/cli/system/run-until-stopped";
+import { listen } from "@/lib/infra/listen";
+import { readSettings, withoutSettings } from "@/lib/infra/settings";
+import { madeUpTraffic } from "./conversations";
+import { setUpDemo } from "./set-up-demo";
+
+const EMAIL = "demo@example.com";
+/** Sent without pauses, so that the console is not empty on the first look. */
+const OPENING_BODIES = 60;
+
+const DEMO_SETTINGS = {
+  POSTERN_ADMIN_EMAIL: EMAIL,
+  POSTERN_ALLOWED_NETWORKS: "127.0.0.0/8",
+  POSTERN_RETRY_SCHEDULE: "3s,6s,12s,25s",
+  POSTERN_RETRY_HORIZON: "90s",
+  POSTERN_CIRCUIT_TICK: "10s",
+  POSTERN_LOG_LEVEL: "error",
+};
+
+/** The usual port if it is free. A real Postern may well have it. */
+async function choosePort(): Promise<number> {
+  const { host, port } = readSettings({ PORT: process.env.PORT, POSTERN_HOST: process.env.POSTERN_HOST });
+  const probe = createServer((socket) => socket.destroy());
+  await listen(probe, { host, port }).catch(() => listen(probe, { host, port: 0 }));
+  const chosen = (probe.address() as AddressInfo).port;
+  await new Promise((resolve) => probe.close(resolve));
+  return chosen;
+}
+
+async function sendTraffic(source: IngestTarget, stopped: AbortSignal): Promise<void> {
+  let sent = 0;
+  for (const body of madeUpTraffic()) {
+    if (stopped.aborted) return;
+    await sendBody(source, body);
+    if (++sent > OPENING_BODIES) await sleep(randomInt(200, 1500));
+  }
+}
+
+export async function demoCommand(): Promise<void> {
+  const dataDir = mkdtempSync(join(tmpdir(), "postern-demo-"));
+  process.once("exit", () => rmSync(dataDir, { recursive: true, force: true, maxRetries: 5 }));
+  const password = randomBytes(8).toString("hex");
+  const apiKey = randomBytes(24).toString("hex");
+
+  await runUntilStopped(async () => {
+    const environment = {
+      // The user's own database, Redis and mail server must never see the demo.
+      ...withoutSettings(process.env),
+      ...DEMO_SETTINGS,
+      PORT: String(await choosePort()),
+      POSTERN_HOST: process.env.POSTERN_HOST,
+      POSTERN_DATA_DIR: dataDir,
+      POSTERN_ADMIN_PASSWORD: password,
+      POSTERN_API_KEY: apiKey,
+    };
+    const postern = await startPostern(environment, ROLES);
+    const traffic = new AbortController();
+    void sendTraffic(await setUpDemo(postern.settings.listenUrl, apiKey), traffic.signal);
+    console.log(`
+The demo is running. Made-up conversations flow to one healthy and one flaky receiver.
+
+  Console   ${postern.settings.publicUrl}
+  Email     ${EMAIL}
+  Password  ${password}
+  API key   ${apiKey}
+
+Retries are sped up: a delivery dies after 90 seconds instead of 24 hours.
+Ctrl-C stops the demo and deletes its data, which is in ${dataDir}.
+`);
+    return {
+      stop() {
+        traffic.abort();
+        return postern.stop();
+      },
+    };
+  });
+}

@@ -1,0 +1,15 @@
+import type { Answer } from "@/cli/sink/create-sink";
+import { MINUTE, SECOND } from "@/lib/core/clock";
+
+const CYCLE_MS = 4 * MINUTE;
+const OUTAGE_MS = 30 * SECOND;
+const EVENTS_PER_HOPELESS_ONE = 17;
+
+/** A receiver with three troubles: passing errors, events that it never accepts, and an outage that opens its circuit. */
+export function flakyAnswer(seq: number, uptimeMs: number): Answer {
+  if (uptimeMs % CYCLE_MS > CYCLE_MS - OUTAGE_MS) return 503;
+  if (seq % EVENTS_PER_HOPELESS_ONE === 0) return 422;
+  const luck = Math.random();
+  if (luck < 0.03) return "hang";
+  return luck < 0.15 ? 500 : 200;
+}

@@ -1,0 +1,27 @@
+import { InvalidArgumentError } from "commander";
+
+export function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text.trim()) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
+  };
+}
+
+/** Reads `0.3` or `30%`. */
+export function share(text: string): number {
+  const [, amount, percent] = /^(\d*\.?\d+)\s*(%?)$/.exec(text.trim()) ?? [];
+  const value = Number(amount) / (percent ? 100 : 1);
+  if (value <= 1) return value;
+  throw new InvalidArgumentError("It must be a share such as 0.3 or 30%.");
+}
+
+export function httpUrl(text: string): string {
+  const url = URL.parse(text.trim());
+  if (url && /^https?:$/.test(url.protocol)) return url.href;
+  throw new InvalidArgumentError("It must start with http:// or https://.");
+}
+
+export function trimmed(text: string): string {
+  if (text.trim()) return text.trim();
+  throw new InvalidArgumentError("It must not be empty.");
+}

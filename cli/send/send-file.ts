@@ -1,0 +1,59 @@
+import { readFile } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
+import { request } from "undici";
+import { SECOND } from "@/lib/core/clock";
+import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/signing/meta-signature";
+
+const DEADLINE_MS = 30 * SECOND;
+
+const REFUSALS: Record<number, string> = {
+  400: "The body was refused: it may be nested over 100 levels deep.",
+  401: "The signature was refused: --secret must be the source's app secret.",
+  404: "No source has this ingest URL: copy it from the source's page.",
+  413: "The body is over 4 MiB.",
+  503: "Postern cannot store events just now: try again.",
+};
+const UNREADABLE: Record<string, string> = {
+  ENOENT: "There is no such file.",
+  EISDIR: "This is a folder: name the files in it.",
+  EACCES: "This user may not read the file.",
+};
+
+export interface IngestTarget {
+  url: string;
+  secret: string;
+}
+
+export interface SendResult {
+  http_status: number | null;
+  error: string | null;
+}
+
+/** Posts the bytes unchanged, signed the way Meta signs them. */
+export async function sendBody({ url, secret }: IngestTarget, body: Buffer | string): Promise<SendResult> {
+  try {
+    const response = await request(url, {
+      method: "POST",
+      headers: { "content-type": "application/json", [META_SIGNATURE_HEADER]: signAsMeta(secret, body) },
+      body,
+      signal: AbortSignal.timeout(DEADLINE_MS),
+    });
+    await response.body.dump();
+    const status = response.statusCode;
+    const refusal = REFUSALS[status] ?? "Only 200 means stored: check that --url is a source's ingest URL.";
+    return { http_status: status, error: status === 200 ? null : refusal };
+  } catch (error) {
+    const { message, code } = error as NodeJS.ErrnoException;
+    return { http_status: null, error: `No answer from ${new URL(url).host} (${message || code}).` };
+  }
+}
+
+/** The file `-` is standard input. */
+export async function sendFile(target: IngestTarget, file: string): Promise<SendResult> {
+  try {
+    return await sendBody(target, await (file === "-" ? buffer(process.stdin) : readFile(file)));
+  } catch (error) {
+    const { message, code = "" } = error as NodeJS.ErrnoException;
+    return { http_status: null, error: UNREADABLE[code] ?? message };
+  }
+}

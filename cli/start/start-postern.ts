@@ -1,0 +1,50 @@
+import { openStorage } from "@/cli/open-storage";
+import { type Environment, readSettings, type Settings } from "@/lib/infra/settings";
+import { claimRole, requireFreePort, requireRedis } from "./checks";
+import type { Role } from "./roles";
+import { supervise } from "./supervise";
+
+export interface RunningPostern {
+  settings: Settings;
+  setupUrl: string | undefined;
+  stop(): Promise<void>;
+}
+
+const warn = (message: string): void => console.error(message);
+
+/** Brings up the database and the given roles, and resolves once all are ready. */
+export async function startPostern(
+  given: Environment,
+  roles: readonly Role[],
+  dev = false,
+): Promise<RunningPostern> {
+  const settings = readSettings(given);
+  const undo: (() => unknown)[] = [];
+  const stop = async (): Promise<void> => {
+    for (const step of undo.splice(0).reverse()) await step();
+  };
+
+  try {
+    if (!settings.databaseUrl) for (const role of roles) undo.push(await claimRole(settings.dataDir, role));
+    if (roles.includes("web")) await requireFreePort(settings);
+    if (settings.redisUrl) await requireRedis(settings.redisUrl);
+    const storage = await openStorage(settings, warn);
+    undo.push(storage.close);
+
+    const environment = {
+      ...given,
+      ...storage.variables,
+      NODE_ENV: dev ? "development" : "production",
+      NEXT_TELEMETRY_DISABLED: "1",
+      // Stops Next.js from reading a .env of its own, by other rules and from the package's folder.
+      __NEXT_PROCESSED_ENV: "true",
+    };
+    const processes = roles.map((role) => supervise(role, { environment, watch: dev, warn }));
+    undo.push(() => Promise.all(processes.map((child) => child.stop())));
+    const reports = await Promise.all(processes.map((child) => child.ready));
+    return { settings, setupUrl: reports.find((report) => report.setupUrl)?.setupUrl, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

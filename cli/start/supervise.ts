@@ -1,0 +1,98 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { once } from "node:events";
+import { watchFile } from "node:fs";
+import { join } from "node:path";
+import { createBackOff } from "@/cli/system/back-off";
+import { SECOND } from "@/lib/core/clock";
+import { StartupError } from "@/lib/core/errors";
+import { type ProcessReport, STOP_DEADLINE_MS } from "@/lib/infra/run-process";
+import type { Environment } from "@/lib/infra/settings";
+import type { Role } from "./roles";
+
+export interface SuperviseOptions {
+  environment: Environment;
+  /** Restart the process whenever its bundle changes. */
+  watch: boolean;
+  warn(message: string): void;
+}
+
+export interface Supervised {
+  /** The first start's outcome. A failure then is a mistake in the setup, so it is not tried again. */
+  ready: Promise<{ setupUrl?: string }>;
+  stop(): Promise<void>;
+}
+
+const isRunning = (child: ChildProcess): boolean => child.exitCode === null && child.signalCode === null;
+
+async function end(child: ChildProcess): Promise<void> {
+  if (!isRunning(child)) return;
+  const kill = setTimeout(() => child.kill("SIGKILL"), STOP_DEADLINE_MS + 2 * SECOND);
+  child.kill("SIGTERM");
+  await once(child, "exit");
+  clearTimeout(kill);
+}
+
+/** Runs one role in a process of its own, and starts it again whenever it dies. */
+export function supervise(role: Role, { environment, watch, warn }: SuperviseOptions): Supervised {
+  const bundle = join(import.meta.dirname, `${role}.js`);
+  const nextWait = createBackOff();
+  let child: ChildProcess;
+  let restart: NodeJS.Timeout | undefined;
+  let state: "starting" | "running" | "reloading" | "stopping" = "starting";
+
+  const ready = new Promise<{ setupUrl?: string }>((resolve, reject) => {
+    function onReport(report: ProcessReport): void {
+      if (state !== "starting") {
+        if (!report.ready) warn(report.reason);
+      } else if (report.ready) {
+        state = "running";
+        resolve(report);
+      } else {
+        reject(new StartupError(report.reason));
+      }
+    }
+
+    function onClose(exitCode: number | null, signal: string | null): void {
+      const how = signal ?? `exit code ${exitCode}`;
+      if (state === "starting") {
+        reject(new StartupError(`The ${role} process stopped while starting (${how}).`));
+      } else if (state === "reloading") {
+        state = "running";
+        launch();
+      } else if (state === "running") {
+        const wait = nextWait();
+        warn(`The ${role} process stopped (${how}). Starting it again in ${wait / SECOND} s.`);
+        restart = setTimeout(launch, wait);
+      }
+    }
+
+    function launch(): void {
+      child = fork(bundle, {
+        env: environment as NodeJS.ProcessEnv,
+        stdio: ["ignore", "inherit", "inherit", "ipc"],
+      });
+      child.on("message", onReport).on("close", onClose);
+      child.on("error", (error) => warn(`The ${role} process: ${error.message}`));
+    }
+
+    launch();
+  });
+
+  if (watch) {
+    watchFile(bundle, { interval: 200, persistent: false }, () => {
+      if (state !== "running" || !isRunning(child)) return;
+      state = "reloading";
+      warn(`The code changed. Restarting the ${role} process.`);
+      void end(child);
+    });
+  }
+
+  return {
+    ready,
+    async stop() {
+      state = "stopping";
+      clearTimeout(restart);
+      await end(child);
+    },
+  };
+}

@@ -1,0 +1,27 @@
+import { requirePrograms } from "@/cli/postgres/programs";
+import { findProgram } from "@/cli/system/find-program";
+import { installPackage, type SystemPackage } from "@/cli/system/install-package";
+import { StartupError } from "@/lib/core/errors";
+import { findChromium, TOOLS_DIR } from "./tools";
+
+const fromConda = (spec: string) => ({ spec, prefix: TOOLS_DIR });
+
+const TOOLS: [found: string | undefined, SystemPackage][] = [
+  [
+    findProgram("redis-server"),
+    { title: "Redis", apt: "redis-server", brew: "redis", conda: fromConda("redis-server") },
+  ],
+  [findChromium(), { title: "Chromium", apt: "chromium", brew: "chromium" }],
+  // The docs' receivers in these languages are run as they are printed.
+  [findProgram("php"), { title: "PHP", apt: "php-cli", brew: "php" }],
+  [findProgram("python3"), { title: "Python", apt: "python3", brew: "python", conda: fromConda("python") }],
+];
+
+try {
+  await requirePrograms(TOOLS_DIR);
+  for (const [found, wanted] of TOOLS) if (!found) await installPackage(wanted);
+} catch (error) {
+  if (!(error instanceof StartupError)) throw error;
+  console.error(error.message);
+  process.exit(1);
+}

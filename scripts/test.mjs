@@ -1,0 +1,46 @@
+import { prepare } from "./prepare.mjs";
+import { run } from "./run.mjs";
+
+const STAGES = {
+  format: {
+    commands: [["prettier", "--check", "--cache", "--cache-location", ".cache/prettier"]],
+    target: ".",
+  },
+  lint: {
+    commands: [["eslint", "--max-warnings=0", "--cache", "--cache-location", ".cache/eslint"]],
+    target: ".",
+  },
+  types: {
+    commands: [
+      ["next", "typegen"],
+      ["tsc", "--noEmit"],
+    ],
+  },
+  unit: { commands: [["vitest", "run", "--project", "unit"]], needsTools: true },
+  api: { commands: [["vitest", "run", "--project", "api"]], needsTools: true },
+  browser: { commands: [["playwright", "test"]], needsTools: true },
+};
+
+const [only, ...extraArgs] = process.argv.slice(2);
+if (only !== undefined && !Object.hasOwn(STAGES, only)) {
+  console.error(
+    `Usage: npm test [-- <stage> [files and options]]\nStages: ${Object.keys(STAGES).join(", ")}`,
+  );
+  process.exit(2);
+}
+const stages = Object.entries(STAGES).filter(([name]) => only === undefined || name === only);
+
+await prepare({ through: "client" });
+if (stages.some(([, stage]) => stage.needsTools)) await run(["tsx", "e2e/support/install-tools.ts"]);
+
+for (const [name, { commands, target }] of stages) {
+  console.log(`\n── ${name} ──`);
+  const started = Date.now();
+  const args = extraArgs.length === 0 && target ? [target] : extraArgs;
+  for (const command of commands) {
+    await run(command === commands.at(-1) ? [...command, ...args] : command, {
+      env: { NODE_ENV: undefined },
+    });
+  }
+  console.log(`${name} passed in ${Math.round((Date.now() - started) / 1000)} s`);
+}

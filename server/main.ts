@@ -1,0 +1,28 @@
+import { prepareFirstRun } from "@/lib/auth/first-run";
+import { listen } from "@/lib/infra/listen";
+import { openServices } from "@/lib/infra/open-services";
+import { runProcess } from "@/lib/infra/run-process";
+import { closeServices } from "@/lib/infra/services";
+import { createHttpServer } from "./http-server";
+import { tryIngestShortcut } from "./ingest-shortcut";
+import { startNextApp } from "./next-app";
+
+await runProcess("postern web", async () => {
+  const services = await openServices();
+  const { setupUrl } = await prepareFirstRun(services);
+  const nextApp = await startNextApp(services.config);
+
+  const { server, drain } = createHttpServer((request, response) => {
+    if (!tryIngestShortcut(services, request, response)) nextApp.handle(request, response);
+  });
+  server.on("upgrade", (request, socket, head) => nextApp.upgrades.emit("upgrade", request, socket, head));
+  await listen(server, services.config);
+
+  return {
+    setupUrl,
+    async stop() {
+      await drain();
+      await closeServices();
+    },
+  };
+});
