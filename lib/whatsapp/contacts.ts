@@ -12,8 +12,15 @@ export function contactsOf(value: Json): Contact[] {
   }));
 }
 
-/** Each person's own contact, in the order of `people`. */
+/** Each person's own contact, in the order of `people`, who must be everyone that the value is about. */
 export function matchContacts(contacts: Contact[], people: Person[]): (Contact | undefined)[] {
+  const matches = matchContactsById(contacts, people);
+  if (contacts.length === 0 || matches.some(Boolean)) return matches;
+  const sole = soleContact(contacts, people);
+  return people.map(() => sole);
+}
+
+export function matchContactsById(contacts: Contact[], people: Person[]): (Contact | undefined)[] {
   if (contacts.length === 0) return [];
   const byWaId = new Map<string | null, Contact>();
   const byUserId = new Map<string | null, Contact>();
@@ -21,10 +28,7 @@ export function matchContacts(contacts: Contact[], people: Person[]): (Contact |
     if (contact.waId !== null && !byWaId.has(contact.waId)) byWaId.set(contact.waId, contact);
     if (contact.userId !== null && !byUserId.has(contact.userId)) byUserId.set(contact.userId, contact);
   }
-  const matches = people.map(({ waId, userId }) => byUserId.get(userId) ?? byWaId.get(waId));
-  if (matches.some(Boolean)) return matches;
-  const sole = soleContact(contacts, people);
-  return people.map(() => sole);
+  return people.map(({ waId, userId }) => byUserId.get(userId) ?? byWaId.get(waId));
 }
 
 /** Meta can spell one number differently in `from` and `wa_id`. One contact beside one person is still theirs. */

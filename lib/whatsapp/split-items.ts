@@ -1,5 +1,5 @@
 import type { Change, Contact, Person } from "./change";
-import { contactsOf, matchContacts } from "./contacts";
+import { contactsOf, matchContacts, matchContactsById } from "./contacts";
 import { contentKey } from "./dedupe-keys";
 import type { Fact } from "./fact";
 import { groupIdOf, NOBODY } from "./identifiers";
@@ -30,11 +30,9 @@ export function splitItems(change: Change, lists: Lists, allowance: Allowance): 
   if (!items) return undefined;
 
   const contacts = contactsOf(change.value);
-  const matches = matchContacts(
-    contacts,
-    items.map(({ person }) => person),
-  );
+  const people = items.map(({ person }) => person);
   const { shared, hasRemainder } = sortOtherMembers(change.value, lists);
+  const matches = hasRemainder ? matchContactsById(contacts, people) : matchContacts(contacts, people);
   let copies = shared.length * items.length;
   for (const contact of matches) copies += contact?.text.length ?? 0;
   if (copies > allowance.copies) return undefined;

@@ -43,7 +43,7 @@ export function remainderFact(
   const value = new JsonObject(rest);
 
   // Contacts come and go with whatever else is in the batch, so they count only when nothing else says who.
-  const identity = new Map([...rest].filter(([, item]) => !isList(item) || item.length > 0));
+  const identity = new Map([...rest].filter(([key, item]) => !(lists.has(key) && isList(item))));
   if (isList(member(value, "contacts"))) identity.delete("contacts");
   const items = itemsIn(value);
   const namesItsPeople = items.length > 0 && items.every((item) => isSomebody(personOf(item)));
