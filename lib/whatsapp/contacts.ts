@@ -1,15 +1,17 @@
 import type { Contact, Person } from "./change";
 import { idMember } from "./identifiers";
-import { type Json, JsonObject, listMember } from "./json/value";
+import { isFilledObject, type Json, listMember } from "./json/value";
 import { writeJson } from "./json/write";
 
 export function contactsOf(value: Json): Contact[] {
-  return listMember(value, "contacts").map((json) => ({
-    json,
-    text: writeJson(json),
-    waId: idMember(json, "wa_id"),
-    userId: idMember(json, "user_id"),
-  }));
+  return listMember(value, "contacts")
+    .filter(isFilledObject)
+    .map((json) => ({
+      json,
+      text: writeJson(json),
+      waId: idMember(json, "wa_id"),
+      userId: idMember(json, "user_id"),
+    }));
 }
 
 /** Each person's own contact, in the order of `people`, who must be everyone that the value is about. */
@@ -33,7 +35,7 @@ export function matchContactsById(contacts: Contact[], people: Person[]): (Conta
 
 /** Meta can spell one number differently in `from` and `wa_id`. One contact beside one person is still theirs. */
 function soleContact([contact, ...otherContacts]: Contact[], people: Person[]): Contact | undefined {
-  if (!(contact?.json instanceof JsonObject) || otherContacts.length > 0) return undefined;
+  if (!contact || otherContacts.length > 0) return undefined;
   const numbers = new Set(people.flatMap(({ waId }) => waId ?? []));
   const userIds = new Set([contact, ...people].flatMap(({ userId }) => userId ?? []));
   return numbers.size <= 1 && userIds.size <= 1 ? contact : undefined;

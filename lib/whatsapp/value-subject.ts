@@ -2,7 +2,7 @@ import type { Person } from "./change";
 import { contactsOf, matchContacts } from "./contacts";
 import type { Identifiers } from "./fact";
 import { addresseeOf, groupIdOf, idMember, NOBODY, recipientOf, senderOf } from "./identifiers";
-import { isList, type Json, JsonObject, member } from "./json/value";
+import { isFilledObject, isList, type Json, JsonObject, member } from "./json/value";
 
 const FIELDS_WITH_WAMIDS = new Set(["history", "standby", "automatic_events"]);
 
@@ -25,7 +25,7 @@ export function subjectOf(field: string, value: JsonObject): Omit<Identifiers, "
 
 export function itemsIn(value: JsonObject): Json[] {
   return [...value.members].flatMap(([key, list]) =>
-    key !== "contacts" && key !== "errors" && isList(list) ? list : [],
+    key !== "contacts" && key !== "errors" && isList(list) ? list.filter(isFilledObject) : [],
   );
 }
 

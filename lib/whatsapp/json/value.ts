@@ -17,6 +17,10 @@ export function isList(value: Json | undefined): value is readonly Json[] {
   return Array.isArray(value);
 }
 
+export function isFilledObject(value: Json): value is JsonObject {
+  return value instanceof JsonObject && value.members.size > 0;
+}
+
 /** Undefined for a missing key, and for anything that is not an object. */
 export function member(value: Json | undefined, key: string): Json | undefined {
   return value instanceof JsonObject ? value.members.get(key) : undefined;
