@@ -75,7 +75,9 @@ export async function prepare({ through = "console" } = {}) {
   if (!dependenciesAreInstalled()) {
     console.error("Installing dependencies…");
     // The build's tools are dev dependencies, which npm leaves out under NODE_ENV=production.
-    await run(["npm", "ci", "--include=dev", "--no-audit", "--no-fund"], { stdio: ASIDE });
+    await run(["npm", "ci", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"], {
+      stdio: ASIDE,
+    });
   }
   for (const step of steps) if (!isFresh(step)) await perform(step);
   endTurn();

@@ -24,7 +24,7 @@ async function makeClaim(folder: string, claim: string): Promise<() => void> {
   const server = createServer((socket) => socket.destroy()).unref();
   // Named only once it listens, or a rival would remove it as dead.
   const draft = join(folder, `_${claim}`);
-  await once(server.listen(draft), "listening");
+  await once(server.listen({ path: draft, writableAll: true }), "listening");
   renameSync(draft, join(folder, claim));
   return () => {
     rmSync(join(folder, claim), { force: true });

@@ -1,6 +1,15 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, existsSync, mkdirSync, openSync, readFileSync, renameSync, rmSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
 import { join } from "node:path";
 import { shortPathTo } from "@/cli/system/short-path";
 import { StartupError } from "@/lib/core/errors";
@@ -32,17 +41,20 @@ export function runOnCluster(cluster: Cluster, program: string, args: string[]):
   }
 }
 
-/** The last thing that PostgreSQL complained of. */
+/** The last thing that PostgreSQL complained of, other than being asked too early. */
 export function lastComplaint({ logFile }: Cluster): string {
-  const complaints = [...readFileSync(logFile, "utf8").matchAll(/(?:FATAL|PANIC|error): +(.+)/g)];
+  const complaints = [
+    ...readFileSync(logFile, "utf8").matchAll(/(?:FATAL|PANIC|error): +(?! |the database system is)(.+)/g),
+  ];
   return complaints.at(-1)?.[1] ?? "no reason given";
 }
 
 async function createCluster(cluster: Cluster, extraArgs: string[]): Promise<void> {
   // Made under another name, so that a start killed half-way leaves nothing that looks like a database.
-  const draft = { ...cluster, dir: `${cluster.dir}.new-${process.pid}` };
-  rmSync(draft.dir, { recursive: true, force: true });
-  mkdirSync(draft.dir, { mode: 0o700 });
+  const drafts = `${cluster.dir}.new`;
+  rmSync(drafts, { recursive: true, force: true, maxRetries: 5 });
+  mkdirSync(drafts);
+  const draft = { ...cluster, dir: mkdtempSync(`${drafts}/`) };
   const initdb = runOnCluster(draft, "initdb", [
     `--username=${USER}`,
     "--auth-local=trust",
@@ -56,13 +68,13 @@ async function createCluster(cluster: Cluster, extraArgs: string[]): Promise<voi
     ...extraArgs,
   ]);
   const [exitCode] = await once(initdb, "exit");
+  if (exitCode === 0) renameSync(draft.dir, cluster.dir);
+  rmSync(drafts, { recursive: true });
   if (exitCode !== 0) {
-    rmSync(draft.dir, { recursive: true, force: true });
     throw new StartupError(
       `The private database could not be created (${lastComplaint(cluster)}): see ${cluster.logFile}.`,
     );
   }
-  renameSync(draft.dir, cluster.dir);
 }
 
 /** The cluster of a data folder, created if there is none, with programs of its own major version. */

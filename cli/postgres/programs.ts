@@ -5,6 +5,7 @@ import { isProgram, pathFolders } from "@/cli/system/find-program";
 import { installPackage } from "@/cli/system/install-package";
 import { StartupError } from "@/lib/core/errors";
 import { OLDEST_POSTGRES } from "@/lib/infra/db/supported-version";
+import { needsServiceAccount } from "./spawn-unprivileged";
 
 export interface PostgresPrograms {
   folder: string;
@@ -47,13 +48,14 @@ export async function requirePrograms(installDir: string, major?: number): Promi
   const found = findPrograms(installDir, major);
   if (found) return found;
   const title = major
-    ? `PostgreSQL ${major}, which made this data folder's database,`
+    ? `PostgreSQL ${major} (the version of the private database)`
     : `PostgreSQL ${OLDEST_POSTGRES} or newer`;
+  const spec = major ? `postgresql=${major}` : `postgresql>=${OLDEST_POSTGRES}`;
   await installPackage({
     title,
     apt: major ? `postgresql-${major}` : "postgresql",
     brew: `postgresql@${major ?? HOMEBREW_VERSION}`,
-    conda: { spec: major ? `postgresql=${major}` : `postgresql>=${OLDEST_POSTGRES}`, prefix: installDir },
+    conda: needsServiceAccount() ? undefined : { spec, prefix: installDir },
   });
   const installed = findPrograms(installDir, major);
   if (installed) return installed;

@@ -4,6 +4,15 @@ import { StartupError } from "@/lib/core/errors";
 
 const USER_NAMESPACE = ["--user", "--map-user=65534", "--map-group=65534"];
 
+function hasUserNamespaces(): boolean {
+  return spawnSync("unshare", [...USER_NAMESPACE, "true"]).status === 0;
+}
+
+/** If so, PostgreSQL's programs cannot be kept in a private folder. */
+export function needsServiceAccount(): boolean {
+  return process.getuid?.() === 0 && !hasUserNamespaces();
+}
+
 function handOverToServiceAccount(clusterDir: string): void {
   const account = ["postgres", "nobody"].find((name) => spawnSync("id", [name]).status === 0);
   if (!account) {
@@ -35,7 +44,7 @@ export function spawnUnprivileged(
   if (process.getuid?.() !== 0) return spawn(program, ["-D", clusterDir, ...args], options);
 
   if (statSync(clusterDir).uid === 0) {
-    if (spawnSync("unshare", [...USER_NAMESPACE, "true"]).status === 0) {
+    if (hasUserNamespaces()) {
       return spawn("unshare", [...USER_NAMESPACE, program, "-D", clusterDir, ...args], options);
     }
     handOverToServiceAccount(clusterDir);
