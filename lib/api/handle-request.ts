@@ -23,7 +23,11 @@ async function answer(services: Services, request: Request, url: URL): Promise<H
   const query = operation.query && (await parseInput(operation.query, queryOf(url)));
   const body =
     operation.body &&
-    (await parseInput(operation.body, parseJsonBody(await readBody(bodyOf(request), MAX_API_BODY_BYTES))));
+    (await parseInput(
+      operation.body,
+      parseJsonBody(await readBody(bodyOf(request), MAX_API_BODY_BYTES)),
+      (input) => operation.moreProblems?.(context, input),
+    ));
   return present(operation, await operation.run(context, { params, query, body }));
 }
 

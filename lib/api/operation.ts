@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { Context, PersonContext } from "@/lib/auth/context";
 import type { Permission } from "@/lib/auth/permissions";
-import type { ErrorCode } from "@/lib/core/errors";
+import type { ErrorCode, FieldProblem } from "@/lib/core/errors";
 import type { JsonText } from "@/lib/core/output";
 import type { Services } from "@/lib/infra/services";
 
@@ -44,6 +44,8 @@ export interface Operation<
   access: Needed;
   query?: Query;
   body?: Body;
+  /** For a body that failed its schema: the faults that only `run` would find, so that one answer names them all. */
+  moreProblems?(context: ContextFor<Needed>, body: unknown): Promise<FieldProblem[]>;
   /** 200 unless given. */
   status?: number;
   /** Answers pass through it, so a column that it does not name cannot leak. */

@@ -39,7 +39,7 @@ function unknownField(key: string, schema: z.ZodType): FieldProblem {
   return { path, message: `There is no such field.${hint}` };
 }
 
-export function problemsOf(error: z.ZodError, schema: z.ZodType): FieldProblem[] {
+function problemsOf(error: z.ZodError, schema: z.ZodType): FieldProblem[] {
   return error.issues
     .flatMap((issue) =>
       issue.code === "unrecognized_keys" && issue.path.length === 0
@@ -52,8 +52,9 @@ export function problemsOf(error: z.ZodError, schema: z.ZodType): FieldProblem[]
 export async function parseInput<Schema extends z.ZodType>(
   schema: Schema,
   input: unknown,
+  moreProblems?: (input: unknown) => Promise<FieldProblem[]> | undefined,
 ): Promise<z.output<Schema>> {
   const result = await schema.safeParseAsync(input);
   if (result.success) return result.data;
-  throw invalidFields(problemsOf(result.error, schema));
+  throw invalidFields([...((await moreProblems?.(input)) ?? []), ...problemsOf(result.error, schema)]);
 }

@@ -17,16 +17,15 @@ export interface SqlRunner {
   ): Promise<Row[]>;
 }
 
-// A prepared statement keeps its plan. One made while a table was small would go on scanning it as it
-// grows by thousands of rows a second, so these connections may only walk indexes.
+// These tables grow by thousands of rows a second, far ahead of their statistics. A plan made for a small
+// table would go on scanning it, so plans are not kept and may only walk indexes. For the same reason a
+// statement writes `IS NOT DISTINCT FROM` for a condition that must hold but must not choose the index.
 const SESSION_OPTIONS = [
   "TimeZone=UTC",
   "jit=off",
   "enable_seqscan=off",
   "enable_bitmapscan=off",
-  "enable_hashjoin=off",
-  "enable_mergejoin=off",
-  "plan_cache_mode=force_generic_plan",
+  "plan_cache_mode=force_custom_plan",
 ];
 
 function runnerOn(connection: pg.Pool | pg.PoolClient): SqlRunner {

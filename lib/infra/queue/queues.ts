@@ -96,6 +96,14 @@ export class Queues {
   ): Promise<void> {
     const queue = this.queues.get(name) ?? this.open(name);
     this.queues.set(name, queue);
+    try {
+      await queue.waitUntilReady();
+    } catch (error) {
+      // A queue remembers a failed first connection for good.
+      if (this.queues.get(name) === queue) this.queues.delete(name);
+      void withinPatience(queue.close());
+      throw error;
+    }
     await action(queue);
   }
 

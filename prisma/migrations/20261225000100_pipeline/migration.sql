@@ -38,12 +38,11 @@ CREATE TABLE "backlog" (
     "horizon_from" TIMESTAMPTZ(3) NOT NULL,
     "lease_id" BIGINT,
     "attempt_count" INTEGER NOT NULL DEFAULT 0,
-    "payload_bytes" INTEGER NOT NULL,
     "is_replay" BOOLEAN NOT NULL DEFAULT false,
     "pulled_forward" BOOLEAN NOT NULL DEFAULT false,
     "delivery_id" TEXT COLLATE "C" NOT NULL,
 
-    CONSTRAINT "backlog_pkey" PRIMARY KEY ("endpoint_id","delivery_id")
+    CONSTRAINT "backlog_pkey" PRIMARY KEY ("delivery_id")
 );
 
 CREATE TABLE "attempts" (
