@@ -79,7 +79,7 @@ CREATE TABLE "endpoints" (
     "previous_secret_expires_at" TIMESTAMPTZ(3),
     "status" "endpoint_status" NOT NULL,
     "verified_at" TIMESTAMPTZ(3),
-    "last_verification" JSONB,
+    "last_verification" TEXT,
     "collects_from_seq" BIGINT,
     "stopped_at" TIMESTAMPTZ(3),
     "stopped_ms" BIGINT NOT NULL DEFAULT 0,

@@ -1,0 +1,22 @@
+import { handleHandshake, handleIngestPost } from "@/lib/api/handle-ingest";
+import { bodyOf } from "@/lib/api/read-body";
+import { toResponse } from "@/lib/api/responses";
+import { getServices } from "@/lib/infra/services";
+import { META_SIGNATURE_HEADER } from "@/lib/signing/meta-signature";
+
+interface IngestRoute {
+  params: Promise<{ sourceId: string }>;
+}
+
+export async function GET(request: Request, { params }: IngestRoute): Promise<Response> {
+  return toResponse(
+    await handleHandshake(getServices(), (await params).sourceId, new URL(request.url).searchParams),
+  );
+}
+
+export async function POST(request: Request, { params }: IngestRoute): Promise<Response> {
+  const signature = request.headers.get(META_SIGNATURE_HEADER) ?? undefined;
+  return toResponse(
+    await handleIngestPost(getServices(), (await params).sourceId, signature, bodyOf(request)),
+  );
+}

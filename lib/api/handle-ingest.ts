@@ -1,0 +1,67 @@
+import { PosternError } from "@/lib/core/errors";
+import { newId } from "@/lib/core/ids";
+import type { Services } from "@/lib/infra/services";
+import { answerHandshake } from "@/lib/ingest/answer-handshake";
+import { overloaded } from "@/lib/ingest/group-commit";
+import { MAX_POST_BYTES, receivePost, requireSource } from "@/lib/ingest/receive-post";
+import { type IncomingBody, readBody } from "./read-body";
+import { errorAnswer, type HttpAnswer, textAnswer } from "./responses";
+
+/** For all bodies that are still arriving. Their signatures are unchecked, so anyone can send them. */
+const MAX_ARRIVING_BYTES = 64 * 1024 * 1024;
+/** An ordinary POST is let in regardless, so that slow senders of large ones cannot shut Meta out. */
+const ORDINARY_POST_BYTES = 16 * 1024;
+
+const STORED = textAnswer(200, "OK");
+
+async function readWithinBudget(services: Services, body: IncomingBody): Promise<Buffer> {
+  const arriving = services.shared("arriving bytes", () => ({ bytes: 0 }));
+  let mine = 0;
+  try {
+    return await readBody(body, MAX_POST_BYTES, (bytes) => {
+      mine += bytes;
+      arriving.bytes += bytes;
+      if (arriving.bytes > MAX_ARRIVING_BYTES && mine > ORDINARY_POST_BYTES) throw overloaded();
+    });
+  } catch (error) {
+    throw error instanceof PosternError ? error : new PosternError("invalid_json", "The body was cut off.");
+  } finally {
+    arriving.bytes -= mine;
+  }
+}
+
+function refusal({ clock, log }: Services, error: unknown): HttpAnswer {
+  return errorAnswer(error, newId("req", clock.now()), log);
+}
+
+/** Both ways in, the route handler and the server's short cut, end here. */
+export async function handleIngestPost(
+  services: Services,
+  sourceId: string,
+  signature: string | undefined,
+  incoming: IncomingBody,
+): Promise<HttpAnswer> {
+  const receivedAt = services.clock.now();
+  try {
+    const source = await requireSource(services, sourceId);
+    await receivePost(services, source, {
+      body: await readWithinBudget(services, incoming),
+      signature,
+      receivedAt,
+    });
+    return STORED;
+  } catch (error) {
+    return refusal(services, error);
+  }
+}
+
+export function handleHandshake(
+  services: Services,
+  sourceId: string,
+  query: URLSearchParams,
+): Promise<HttpAnswer> {
+  return answerHandshake(services, sourceId, query).then(
+    (challenge) => textAnswer(200, challenge),
+    (error: unknown) => refusal(services, error),
+  );
+}

@@ -1,0 +1,50 @@
+import { pageOf } from "@/lib/core/pages";
+import { getDelivery } from "@/lib/deliveries/get-delivery";
+import { getDeliveryBody } from "@/lib/deliveries/get-delivery-body";
+import { listDeliveries } from "@/lib/deliveries/list-deliveries";
+import {
+  deliveryBodyQuerySchema,
+  deliverySchema,
+  deliveryWithAttemptsSchema,
+  listDeliveriesSchema,
+} from "@/lib/deliveries/schemas";
+import { envelopeSchema } from "@/lib/events/schemas";
+import { defineOperation } from "../operation";
+
+const tag = "Deliveries";
+
+export const deliveryOperations = [
+  defineOperation({
+    id: "listDeliveries",
+    method: "GET",
+    path: "/v1/webhook-deliveries",
+    tag,
+    summary: "List deliveries",
+    access: "read",
+    query: listDeliveriesSchema,
+    response: pageOf(deliverySchema),
+    run: (context, { query }) => listDeliveries(context, query),
+  }),
+  defineOperation({
+    id: "getDelivery",
+    method: "GET",
+    path: "/v1/webhook-deliveries/{id}",
+    tag,
+    summary: "Get a delivery with its attempts",
+    access: "read",
+    response: deliveryWithAttemptsSchema,
+    run: (context, { params }) => getDelivery(context, params.id),
+  }),
+  defineOperation({
+    id: "getDeliveryBody",
+    method: "GET",
+    path: "/v1/webhook-deliveries/{id}/body",
+    tag,
+    summary: "Get a delivery's body",
+    description: "Byte for byte as it was sent, so that the recorded signature can be checked against it.",
+    access: "read",
+    query: deliveryBodyQuerySchema,
+    response: envelopeSchema,
+    run: (context, { params, query }) => getDeliveryBody(context, params.id, query.attempt),
+  }),
+];

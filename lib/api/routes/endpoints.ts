@@ -1,0 +1,124 @@
+import { deletedSchema } from "@/lib/core/output";
+import { pageOf } from "@/lib/core/pages";
+import { deleteEndpoint } from "@/lib/deliveries/delete-endpoint";
+import { urlProblemsIn } from "@/lib/endpoints/check-url";
+import { createEndpoint } from "@/lib/endpoints/create-endpoint";
+import { getEndpoint } from "@/lib/endpoints/get-endpoint";
+import { listEndpoints } from "@/lib/endpoints/list-endpoints";
+import { rotateSecret } from "@/lib/endpoints/rotate-secret";
+import {
+  createEndpointSchema,
+  endpointSchema,
+  endpointWithSecretSchema,
+  listEndpointsSchema,
+  rotateSecretSchema,
+  testResultSchema,
+  testSendSchema,
+  updateEndpointSchema,
+} from "@/lib/endpoints/schemas";
+import { sendTest } from "@/lib/endpoints/send-test";
+import { updateEndpoint } from "@/lib/endpoints/update-endpoint";
+import { verifyEndpoint } from "@/lib/endpoints/verify-endpoint";
+import { defineOperation } from "../operation";
+
+const tag = "Endpoints";
+
+export const endpointOperations = [
+  defineOperation({
+    id: "createEndpoint",
+    method: "POST",
+    path: "/v1/webhooks",
+    tag,
+    summary: "Create an endpoint",
+    description:
+      "Postern pings the URL at once. If the ping fails the endpoint exists all the same, and the 422 has its id and secret in details.",
+    access: "operate",
+    body: createEndpointSchema,
+    moreProblems: urlProblemsIn,
+    status: 201,
+    response: endpointWithSecretSchema,
+    errors: ["limit_reached", "webhook_verify_failed"],
+    run: (context, { body }) => createEndpoint(context, body),
+  }),
+  defineOperation({
+    id: "listEndpoints",
+    method: "GET",
+    path: "/v1/webhooks",
+    tag,
+    summary: "List endpoints",
+    access: "read",
+    query: listEndpointsSchema,
+    response: pageOf(endpointSchema),
+    run: (context, { query }) => listEndpoints(context, query),
+  }),
+  defineOperation({
+    id: "getEndpoint",
+    method: "GET",
+    path: "/v1/webhooks/{id}",
+    tag,
+    summary: "Get an endpoint",
+    access: "read",
+    response: endpointSchema,
+    run: (context, { params }) => getEndpoint(context, params.id),
+  }),
+  defineOperation({
+    id: "updateEndpoint",
+    method: "PATCH",
+    path: "/v1/webhooks/{id}",
+    tag,
+    summary: "Change, pause or resume an endpoint",
+    description:
+      "A changed URL must be verified again. Deliveries are collected meanwhile, as during a pause.",
+    access: "operate",
+    body: updateEndpointSchema,
+    moreProblems: urlProblemsIn,
+    response: endpointSchema,
+    run: (context, { params, body }) => updateEndpoint(context, params.id, body),
+  }),
+  defineOperation({
+    id: "deleteEndpoint",
+    method: "DELETE",
+    path: "/v1/webhooks/{id}",
+    tag,
+    summary: "Delete an endpoint",
+    description: "Its unfinished deliveries are cancelled.",
+    access: "operate",
+    response: deletedSchema,
+    run: (context, { params }) => deleteEndpoint(context, params.id),
+  }),
+  defineOperation({
+    id: "verifyEndpoint",
+    method: "POST",
+    path: "/v1/webhooks/{id}/verify",
+    tag,
+    summary: "Ping an endpoint again",
+    access: "operate",
+    response: endpointSchema,
+    errors: ["webhook_verify_failed", "conflict"],
+    run: (context, { params }) => verifyEndpoint(context, params.id),
+  }),
+  defineOperation({
+    id: "rotateEndpointSecret",
+    method: "POST",
+    path: "/v1/webhooks/{id}/rotate-secret",
+    tag,
+    summary: "Rotate an endpoint's secret",
+    description: "During the overlap both secrets sign. Rotating again ends an earlier overlap.",
+    access: "operate",
+    body: rotateSecretSchema,
+    response: endpointWithSecretSchema,
+    run: (context, { params, body }) => rotateSecret(context, params.id, body),
+  }),
+  defineOperation({
+    id: "testEndpoint",
+    method: "POST",
+    path: "/v1/webhooks/{id}/test",
+    tag,
+    summary: "Send a test event",
+    description: "Sends one signed example with seq 0. It is not stored or retried.",
+    access: "operate",
+    body: testSendSchema,
+    response: testResultSchema,
+    run: (context, { params, body }) => sendTest(context, params.id, body.event_type),
+  }),
+];

@@ -1,0 +1,45 @@
+import type { Context } from "@/lib/auth/context";
+import { notFound, PosternError } from "@/lib/core/errors";
+import { JsonText } from "@/lib/core/output";
+import { includesRaw } from "@/lib/endpoints/subscription";
+import { envelopeParts } from "@/lib/events/envelope";
+import { loadBodies } from "@/lib/events/read-envelopes";
+import type { Delivery as DeliveryRow } from "@/lib/infra/db/generated/client";
+
+async function hadRaw(
+  { db, workspaceId }: Context,
+  delivery: DeliveryRow,
+  number: number | undefined,
+): Promise<boolean> {
+  if (number === undefined) {
+    const endpoint = await db.endpoint.findUnique({ where: { id: delivery.endpointId, workspaceId } });
+    return endpoint === null || includesRaw(endpoint);
+  }
+  const attempt = await db.attempt.findUnique({
+    where: { deliveryId_number: { deliveryId: delivery.id, number }, workspaceId },
+  });
+  if (!attempt) throw new PosternError("not_found", `This delivery has no attempt ${number}.`);
+  return attempt.includedRaw;
+}
+
+/** The very bytes that an attempt sent. They are not stored, since the event gives the same ones every time. */
+export async function getDeliveryBody(
+  context: Context,
+  id: string,
+  attemptNumber: number | undefined,
+): Promise<JsonText> {
+  const { db, workspaceId } = context;
+  const delivery = await db.delivery.findUnique({ where: { workspaceId_id: { workspaceId, id } } });
+  if (!delivery) throw notFound("delivery");
+  const event = await db.event.findUnique({
+    where: { workspaceId_seq: { workspaceId, seq: delivery.eventSeq } },
+  });
+  if (!event?.data)
+    throw new PosternError("not_found", "This event's content has been erased.", {
+      reason: "payload_expired",
+    });
+  const bodies = (await hadRaw(context, delivery, attemptNumber))
+    ? await loadBodies(context, [event.bodySeq])
+    : undefined;
+  return new JsonText(envelopeParts(event, bodies && (bodies.get(event.bodySeq) ?? null)));
+}

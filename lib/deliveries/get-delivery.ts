@@ -1,0 +1,53 @@
+import type { Context } from "@/lib/auth/context";
+import { showAnswer } from "@/lib/core/answer";
+import type { AttemptError } from "@/lib/core/attempt-errors";
+import { notFound } from "@/lib/core/errors";
+import { protocolHeaders } from "@/lib/endpoints/protocol-headers";
+import { type Attempt as AttemptRow, Prisma } from "@/lib/infra/db/generated/client";
+import type { Attempt, Delivery, DeliveryWithAttempts } from "./schemas";
+import { showDeliveries } from "./show-deliveries";
+
+function showAttempt(attempt: AttemptRow, delivery: Delivery, receivedAt: Date): Attempt {
+  const { number, startedAt } = attempt;
+  return {
+    number,
+    started_at: startedAt.toISOString(),
+    url: attempt.url,
+    request_headers: {
+      ...protocolHeaders({
+        eventId: delivery.event_id,
+        eventType: delivery.event_type,
+        deliveryId: delivery.id,
+        number,
+        receivedAt,
+        startedAt,
+      }),
+      ...(attempt.requestHeaders as Record<string, string>),
+    },
+    ...showAnswer({
+      httpStatus: attempt.httpStatus,
+      error: attempt.error as AttemptError | null,
+      headers: attempt.responseHeaders as Record<string, string> | null,
+      excerpt: attempt.bodyExcerpt,
+      durationMs: attempt.durationMs,
+    }),
+  };
+}
+
+export async function getDelivery(context: Context, id: string): Promise<DeliveryWithAttempts> {
+  const { db, workspaceId } = context;
+  const [delivery] = await showDeliveries(context, Prisma.sql`d.id = ${id}`, 1);
+  if (!delivery) throw notFound("delivery");
+  const [{ receivedAt }, attempts] = await Promise.all([
+    db.event.findUniqueOrThrow({
+      where: { workspaceId_seq: { workspaceId, seq: delivery.event_seq } },
+      select: { receivedAt: true },
+    }),
+    // An attempt recorded since the delivery was read would contradict its status.
+    db.attempt.findMany({
+      where: { workspaceId, deliveryId: id, number: { lte: delivery.attempt_count } },
+      orderBy: { number: "asc" },
+    }),
+  ]);
+  return { ...delivery, attempts: attempts.map((attempt) => showAttempt(attempt, delivery, receivedAt)) };
+}

@@ -1,0 +1,60 @@
+import type { Answer } from "@/lib/core/answer";
+import { maskHeaders } from "@/lib/endpoints/custom-headers";
+import { type Destination, signatureHeaders } from "@/lib/endpoints/destination";
+import { protocolHeaders } from "@/lib/endpoints/protocol-headers";
+import { envelopeParts, type StoredEvent } from "@/lib/events/envelope";
+import type { Services } from "@/lib/infra/services";
+
+/** A leased delivery with all that is needed to send it. */
+export interface Parcel {
+  deliveryId: string;
+  /** Attempts made before this one. */
+  attemptCount: number;
+  event: StoredEvent & { receivedAt: Date };
+  /** Undefined when the endpoint does not want it. */
+  raw: Uint8Array | null | undefined;
+  destination: Destination;
+}
+
+export interface MadeAttempt {
+  number: number;
+  startedAt: Date;
+  url: string;
+  includedRaw: boolean;
+  /** Only those that cannot be made again from the delivery, with custom values masked. */
+  requestHeaders: Record<string, string>;
+  answer: Answer;
+}
+
+/** Signs and sends once. Rejects only for a fault of Postern's own, which must not count as an attempt. */
+export async function makeAttempt(
+  { clock, outbound }: Services,
+  parcel: Parcel,
+  timeoutMs: number,
+): Promise<MadeAttempt> {
+  const { deliveryId, event, raw, destination } = parcel;
+  const number = parcel.attemptCount + 1;
+  const startedAt = clock.now();
+  const body = envelopeParts(event, raw);
+  const signature = signatureHeaders(destination, body, startedAt);
+  const headers = {
+    ...destination.customHeaders,
+    ...protocolHeaders({
+      eventId: event.id,
+      eventType: event.type,
+      deliveryId,
+      number,
+      receivedAt: event.receivedAt,
+      startedAt,
+    }),
+    ...signature,
+  };
+  return {
+    number,
+    startedAt,
+    url: destination.url.href,
+    includedRaw: raw !== undefined,
+    requestHeaders: { ...signature, ...maskHeaders(destination.customHeaders) },
+    answer: await outbound.post({ url: destination.url, headers, body, timeoutMs }),
+  };
+}

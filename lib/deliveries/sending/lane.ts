@@ -1,0 +1,143 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { after, SECOND } from "@/lib/core/clock";
+import type { Services } from "@/lib/infra/services";
+import { FAILURES_TO_OPEN, PROBES_PER_TICK } from "../circuit";
+import { writeNextProbe, writeNextSend } from "../sql/endpoint-state";
+import { nextDue } from "../sql/next-due";
+import type { SendableEndpoint } from "../sql/read-endpoint";
+import { buryBehindCircuit } from "./bury-behind-circuit";
+import type { LeaseHolder } from "./lease-terms";
+import { type Lease, Leaser } from "./leaser";
+import { freeSlots, slotAfter, type Slots } from "./rate-limit";
+import { Recorder } from "./recorder";
+import { SendWindow } from "./send-window";
+
+/** How long a job waits for a full window before it frees its place in the worker. */
+const WAIT_FOR_ROOM_MS = 25;
+/** After a lease that found work, more is likely, and looking again is cheaper than another job. */
+const LINGER_MS = 4;
+const LOOK_AGAIN_MS = SECOND / 4;
+
+/** `again` asks for another step in this job. `done` means that something else will wake the endpoint. */
+export type Step = "again" | "done";
+
+/** One endpoint's sending in this process. It outlives a job, whose requests go on after it has ended. */
+export class Lane {
+  private readonly recorder: Recorder;
+  private readonly window: SendWindow;
+  private readonly leaser: Leaser;
+  /** Set while work may be due that found no room. */
+  private hasRoomAgain: (() => boolean) | undefined;
+
+  constructor(
+    private readonly services: Services,
+    private readonly holder: LeaseHolder,
+  ) {
+    this.recorder = new Recorder(services, holder);
+    this.window = new SendWindow(services, this.recorder);
+    this.leaser = new Leaser(services, holder);
+    this.window.on("progress", () => {
+      if (!this.hasRoomAgain?.()) return;
+      this.hasRoomAgain = undefined;
+      services.wakeups.wake(holder.endpointId);
+    });
+  }
+
+  get isIdle(): boolean {
+    return this.window.held === 0 && this.recorder.isIdle;
+  }
+
+  /** Leases once, if the endpoint as just read allows it. */
+  async step(endpoint: SendableEndpoint): Promise<Step> {
+    this.hasRoomAgain = undefined;
+    if (endpoint.status !== "active") {
+      this.window.giveBackWaiting();
+      return "done";
+    }
+    if (this.recorder.isFailing) return this.comeBackAt(after(this.services.clock.now(), LOOK_AGAIN_MS));
+    if (endpoint.nextProbeAt) return this.tick(endpoint, endpoint.nextProbeAt);
+    if (this.recorder.isIdle) this.window.failuresInARow = endpoint.consecutiveFailures;
+    if (this.window.failuresInARow < FAILURES_TO_OPEN) return this.sendDue(endpoint);
+    await Promise.race([this.recorder.whenIdle(), sleep(WAIT_FOR_ROOM_MS)]);
+    return "again";
+  }
+
+  /** Starts nothing more, and waits until what has started is answered and recorded. */
+  async finish(): Promise<void> {
+    this.hasRoomAgain = undefined;
+    this.window.giveBackWaiting();
+    while (this.window.held > 0) await once(this.window, "progress");
+    await this.recorder.whenIdle();
+  }
+
+  private async sendDue(endpoint: SendableEndpoint): Promise<Step> {
+    const now = this.services.clock.now();
+    const slots = freeSlots(endpoint, now);
+    if (slots.count === 0) return this.comeBackWhenDue(slots.bookableAt);
+    const width = endpoint.maxConcurrency - endpoint.leasedElsewhere;
+    if (width <= 0) return this.comeBackAt(after(now, LOOK_AGAIN_MS));
+    const room = (): number =>
+      Math.min(slots.count, this.window.room(width, slots.intervalMs > 0 ? slots.count : 0));
+    if (room() === 0) return this.waitForRoom(() => room() > 0);
+
+    const { parcels, exhausted } = await this.leaseAndSend(endpoint, room(), width, slots);
+    if (!exhausted) return "again";
+    if (parcels.length === 0) return this.comeBackWhenDue(now);
+    await sleep(LINGER_MS);
+    return "again";
+  }
+
+  private async tick(endpoint: SendableEndpoint, tickAt: Date): Promise<Step> {
+    const { clock, config, hotSql } = this.services;
+    if (await buryBehindCircuit(this.services, this.holder)) return "again";
+    const now = clock.now();
+    if (tickAt > now) return this.comeBackAt(tickAt);
+
+    const nextTickAt = after(now, config.retry.circuitTickMs);
+    await hotSql.run(writeNextProbe, this.holder.workspaceId, this.holder.endpointId, nextTickAt);
+    const slots = freeSlots(endpoint, now);
+    const width = endpoint.maxConcurrency - endpoint.leasedElsewhere;
+    const probes = Math.min(PROBES_PER_TICK, slots.count, this.window.room(width, PROBES_PER_TICK));
+    if (probes > 0) await this.leaseAndSend(endpoint, probes, width, slots);
+    return this.comeBackAt(nextTickAt);
+  }
+
+  private async leaseAndSend(
+    endpoint: SendableEndpoint,
+    limit: number,
+    width: number,
+    slots: Slots,
+  ): Promise<Lease> {
+    const { clock, hotSql } = this.services;
+    const lease = await this.leaser.lease(endpoint, limit, this.window.freeBytes);
+    const notBefore = performance.now() + slots.first.getTime() - clock.now().getTime();
+    this.window.accept(lease.parcels, { width, intervalMs: slots.intervalMs, notBefore });
+    if (slots.intervalMs > 0 && lease.parcels.length > 0) {
+      await hotSql.run(
+        writeNextSend,
+        this.holder.workspaceId,
+        this.holder.endpointId,
+        slotAfter(slots, lease.parcels.length),
+      );
+    }
+    return lease;
+  }
+
+  private async waitForRoom(hasRoom: () => boolean): Promise<Step> {
+    await this.window.until(hasRoom, WAIT_FOR_ROOM_MS);
+    if (hasRoom()) return "again";
+    this.hasRoomAgain = hasRoom;
+    return "done";
+  }
+
+  private async comeBackWhenDue(notBefore: Date): Promise<Step> {
+    const [next] = await this.services.hotSql.run(nextDue, this.holder.endpointId);
+    return next?.dueAt ? this.comeBackAt(next.dueAt > notBefore ? next.dueAt : notBefore) : "done";
+  }
+
+  private comeBackAt(time: Date): Step {
+    this.services.wakeups.wakeAt(this.holder.endpointId, time);
+    return "done";
+  }
+}

@@ -1,0 +1,113 @@
+import { SECOND } from "@/lib/core/clock";
+import { openDestination } from "@/lib/endpoints/destination";
+import { lockEndpoint } from "@/lib/endpoints/get-endpoint";
+import { includesRaw } from "@/lib/endpoints/subscription";
+import { Prisma } from "@/lib/infra/db/generated/client";
+import type { Services } from "@/lib/infra/services";
+import { cancelDeliveries } from "../cancel-deliveries";
+import { FIRST_ATTEMPT_TIMEOUT_MS, RETRY_TIMEOUT_MS } from "../retry-ladder";
+import { type LeasedRow, leaseDue, leaseProbes } from "../sql/lease";
+import { loadBodies } from "../sql/load-bodies";
+import type { SendableEndpoint } from "../sql/read-endpoint";
+import { leaseEnd, type LeaseHolder } from "./lease-terms";
+import type { LeasedParcel } from "./send-window";
+
+export interface Lease {
+  parcels: LeasedParcel[];
+  /** Nothing else was due. */
+  exhausted: boolean;
+}
+
+/** Short, so that an erased body is not sent on from memory. */
+const KEEP_BODIES_MS = SECOND;
+
+/** Leases one endpoint's due deliveries and loads what they send. */
+export class Leaser {
+  /** The large bodies of the last lease. One POST can hold a thousand events, which take many leases. */
+  private bodies = new Map<string, { bytes: Buffer; loadedAt: number }>();
+
+  constructor(
+    private readonly services: Services,
+    private readonly holder: LeaseHolder,
+  ) {}
+
+  async lease(endpoint: SendableEndpoint, limit: number, maxBytes: number): Promise<Lease> {
+    const { clock, hotSql, vault } = this.services;
+    const { workspaceId, endpointId, leaseId } = this.holder;
+    const now = clock.now();
+    const isProbe = endpoint.circuitOpenedAt !== null;
+    const includeRaw = includesRaw(endpoint);
+    const destination = openDestination(vault, endpoint, now);
+    const rows = await hotSql.run(
+      isProbe ? leaseProbes : leaseDue,
+      workspaceId,
+      endpointId,
+      now,
+      limit,
+      maxBytes,
+      includeRaw,
+      leaseId,
+      leaseEnd(now, FIRST_ATTEMPT_TIMEOUT_MS),
+      leaseEnd(now, RETRY_TIMEOUT_MS),
+    );
+    await this.cancelErased(rows.filter(({ data }) => data === null));
+    await this.loadLargeBodies(rows);
+
+    const leasedAt = performance.now();
+    const rawOf = (row: LeasedRow): Buffer | null =>
+      row.smallBody ?? this.bodies.get(row.bodySeq ?? "")?.bytes ?? null;
+    const dueCount = rows[0]?.dueCount ?? 0;
+    return {
+      exhausted: dueCount < limit && dueCount === rows.length,
+      parcels: rows
+        .filter(({ data }) => data !== null)
+        .map((row) => ({
+          deliveryId: row.deliveryId,
+          attemptCount: row.attemptCount,
+          dueAt: row.dueAt,
+          event: row,
+          raw: includeRaw ? rawOf(row) : undefined,
+          bytes: row.payloadBytes,
+          destination,
+          leasedAt,
+          isProbe,
+        })),
+    };
+  }
+
+  private async loadLargeBodies(rows: LeasedRow[]): Promise<void> {
+    const needed = new Set(
+      rows.flatMap(({ bodySeq, smallBody }) => (bodySeq !== null && smallBody === null ? bodySeq : [])),
+    );
+    const loadedAt = performance.now();
+    this.bodies = new Map(
+      [...this.bodies].filter(([seq, body]) => needed.has(seq) && loadedAt - body.loadedAt < KEEP_BODIES_MS),
+    );
+    const missing = [...needed].filter((seq) => !this.bodies.has(seq));
+    if (missing.length === 0) return;
+    for (const { seq, bytes } of await this.services.hotSql.run(
+      loadBodies,
+      this.holder.workspaceId,
+      missing,
+    )) {
+      this.bodies.set(seq, { bytes, loadedAt });
+    }
+  }
+
+  /** Erasing an event cancels its deliveries. These were added in the same moment, and have nothing to send. */
+  private async cancelErased(rows: LeasedRow[]): Promise<void> {
+    if (rows.length === 0) return;
+    const { workspaceId, endpointId } = this.holder;
+    const where = Prisma.sql`b.delivery_id IN (${Prisma.join(rows.map(({ deliveryId }) => deliveryId))})`;
+    await this.services.db.$transaction(async (transaction) => {
+      await lockEndpoint(transaction, workspaceId, endpointId);
+      await cancelDeliveries(transaction, {
+        workspaceId,
+        endpointId,
+        reason: "payload_expired",
+        now: this.services.clock.now(),
+        where,
+      });
+    });
+  }
+}

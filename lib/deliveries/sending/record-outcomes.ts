@@ -1,0 +1,169 @@
+import { isSuccess } from "@/lib/core/attempt-errors";
+import { after } from "@/lib/core/clock";
+import { toEndpointTime, toWallTime } from "@/lib/endpoints/endpoint-clock";
+import type { SqlRunner } from "@/lib/infra/db/hot-sql";
+import { PackedBytes } from "@/lib/infra/db/packed-bytes";
+import type { Services } from "@/lib/infra/services";
+import type { RetryPolicy } from "@/lib/infra/settings";
+import { type Circuit, circuitAfter } from "../circuit";
+import { nextAttemptAt } from "../retry-ladder";
+import { cancelSuperseded } from "../sql/cancel-superseded";
+import { type EndpointState, lockEndpointState, writeCircuit } from "../sql/endpoint-state";
+import { pullForward } from "../sql/pull-forward";
+import { type BacklogRow, takeLeased } from "../sql/take-leased";
+import { type AttemptRow, type ReturningRow, writeOutcomes } from "../sql/write-outcomes";
+import type { MadeAttempt } from "./attempt";
+import type { LeaseHolder } from "./lease-terms";
+
+/** How a lease ended: with an attempt, or given back untried to be due at `dueAt`. */
+export type Outcome = { deliveryId: string; attemptCount: number } & (
+  { attempt: MadeAttempt } | { dueAt: Date }
+);
+
+interface Plan {
+  attempts: AttemptRow[];
+  excerpts: PackedBytes;
+  returning: ReturningRow[];
+  succeededReplays: BacklogRow[];
+  circuit: Circuit;
+}
+
+function afterFailure(
+  row: BacklogRow,
+  attempt: MadeAttempt,
+  endpoint: EndpointState,
+  policy: RetryPolicy,
+  now: Date,
+): ReturningRow | undefined {
+  const horizonFrom = attempt.number === 1 ? toEndpointTime(endpoint, attempt.startedAt) : row.horizonFrom;
+  const dueAt = nextAttemptAt(
+    policy,
+    attempt,
+    toWallTime(endpoint, after(horizonFrom, policy.horizonMs), now),
+  );
+  return dueAt && { ...row, attemptCount: attempt.number, horizonFrom, dueAt };
+}
+
+function planOf(
+  outcomes: Outcome[],
+  held: BacklogRow[],
+  endpoint: EndpointState,
+  policy: RetryPolicy,
+  now: Date,
+): Plan {
+  const rows = new Map(held.map((row) => [row.deliveryId, row]));
+  const plan: Plan = {
+    attempts: [],
+    excerpts: new PackedBytes(),
+    returning: [],
+    succeededReplays: [],
+    circuit: endpoint,
+  };
+  for (const outcome of outcomes) {
+    const row = rows.get(outcome.deliveryId);
+    if (row?.attemptCount !== outcome.attemptCount) continue;
+    rows.delete(row.deliveryId);
+    if ("dueAt" in outcome) {
+      plan.returning.push({ ...row, dueAt: outcome.dueAt });
+      continue;
+    }
+    const { answer, ...request } = outcome.attempt;
+    const succeeded = isSuccess(answer.httpStatus);
+    const retry = succeeded ? undefined : afterFailure(row, outcome.attempt, endpoint, policy, now);
+    if (retry) plan.returning.push(retry);
+    if (succeeded && row.isReplay) plan.succeededReplays.push(row);
+    plan.circuit = circuitAfter(plan.circuit, succeeded, now, policy.circuitTickMs);
+    plan.attempts.push({
+      ...request,
+      ...(answer.excerpt && plan.excerpts.add(answer.excerpt)),
+      deliveryId: row.deliveryId,
+      status: succeeded ? "succeeded" : retry ? "failed" : "dead",
+      durationMs: answer.durationMs,
+      httpStatus: answer.httpStatus,
+      error: answer.error,
+      responseHeaders: answer.headers,
+    });
+  }
+  return plan;
+}
+
+async function writePlan(
+  sql: SqlRunner,
+  { workspaceId, endpointId }: LeaseHolder,
+  before: Circuit,
+  plan: Plan,
+  now: Date,
+): Promise<void> {
+  const { attempts, excerpts, returning, succeededReplays: replays, circuit } = plan;
+  await sql.run(
+    writeOutcomes,
+    workspaceId,
+    endpointId,
+    JSON.stringify(attempts),
+    excerpts.toBuffer(),
+    JSON.stringify(returning),
+  );
+  if (replays.length > 0) {
+    await sql.run(
+      cancelSuperseded,
+      workspaceId,
+      endpointId,
+      replays.map((row) => row.deliveryId),
+      replays.map((row) => row.eventSeq),
+      now,
+    );
+  }
+  if (circuit.consecutiveFailures > 0 || before.consecutiveFailures > 0) {
+    await sql.run(
+      writeCircuit,
+      workspaceId,
+      endpointId,
+      circuit.consecutiveFailures,
+      circuit.circuitOpenedAt,
+      circuit.nextProbeAt,
+    );
+  }
+  if (before.circuitOpenedAt && !circuit.circuitOpenedAt) await sql.run(pullForward, endpointId, now);
+}
+
+function announce(
+  { log, wakeups }: Services,
+  endpointId: string,
+  before: Circuit,
+  { circuit, attempts, returning }: Plan,
+): void {
+  const about = { endpoint_id: endpointId };
+  const dead = attempts.filter(({ status }) => status === "dead").length;
+  if (dead > 0) log.warn({ ...about, count: dead }, "Deliveries are dead");
+  if (circuit.nextProbeAt) {
+    if (!before.circuitOpenedAt) log.warn(about, "The circuit opened");
+    wakeups.wakeAt(endpointId, circuit.nextProbeAt);
+  } else if (before.circuitOpenedAt) {
+    log.info(about, "The circuit closed");
+    wakeups.wake(endpointId);
+  } else if (returning.length > 0) {
+    wakeups.wakeAt(endpointId, new Date(Math.min(...returning.map(({ dueAt }) => dueAt.getTime()))));
+  }
+}
+
+/** Ends leases in one transaction: the attempts, each delivery's next step, and the endpoint's circuit. */
+export async function recordOutcomes(
+  services: Services,
+  holder: LeaseHolder,
+  outcomes: Outcome[],
+): Promise<void> {
+  const { workspaceId, endpointId, leaseId } = holder;
+  const counts = Object.fromEntries(
+    outcomes.map(({ deliveryId, attemptCount }) => [deliveryId, attemptCount]),
+  );
+  const recorded = await services.hotSql.transaction(async (sql) => {
+    const [endpoint] = await sql.run(lockEndpointState, workspaceId, endpointId);
+    if (!endpoint) return undefined;
+    const held = await sql.run(takeLeased, endpointId, leaseId, Object.keys(counts), JSON.stringify(counts));
+    const now = services.clock.now();
+    const plan = planOf(outcomes, held, endpoint, services.config.retry, now);
+    await writePlan(sql, holder, endpoint, plan, now);
+    return { endpoint, plan };
+  });
+  if (recorded) announce(services, endpointId, recorded.endpoint, recorded.plan);
+}

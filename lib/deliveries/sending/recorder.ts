@@ -1,0 +1,65 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { SECOND } from "@/lib/core/clock";
+import type { Services } from "@/lib/infra/services";
+import type { LeaseHolder } from "./lease-terms";
+import { type Outcome, recordOutcomes } from "./record-outcomes";
+
+const MAX_BATCH = 500;
+/** Nobody waits for a record, so outcomes may gather for a moment and share a commit. */
+const GATHER_MS = 15;
+const RETRY_MS = SECOND / 2;
+/** After that the leases have long run out, and the deliveries are simply sent again. */
+const MAX_TRIES = 120;
+
+/** Writes one endpoint's outcomes in batches, and keeps them through a database outage. */
+export class Recorder {
+  private readonly unrecorded: Outcome[] = [];
+  private writing: Promise<void> | undefined;
+  private triesLeft = MAX_TRIES;
+
+  constructor(
+    private readonly services: Services,
+    private readonly holder: LeaseHolder,
+  ) {}
+
+  get isIdle(): boolean {
+    return this.writing === undefined;
+  }
+
+  /** While it is, leasing more would repeat deliveries whose outcomes are only waiting to be written. */
+  get isFailing(): boolean {
+    return this.triesLeft < MAX_TRIES;
+  }
+
+  add(outcome: Outcome): void {
+    this.unrecorded.push(outcome);
+    this.writing ??= this.write();
+  }
+
+  async whenIdle(): Promise<void> {
+    await this.writing;
+  }
+
+  private async write(): Promise<void> {
+    while (this.unrecorded.length > 0) {
+      if (this.unrecorded.length < MAX_BATCH) await sleep(GATHER_MS);
+      const batch = this.unrecorded.slice(0, MAX_BATCH);
+      try {
+        await recordOutcomes(this.services, this.holder, batch);
+      } catch (err) {
+        if (!this.isFailing)
+          this.services.log.error(
+            { err, endpoint_id: this.holder.endpointId },
+            "Outcomes cannot be recorded yet",
+          );
+        if (--this.triesLeft > 0) {
+          await sleep(RETRY_MS, undefined, { ref: false });
+          continue;
+        }
+      }
+      this.unrecorded.splice(0, batch.length);
+      this.triesLeft = MAX_TRIES;
+    }
+    this.writing = undefined;
+  }
+}

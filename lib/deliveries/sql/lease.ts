@@ -1,0 +1,79 @@
+import type { StoredEvent } from "@/lib/events/envelope";
+import type { Statement } from "@/lib/infra/db/hot-sql";
+
+export interface LeasedRow extends StoredEvent {
+  deliveryId: string;
+  attemptCount: number;
+  /** When it was due before the lease. */
+  dueAt: Date;
+  receivedAt: Date;
+  /** Null when there is no `raw` to send. */
+  bodySeq: string | null;
+  /** Null for a large body, which is loaded once for all the events that share it. */
+  smallBody: Buffer | null;
+  payloadBytes: number;
+  /** How many were due, of which the byte limit may have let fewer through. */
+  dueCount: number;
+}
+
+type Parameters = [
+  workspaceId: string,
+  endpointId: string,
+  now: Date,
+  limit: number,
+  maxBytes: number,
+  includeRaw: boolean,
+  leaseId: number,
+  firstLeaseEnd: Date,
+  retryLeaseEnd: Date,
+];
+
+const DUE =
+  "SELECT delivery_id, event_seq, due_at, attempt_count FROM backlog WHERE endpoint_id = $2 AND due_at <= $3";
+
+/** `due` chooses and locks the rows. The first is leased whatever its size, so that none is too large to send. */
+function lease(name: string, due: string): Statement<Parameters, LeasedRow> {
+  return {
+    name,
+    text: `
+      WITH ${due},
+      loaded AS (
+        SELECT due.*, event.*, body.bytes, coalesce(octet_length(event.data), 0) + coalesce(octet_length(body.bytes), 0) AS payload_bytes
+        FROM due
+        LEFT JOIN LATERAL (SELECT * FROM events WHERE workspace_id = $1 AND seq = due.event_seq LIMIT 1) event ON TRUE
+        LEFT JOIN LATERAL (SELECT bytes FROM bodies WHERE $6 AND workspace_id = $1 AND seq = event.body_seq LIMIT 1) body ON TRUE
+      ),
+      chosen AS (
+        SELECT * FROM (SELECT *, sum(payload_bytes) OVER (ROWS UNBOUNDED PRECEDING) - payload_bytes AS bytes_before FROM loaded) sized
+        WHERE bytes_before < $5
+      ),
+      leased AS (
+        UPDATE backlog SET lease_id = $7, due_at = CASE attempt_count WHEN 0 THEN $8::timestamptz ELSE $9::timestamptz END
+        WHERE delivery_id = ANY (ARRAY(SELECT delivery_id FROM chosen))
+      )
+      SELECT delivery_id AS "deliveryId", attempt_count AS "attemptCount", due_at AS "dueAt",
+        id, type, seq, created_at AS "createdAt", received_at AS "receivedAt", is_test AS "isTest",
+        phone_number_id AS "phoneNumberId", waba_id AS "wabaId", wamid, wa_id AS "waId", user_id AS "userId",
+        group_id AS "groupId", dedupe_key AS "dedupeKey", data, payload_bytes AS "payloadBytes",
+        CASE WHEN bytes IS NOT NULL THEN body_seq END AS "bodySeq",
+        CASE WHEN octet_length(bytes) <= 4096 THEN bytes END AS "smallBody",
+        (SELECT count(*)::int FROM due) AS "dueCount"
+      FROM chosen
+      -- A lease lost in a crash costs one repeat at worst, so its commit need not wait for the disk.
+      WHERE (SELECT set_config('synchronous_commit', 'off', true)) IS NOT NULL`,
+  };
+}
+
+/** Live deliveries, longest due first. Replays get the room that is left. */
+export const leaseDue = lease(
+  "lease-due",
+  `live AS (${DUE} AND NOT is_replay ORDER BY due_at LIMIT $4 FOR UPDATE SKIP LOCKED),
+  replays AS (${DUE} AND is_replay ORDER BY due_at LIMIT $4 - (SELECT count(*) FROM live) FOR UPDATE SKIP LOCKED),
+  due AS (SELECT * FROM live UNION ALL SELECT * FROM replays)`,
+);
+
+/** For the tick of an open circuit: the least tried first. */
+export const leaseProbes = lease(
+  "lease-probes",
+  `due AS (${DUE} ORDER BY attempt_count, is_replay, due_at, delivery_id LIMIT $4 FOR UPDATE SKIP LOCKED)`,
+);

@@ -1,0 +1,57 @@
+import type { Statement } from "@/lib/infra/db/hot-sql";
+import type { Slice } from "@/lib/infra/db/packed-bytes";
+import type { DeliveryStatus } from "../schemas";
+import type { BacklogRow } from "./take-leased";
+
+export interface ReturningRow extends BacklogRow {
+  dueAt: Date;
+}
+
+export interface AttemptRow extends Partial<Slice> {
+  deliveryId: string;
+  status: DeliveryStatus;
+  number: number;
+  startedAt: Date;
+  durationMs: number;
+  httpStatus: number | null;
+  error: string | null;
+  url: string;
+  includedRaw: boolean;
+  requestHeaders: Record<string, string>;
+  responseHeaders: Record<string, string> | null;
+}
+
+/** `attempts` and `returning` are JSON lists of the rows above. An attempt's slice is its excerpt. */
+export const writeOutcomes: Statement<
+  [workspaceId: string, endpointId: string, attempts: string, excerpts: Buffer, returning: string],
+  never
+> = {
+  name: "write-outcomes",
+  text: `
+    WITH made AS (
+      SELECT * FROM json_to_recordset($3) AS attempt(
+        "deliveryId" text, status delivery_status, number int, "startedAt" timestamptz, "durationMs" int, "httpStatus" smallint,
+        error text, url text, "includedRaw" boolean, "requestHeaders" json, "responseHeaders" json, at int, size int)
+    ),
+    recorded AS (
+      INSERT INTO attempts (workspace_id, delivery_id, number, started_at, duration_ms, http_status, error, url,
+        included_raw, request_headers, response_headers, body_excerpt)
+      SELECT $1, "deliveryId", number, "startedAt", "durationMs", "httpStatus", error, url,
+        "includedRaw", "requestHeaders", "responseHeaders", substring($4::bytea FROM at FOR size)
+      FROM made
+    ),
+    returned AS (
+      INSERT INTO backlog (endpoint_id, delivery_id, event_seq, attempt_count, due_at, horizon_from, is_replay, pulled_forward)
+      SELECT $2, entry.* FROM json_to_recordset($5) AS entry(
+        "deliveryId" text, "eventSeq" bigint, "attemptCount" int, "dueAt" timestamptz, "horizonFrom" timestamptz,
+        "isReplay" boolean, "pulledForward" boolean)
+    )
+    -- Every one of these rows exists. An upsert finds them by the primary key, where a join might scan for them.
+    INSERT INTO deliveries (workspace_id, endpoint_id, id, event_seq, event_type, created_at,
+      status, attempt_count, last_http_status, last_error, finished_at)
+    SELECT $1, $2, "deliveryId", 0, '', "startedAt", status, number, "httpStatus", error,
+      CASE WHEN status <> 'failed' THEN "startedAt" + "durationMs" * interval '1 millisecond' END
+    FROM made
+    ON CONFLICT (workspace_id, id) DO UPDATE SET status = excluded.status, attempt_count = excluded.attempt_count,
+      last_http_status = excluded.last_http_status, last_error = excluded.last_error, finished_at = excluded.finished_at`,
+};

@@ -1,0 +1,36 @@
+import { recordAudit } from "@/lib/audit/record-audit";
+import type { Context } from "@/lib/auth/context";
+import { after, HOUR } from "@/lib/core/clock";
+import { lockEndpoint } from "./get-endpoint";
+import { newSecret } from "./new-secret";
+import type { EndpointWithSecret, RotateSecretInput } from "./schemas";
+import { showEndpoint } from "./show-endpoint";
+
+/** At most two secrets sign, so a rotation during an overlap ends that overlap. */
+export async function rotateSecret(
+  context: Context,
+  id: string,
+  input: RotateSecretInput,
+): Promise<EndpointWithSecret> {
+  const { db, clock, vault, workspaceId } = context;
+  const { overlap_hours, secret = newSecret() } = input;
+  const endpoint = await db.$transaction(async (transaction) => {
+    const before = await lockEndpoint(transaction, workspaceId, id);
+    const now = clock.now();
+    await recordAudit(transaction, context, {
+      action: "endpoint.secret_rotated",
+      targetId: id,
+      details: { host: new URL(before.url).host, overlap_hours },
+    });
+    return transaction.endpoint.update({
+      where: { id, workspaceId },
+      data: {
+        sealedSecret: vault.seal(secret),
+        sealedPreviousSecret: overlap_hours > 0 ? before.sealedSecret : null,
+        previousSecretExpiresAt: overlap_hours > 0 ? after(now, overlap_hours * HOUR) : null,
+        updatedAt: now,
+      },
+    });
+  });
+  return { ...(await showEndpoint(context, endpoint)), secret };
+}

@@ -1,0 +1,78 @@
+import { recordAudit } from "@/lib/audit/record-audit";
+import type { Context } from "@/lib/auth/context";
+import type { Endpoint as EndpointRow } from "@/lib/infra/db/generated/client";
+import type { Vault } from "@/lib/infra/vault";
+import { checkUrl } from "./check-url";
+import { MASK } from "./custom-headers";
+import { openHeaders, sealHeaders } from "./destination";
+import { withStatus } from "./endpoint-clock";
+import { lockEndpoint } from "./get-endpoint";
+import { DEFAULT_MAX_CONCURRENCY, type Endpoint, type UpdateEndpointInput } from "./schemas";
+import { showEndpoint } from "./show-endpoint";
+
+/** A client that sends back the masks it was shown means to keep those values. */
+function mergeHeaders(
+  vault: Vault,
+  before: EndpointRow,
+  headers: Record<string, string> | null,
+): string | null {
+  const stored = new Map(
+    Object.entries(openHeaders(vault, before.sealedHeaders)).map(([name, value]) => [
+      name.toLowerCase(),
+      value,
+    ]),
+  );
+  const merged = Object.entries(headers ?? {}).map(([name, value]) => [
+    name,
+    value === MASK ? (stored.get(name.toLowerCase()) ?? value) : value,
+  ]);
+  return sealHeaders(vault, Object.fromEntries(merged));
+}
+
+function actionOf(before: EndpointRow, updated: EndpointRow): string {
+  if ((before.status === "disabled") === (updated.status === "disabled")) return "endpoint.updated";
+  return updated.status === "disabled" ? "endpoint.paused" : "endpoint.resumed";
+}
+
+export async function updateEndpoint(
+  context: Context,
+  id: string,
+  input: UpdateEndpointInput,
+): Promise<Endpoint> {
+  const { db, clock, vault, workspaceId } = context;
+  const url = input.url === undefined ? undefined : await checkUrl(context, input.url);
+
+  const endpoint = await db.$transaction(async (transaction) => {
+    const before = await lockEndpoint(transaction, workspaceId, id);
+    const now = clock.now();
+    const moved = url !== undefined && url !== before.url;
+    const paused = (input.status ?? before.status) === "disabled";
+    const verified = before.verifiedAt !== null && !moved;
+    const updated = await transaction.endpoint.update({
+      where: { id, workspaceId },
+      data: {
+        ...(moved && { url, verifiedAt: null, lastVerification: null }),
+        ...withStatus(before, paused ? "disabled" : verified ? "active" : "pending_verification", now),
+        description: input.description === "" ? null : input.description,
+        format: input.format,
+        eventTypes: input.event_types && [...new Set(input.event_types)],
+        phoneNumberIds:
+          input.phone_number_ids === undefined ? undefined : [...new Set(input.phone_number_ids)],
+        includeRaw: input.include_raw,
+        sealedHeaders: input.headers === undefined ? undefined : mergeHeaders(vault, before, input.headers),
+        maxConcurrency: input.max_concurrency === null ? DEFAULT_MAX_CONCURRENCY : input.max_concurrency,
+        rateLimitPerSecond: input.rate_limit_per_second,
+        updatedAt: now,
+      },
+    });
+    await recordAudit(transaction, context, {
+      action: actionOf(before, updated),
+      targetId: id,
+      details: { host: new URL(updated.url).host, fields: Object.keys(input) },
+    });
+    return updated;
+  });
+
+  context.wakeups.wake(id);
+  return showEndpoint(context, endpoint);
+}

@@ -1,0 +1,67 @@
+import { recordAudit } from "@/lib/audit/record-audit";
+import type { Context } from "@/lib/auth/context";
+import { PosternError } from "@/lib/core/errors";
+import { lockLog } from "@/lib/events/lock-log";
+import type { Transaction } from "@/lib/infra/db/database";
+import type { Endpoint as EndpointRow, Prisma } from "@/lib/infra/db/generated/client";
+import { withStatus } from "./endpoint-clock";
+import { findEndpoint, lockEndpoint } from "./get-endpoint";
+import { ping } from "./ping";
+import type { Endpoint } from "./schemas";
+import { showEndpoint } from "./show-endpoint";
+
+async function asVerified(
+  transaction: Transaction,
+  endpoint: EndpointRow,
+  now: Date,
+): Promise<Prisma.EndpointUpdateInput> {
+  return {
+    ...withStatus(endpoint, endpoint.status === "disabled" ? "disabled" : "active", now),
+    verifiedAt: now,
+    collectsFromSeq: endpoint.collectsFromSeq ?? (await lockLog(transaction, endpoint.workspaceId)) + 1n,
+    // The receiver is back, so an open circuit need not wait out its tick.
+    nextProbeAt: endpoint.nextProbeAt && now,
+    updatedAt: now,
+  };
+}
+
+/** `extraDetails` join those of the refusal when the ping fails. */
+export async function verifyEndpoint(
+  context: Context,
+  id: string,
+  extraDetails: Record<string, unknown> = {},
+): Promise<Endpoint> {
+  const { db, clock, workspaceId } = context;
+  const pinged = await findEndpoint(db, workspaceId, id);
+  const verification = await ping(context, pinged);
+
+  const endpoint = await db.$transaction(async (transaction) => {
+    const current = await lockEndpoint(transaction, workspaceId, id);
+    if (current.url !== pinged.url)
+      throw new PosternError("conflict", "The URL was changed during the ping. Verify again.", extraDetails);
+    if (verification.succeeded)
+      await recordAudit(transaction, context, { action: "endpoint.verified", targetId: id });
+    return transaction.endpoint.update({
+      where: { id, workspaceId },
+      data: {
+        lastVerification: JSON.stringify(verification),
+        ...(verification.succeeded && (await asVerified(transaction, current, clock.now()))),
+      },
+    });
+  });
+
+  const { succeeded, explanation, fix, http_status, body_excerpt, error } = verification;
+  if (!succeeded) {
+    throw new PosternError("webhook_verify_failed", `${explanation} ${fix} Then verify again.`, {
+      endpoint_id: id,
+      http_status,
+      body_excerpt,
+      error,
+      explanation,
+      fix,
+      ...extraDetails,
+    });
+  }
+  context.wakeups.wake(id);
+  return showEndpoint(context, endpoint);
+}

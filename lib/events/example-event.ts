@@ -1,0 +1,38 @@
+import { invalidField } from "@/lib/core/errors";
+import { sampleBody } from "@/lib/whatsapp/sample-body";
+import { splitBody } from "@/lib/whatsapp/split-body";
+import { checkEventTypePattern } from "@/lib/whatsapp/subscriptions";
+import type { Fact } from "@/lib/whatsapp/fact";
+import { type StoredEvent, storedIdentifiers } from "./envelope";
+
+export interface Example {
+  fact: Fact;
+  raw: Buffer | null;
+}
+
+/** A made-up POST from Meta, split as a real one would be. */
+export function makeExample(eventType: string, now: Date, unique?: string): Example {
+  const body = sampleBody(eventType, now, unique);
+  const split = body && splitBody(body, now);
+  const fact = split?.facts[0];
+  if (!split || !fact) {
+    throw invalidField(
+      "event_type",
+      checkEventTypePattern(eventType) ?? "Use one exact type from GET /v1/event-types.",
+    );
+  }
+  return { fact, raw: split.parsed ? body : null };
+}
+
+/** The example as an event outside the log. Its `seq` is 0, which no real event has. */
+export function exampleEvent({ fact }: Example, id: string, createdAt: Date): StoredEvent {
+  return {
+    ...storedIdentifiers(fact),
+    id,
+    type: fact.type,
+    createdAt,
+    seq: 0,
+    isTest: true,
+    data: Buffer.from(fact.data),
+  };
+}

@@ -1,0 +1,30 @@
+import type { Context } from "@/lib/auth/context";
+import { JsonText } from "@/lib/core/output";
+import { Prisma } from "@/lib/infra/db/generated/client";
+import { eventConditions } from "./event-conditions";
+import { readEnvelopes } from "./read-envelopes";
+import type { ListEventsInput } from "./schemas";
+
+const MAX_PAGE_BYTES = 8 * 1024 * 1024;
+const COMMA = Buffer.from(",");
+
+function position({ since, cursor }: ListEventsInput): Prisma.Sql {
+  if (since !== undefined) return Prisma.sql`e.seq > ${Math.max(since, Number(cursor ?? 0))}::bigint`;
+  return cursor === undefined ? Prisma.sql`TRUE` : Prisma.sql`e.seq < ${cursor}::bigint`;
+}
+
+export async function listEvents(context: Context, input: ListEventsInput): Promise<JsonText> {
+  const { envelopes, more } = await readEnvelopes(context, {
+    where: Prisma.sql`${await eventConditions(context, input)} AND ${position(input)}`,
+    order: input.since === undefined ? "desc" : "asc",
+    limit: input.limit,
+    maxBytes: MAX_PAGE_BYTES,
+    includeRaw: input.include_raw,
+  });
+  const last = envelopes.at(-1);
+  return new JsonText([
+    Buffer.from('{"data":['),
+    ...envelopes.flatMap(({ parts }, index) => (index === 0 ? parts : [COMMA, ...parts])),
+    Buffer.from(`],"next_cursor":${more && last ? `"${last.seq}"` : "null"}}`),
+  ]);
+}

@@ -1,0 +1,149 @@
+import { createHmac } from "node:crypto";
+import { newId } from "@/lib/core/ids";
+import { toEndpointTime } from "@/lib/endpoints/endpoint-clock";
+import { mismatchOf } from "@/lib/endpoints/subscription";
+import { storedIdentifiers } from "@/lib/events/envelope";
+import { toStoredText } from "@/lib/events/stored-text";
+import type { SqlRunner } from "@/lib/infra/db/hot-sql";
+import { PackedBytes } from "@/lib/infra/db/packed-bytes";
+import type { Services } from "@/lib/infra/services";
+import type { Fact } from "@/lib/whatsapp/fact";
+import { type Collector, countRepeats } from "./sql/count-repeats";
+import { insertEvents, type NewBody, type NewDelivery, type NewEvent } from "./sql/insert-events";
+import { lockHead } from "./sql/lock-head";
+
+/** Facts that arrived together. */
+export interface Post {
+  sourceId: string | null;
+  receivedAt: Date;
+  /** The envelopes' `raw`. It is stored only if one of the facts is new. */
+  raw: Buffer | null;
+  facts: Fact[];
+  sample?: { onlyEndpointId: string | null };
+}
+
+export interface Appended {
+  events: NewEvent[];
+  deliveries: NewDelivery[];
+  /** To be woken once the transaction has committed. */
+  endpointsWithWork: string[];
+}
+
+interface Candidate {
+  post: Post;
+  fact: Fact;
+  times: number;
+}
+
+function distinctFacts({ vault }: Services, workspaceId: string, posts: Post[]): Map<string, Candidate> {
+  const key = vault.keyFor("dedupe keys");
+  const candidates = new Map<string, Candidate>();
+  for (const post of posts) {
+    for (const fact of post.facts) {
+      const hash = createHmac("sha256", key)
+        .update(workspaceId + toStoredText(fact.dedupeKey))
+        .digest("hex")
+        .slice(0, 32);
+      const seen = candidates.get(hash);
+      if (seen) seen.times++;
+      else candidates.set(hash, { post, fact, times: 1 });
+    }
+  }
+  return candidates;
+}
+
+function numberEvents(
+  candidates: Map<string, Candidate>,
+  lastSeq: number,
+  createdAt: Date,
+  bytes: PackedBytes,
+): { events: NewEvent[]; bodies: NewBody[] } {
+  const bodies = new Map<Post, NewBody>();
+  const events = [...candidates].map(([hash, { post, fact, times }], index): NewEvent => {
+    const seq = lastSeq + index + 1;
+    if (post.raw && !bodies.has(post)) bodies.set(post, { seq, ...bytes.add(post.raw) });
+    return {
+      ...storedIdentifiers(fact),
+      ...bytes.add(Buffer.from(fact.data)),
+      id: newId("evt", createdAt),
+      seq,
+      type: fact.type,
+      hash,
+      timesReceived: times,
+      receivedAt: post.receivedAt.toISOString(),
+      sourceId: post.sourceId,
+      bodySeq: bodies.get(post)?.seq ?? null,
+      isTest: post.sample !== undefined,
+      onlyEndpointId: post.sample?.onlyEndpointId ?? null,
+    };
+  });
+  return { events, bodies: [...bodies.values()] };
+}
+
+function fanOut(events: NewEvent[], endpoint: Collector, createdAt: Date): NewDelivery[] {
+  const stoppedAt = endpoint.stoppedAt === null ? null : new Date(endpoint.stoppedAt);
+  const horizonFrom = toEndpointTime({ stoppedAt, stoppedMs: endpoint.stoppedMs }, createdAt).toISOString();
+  return events
+    .filter((event) => mismatchOf(endpoint, event) === undefined)
+    .map(({ seq, type }) => ({
+      id: newId("dlv", createdAt),
+      endpointId: endpoint.id,
+      seq,
+      type,
+      horizonFrom,
+    }));
+}
+
+/** Within the caller's transaction, stores the facts that are new with their bodies and deliveries, and counts the rest. */
+export async function appendToLog(
+  services: Services,
+  sql: SqlRunner,
+  workspaceId: string,
+  posts: Post[],
+): Promise<Appended> {
+  const candidates = distinctFacts(services, workspaceId, posts);
+  const repeats = Object.fromEntries(
+    [...candidates].filter(([, { times }]) => times > 1).map(([hash, { times }]) => [hash, times]),
+  );
+
+  const [head] = await sql.run(lockHead, workspaceId);
+  const [found] = await sql.run(
+    countRepeats,
+    workspaceId,
+    `{${[...candidates.keys()].join()}}`,
+    JSON.stringify(repeats),
+  );
+  if (!head || !found) throw new Error("The workspace has no log.");
+  for (const hash of found.known) candidates.delete(hash);
+  if (candidates.size === 0) return { events: [], deliveries: [], endpointsWithWork: [] };
+
+  const now = services.clock.now();
+  // Another process's clock may be ahead of this one, and time must not go backwards in the log.
+  const createdAt = head.lastEventAt && head.lastEventAt > now ? head.lastEventAt : now;
+  const lastSeq = Number(head.lastSeq);
+  const bytes = new PackedBytes();
+  const { events, bodies } = numberEvents(candidates, lastSeq, createdAt, bytes);
+  const routes = found.collectors.map((endpoint) => ({
+    endpoint,
+    deliveries: fanOut(events, endpoint, createdAt),
+  }));
+  const deliveries = routes.flatMap((route) => route.deliveries);
+  await sql.run(
+    insertEvents,
+    workspaceId,
+    createdAt,
+    lastSeq + events.length,
+    bytes.toBuffer(),
+    JSON.stringify(bodies),
+    JSON.stringify(events),
+    JSON.stringify(deliveries),
+    now,
+  );
+  return {
+    events,
+    deliveries,
+    endpointsWithWork: routes
+      .filter((route) => route.endpoint.isActive && route.deliveries.length > 0)
+      .map(({ endpoint }) => endpoint.id),
+  };
+}

@@ -1,0 +1,113 @@
+import { Batcher } from "@/lib/core/batcher";
+import { SECOND } from "@/lib/core/clock";
+import { PosternError } from "@/lib/core/errors";
+import { isDatabaseOutage } from "@/lib/infra/db/failures";
+import type { Services } from "@/lib/infra/services";
+import { appendToLog, type Post } from "./append-to-log";
+import { touchSources } from "./sql/touch-sources";
+
+const MAX_GROUP_WEIGHT = 4 * 1024 * 1024;
+const MAX_WAITING_WEIGHT = 48 * 1024 * 1024;
+/** What a request or a fact costs beyond its bytes, so that many small ones count for what they are. */
+const OVERHEAD_WEIGHT = 4 * 1024;
+/** With no commit for this long the database is stuck, and Meta is better told at once. */
+const STUCK_MS = 5 * SECOND;
+
+function weigh({ raw, facts }: Post): number {
+  return facts.reduce(
+    (sum, { data }) => sum + data.length + OVERHEAD_WEIGHT,
+    (raw?.length ?? 0) + OVERHEAD_WEIGHT,
+  );
+}
+
+export function overloaded(): PosternError {
+  return new PosternError("unavailable", "Too much is waiting to be stored. Send it again shortly.", {
+    retry_after_seconds: 1,
+  });
+}
+
+interface Queue {
+  batcher: Batcher<Post, void>;
+  /** When the commit in progress began, on `performance.now()`. */
+  busySince: number | undefined;
+}
+
+/** POSTs that arrive while a workspace's commit runs share the next one. */
+export class GroupCommit {
+  private readonly queues = new Map<string, Queue>();
+  private waitingWeight = 0;
+
+  constructor(private readonly services: Services) {}
+
+  /** Resolves only when the post is durable. */
+  async commit(workspaceId: string, post: Post): Promise<void> {
+    const queue = this.queueOf(workspaceId);
+    const isStuck = queue.busySince !== undefined && performance.now() - queue.busySince > STUCK_MS;
+    if (isStuck || this.waitingWeight >= MAX_WAITING_WEIGHT) throw overloaded();
+    const weight = weigh(post);
+    this.waitingWeight += weight;
+    try {
+      await queue.batcher.add(post);
+    } finally {
+      this.waitingWeight -= weight;
+    }
+  }
+
+  private queueOf(workspaceId: string): Queue {
+    const known = this.queues.get(workspaceId);
+    if (known) return known;
+    const queue: Queue = {
+      busySince: undefined,
+      batcher: new Batcher({
+        maxWeight: MAX_GROUP_WEIGHT,
+        weigh,
+        run: (posts) => {
+          queue.busySince = performance.now();
+          return this.commitGroup(workspaceId, posts).finally(() => (queue.busySince = undefined));
+        },
+      }),
+    };
+    this.queues.set(workspaceId, queue);
+    return queue;
+  }
+
+  /** A group that the database refuses is halved until the post at fault stands alone. */
+  private async commitGroup(workspaceId: string, posts: Post[]): Promise<PromiseSettledResult<void>[]> {
+    try {
+      await this.commitAll(workspaceId, posts);
+      return posts.map(() => ({ status: "fulfilled", value: undefined }));
+    } catch (err) {
+      if (posts.length === 1 || isDatabaseOutage(err)) {
+        this.services.log.error(
+          { err, workspace_id: workspaceId, posts: posts.length },
+          "A commit failed, so Meta is asked to retry",
+        );
+        const reason = new PosternError(
+          "unavailable",
+          "The event could not be stored. Send it again shortly.",
+        );
+        return posts.map(() => ({ status: "rejected", reason }));
+      }
+      const half = Math.ceil(posts.length / 2);
+      return [
+        ...(await this.commitGroup(workspaceId, posts.slice(0, half))),
+        ...(await this.commitGroup(workspaceId, posts.slice(half))),
+      ];
+    }
+  }
+
+  private async commitAll(workspaceId: string, posts: Post[]): Promise<void> {
+    const { hotSql, clock, wakeups } = this.services;
+    const sourceIds = [...new Set(posts.flatMap(({ sourceId }) => sourceId ?? []))];
+    const { endpointsWithWork } = await hotSql.transaction(async (sql) => {
+      const appended = await appendToLog(this.services, sql, workspaceId, posts);
+      await sql.run(touchSources, workspaceId, sourceIds, clock.now());
+      return appended;
+    });
+    for (const endpointId of endpointsWithWork) wakeups.wake(endpointId);
+  }
+}
+
+export function groupCommit(services: Services): GroupCommit {
+  return services.shared("group commit", () => new GroupCommit(services));
+}

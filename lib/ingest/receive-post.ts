@@ -1,0 +1,63 @@
+import { PosternError } from "@/lib/core/errors";
+import type { Services } from "@/lib/infra/services";
+import { isSignedByMeta } from "@/lib/signing/meta-signature";
+import { type IngestSource, ingestSources } from "@/lib/sources/ingest-sources";
+import { splitBody } from "@/lib/whatsapp/split-body";
+import { countSignatureFailure } from "./count-signature-failure";
+import { groupCommit } from "./group-commit";
+
+export const MAX_POST_BYTES = 4 * 1024 * 1024;
+/** Before a signature is refused, the source is read again if it may have been changed by another process. */
+const RECHECK_AFTER_MS = 20;
+
+export interface MetaPost {
+  body: Buffer;
+  signature: string | undefined;
+  receivedAt: Date;
+}
+
+export async function requireSource(
+  services: Services,
+  sourceId: string,
+  maxAgeMs?: number,
+): Promise<IngestSource> {
+  const source = await ingestSources(services).find(sourceId, maxAgeMs);
+  if (!source)
+    throw new PosternError("not_found", "There is no source with this id. Use the ingest_url of a source.");
+  return source;
+}
+
+async function isSigned(
+  services: Services,
+  source: IngestSource,
+  { signature, body }: MetaPost,
+): Promise<boolean> {
+  if (isSignedByMeta(signature, body, source.appSecrets)) return true;
+  const { appSecrets } = await requireSource(services, source.id, RECHECK_AFTER_MS);
+  return isSignedByMeta(
+    signature,
+    body,
+    appSecrets.filter((secret) => !source.appSecrets.includes(secret)),
+  );
+}
+
+/** Resolves only once the body, its events and their deliveries are committed. */
+export async function receivePost(services: Services, source: IngestSource, post: MetaPost): Promise<void> {
+  if (!(await isSigned(services, source, post))) {
+    await countSignatureFailure(services, source);
+    throw new PosternError(
+      "unauthorized",
+      post.signature
+        ? "X-Hub-Signature-256 does not match the body. Check that the source has the Meta app's secret."
+        : "Send the body's signature in X-Hub-Signature-256.",
+    );
+  }
+  const { body, receivedAt } = post;
+  const { facts, parsed } = splitBody(body, receivedAt);
+  await groupCommit(services).commit(source.workspaceId, {
+    sourceId: source.id,
+    receivedAt,
+    raw: parsed ? body : null,
+    facts,
+  });
+}

@@ -1,0 +1,35 @@
+import type { Subscription } from "@/lib/endpoints/subscription";
+import type { Statement } from "@/lib/infra/db/hot-sql";
+
+export interface Collector extends Subscription {
+  isActive: boolean;
+  stoppedAt: string | null;
+  stoppedMs: number;
+}
+
+interface Row {
+  /** The hashes that the log already has, without hyphens. */
+  known: string[];
+  collectors: Collector[];
+}
+
+/**
+ * Counts the facts that the log already has, and reads the endpoints that collect. It runs after the head is
+ * locked, and so sees all that came before. `timesByHash` is a JSON object of the facts that came more than once.
+ */
+export const countRepeats: Statement<[workspaceId: string, hashes: string, timesByHash: string], Row> = {
+  name: "count-repeats",
+  text: `
+    WITH repeated AS (
+      UPDATE events SET times_received = times_received + coalesce(($3::jsonb ->> replace(dedupe_hash::text, '-', ''))::int, 1)
+      WHERE dedupe_hash = ANY ($2::uuid[]) AND workspace_id IS NOT DISTINCT FROM $1
+      RETURNING replace(dedupe_hash::text, '-', '') AS hash
+    )
+    SELECT ARRAY(SELECT hash FROM repeated) AS known, (
+      SELECT coalesce(json_agg(collector), '[]') FROM (
+        SELECT id, event_types AS "eventTypes", phone_number_ids AS "phoneNumberIds", status = 'active' AS "isActive",
+          stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs"
+        FROM endpoints WHERE workspace_id = $1 AND collects_from_seq IS NOT NULL
+      ) collector
+    ) AS collectors`,
+};

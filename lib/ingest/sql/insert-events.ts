@@ -1,0 +1,72 @@
+import type { StoredIdentifiers } from "@/lib/events/envelope";
+import type { Statement } from "@/lib/infra/db/hot-sql";
+import type { Slice } from "@/lib/infra/db/packed-bytes";
+
+export interface NewBody extends Slice {
+  seq: number;
+}
+
+/** Its slice is its `data`. */
+export interface NewEvent extends StoredIdentifiers, Slice {
+  id: string;
+  seq: number;
+  type: string;
+  hash: string;
+  timesReceived: number;
+  receivedAt: string;
+  sourceId: string | null;
+  bodySeq: number | null;
+  isTest: boolean;
+  onlyEndpointId: string | null;
+}
+
+export interface NewDelivery {
+  id: string;
+  endpointId: string;
+  seq: number;
+  type: string;
+  horizonFrom: string;
+}
+
+type Parameters = [
+  workspaceId: string,
+  createdAt: Date,
+  lastSeq: number,
+  bytes: Buffer,
+  bodies: string,
+  events: string,
+  deliveries: string,
+  now: Date,
+];
+
+/** `bodies`, `events` and `deliveries` are JSON lists of the rows above. */
+export const insertEvents: Statement<Parameters, never> = {
+  name: "insert-events",
+  text: `
+    WITH new_bodies AS (
+      INSERT INTO bodies (workspace_id, seq, bytes)
+      SELECT $1, seq, substring($4::bytea FROM at FOR size) FROM json_to_recordset($5) AS body(seq bigint, at int, size int)
+    ),
+    new_events AS (
+      INSERT INTO events (workspace_id, created_at, data, id, seq, type, dedupe_hash, times_received, received_at, source_id, body_seq,
+        is_test, only_endpoint_id, phone_number_id, waba_id, wamid, wa_id, user_id, group_id, dedupe_key)
+      SELECT $1, $2, substring($4::bytea FROM at FOR size), id, seq, type, hash, "timesReceived", "receivedAt", "sourceId", "bodySeq",
+        "isTest", "onlyEndpointId", "phoneNumberId", "wabaId", wamid, "waId", "userId", "groupId", "dedupeKey"
+      FROM json_to_recordset($6) AS event(
+        at int, size int, id text, seq bigint, type text, hash uuid, "timesReceived" int, "receivedAt" timestamptz, "sourceId" text,
+        "bodySeq" bigint, "isTest" boolean, "onlyEndpointId" uuid, "phoneNumberId" text, "wabaId" text, wamid text, "waId" text,
+        "userId" text, "groupId" text, "dedupeKey" text)
+    ),
+    routed AS (
+      SELECT * FROM json_to_recordset($7) AS delivery(id text, "endpointId" uuid, seq bigint, type text, "horizonFrom" timestamptz)
+    ),
+    new_deliveries AS (
+      INSERT INTO deliveries (workspace_id, created_at, id, endpoint_id, event_seq, event_type)
+      SELECT $1, $2, id, "endpointId", seq, type FROM routed
+    ),
+    new_backlog AS (
+      INSERT INTO backlog (due_at, delivery_id, endpoint_id, event_seq, horizon_from)
+      SELECT $8, id, "endpointId", seq, "horizonFrom" FROM routed
+    )
+    UPDATE log_heads SET last_seq = $3, last_event_at = $2 WHERE workspace_id = $1`,
+};

@@ -1,0 +1,11 @@
+import type { Services } from "@/lib/infra/services";
+
+export interface Chore {
+  name: string;
+  everyMs: number;
+  /** Must be safe to run twice at once, and to be cut off at any point. */
+  run(services: Services): Promise<unknown>;
+}
+
+/** Recurring work. Each is a BullMQ job scheduler, so one worker runs it however many there are. */
+export const CHORES: Chore[] = [];

@@ -1,0 +1,46 @@
+import { SECOND } from "@/lib/core/clock";
+import { repeat } from "@/lib/core/repeat";
+import { Dispatcher } from "@/lib/deliveries/sending/dispatcher";
+import { sweep } from "@/lib/deliveries/sweep";
+import type { Services } from "@/lib/infra/services";
+import { CHORES } from "./chores";
+
+const SWEEP_EVERY_MS = 2 * SECOND;
+const CHECK_SCHEDULES_EVERY_MS = 10 * SECOND;
+/** Jobs only lease and never wait for a receiver, so a few places serve any number of endpoints. */
+const ENDPOINT_JOBS_AT_ONCE = 16;
+const CHORES_AT_ONCE = 4;
+
+export interface Workers {
+  stop(): Promise<void>;
+}
+
+export async function startWorkers(services: Services): Promise<Workers> {
+  const { queues, wakeups, log } = services;
+  const dispatcher = new Dispatcher(services);
+  const parts = [
+    queues.work("endpoints", ENDPOINT_JOBS_AT_ONCE, ({ endpointId }) => dispatcher.drain(endpointId)),
+    queues.work("timers", 1, async ({ endpointId }) => wakeups.wake(endpointId)),
+    queues.work(
+      "chores",
+      CHORES_AT_ONCE,
+      async (_, name) => void (await CHORES.find((chore) => chore.name === name)?.run(services)),
+    ),
+    // These two are timers of the process, not jobs, because they are what repairs a wiped queue.
+    repeat(
+      SWEEP_EVERY_MS,
+      () => sweep(services).finally(() => dispatcher.forgetIdleLanes()),
+      (err) => log.warn({ err }, "The sweep failed"),
+    ),
+    repeat(
+      CHECK_SCHEDULES_EVERY_MS,
+      () => Promise.all(CHORES.map(({ name, everyMs }) => queues.ensureSchedule(name, everyMs))),
+      (err) => log.warn({ err }, "Chores could not be scheduled"),
+    ),
+  ];
+  return {
+    async stop() {
+      await Promise.all([dispatcher.stop(), ...parts.map((part) => part.stop())]);
+    },
+  };
+}
