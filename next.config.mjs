@@ -1,3 +1,12 @@
+// The content security policy needs a nonce for each request, so proxy.ts sets it.
+const SECURITY_HEADERS = {
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Permissions-Policy": "camera=(), geolocation=(), microphone=(), payment=()",
+  "Referrer-Policy": "same-origin",
+  "X-Content-Type-Options": "nosniff",
+  "X-Frame-Options": "DENY",
+};
+
 /** @type {import("next").NextConfig} */
 const config = {
   poweredByHeader: false,
@@ -5,6 +14,9 @@ const config = {
   typescript: { ignoreBuildErrors: true },
   // The custom server loads these too, and objects made there are shared with route handlers.
   serverExternalPackages: ["bullmq", "ioredis", "nodemailer", "pg", "pino", "undici"],
+  headers: async () => [
+    { source: "/:path*", headers: Object.entries(SECURITY_HEADERS).map(([key, value]) => ({ key, value })) },
+  ],
 };
 
 export default config;

@@ -1,0 +1,22 @@
+import { get, type FieldValues, type Path, type UseFormReturn } from "react-hook-form";
+import { ApiError } from "./api-error";
+
+/**
+ * Puts each of the API's complaints at its field, and whatever has no field in `errors.root`. A complaint
+ * about one item of a list, such as `event_types.2`, goes to the list.
+ */
+export function setFormErrors<Values extends FieldValues>(
+  form: Pick<UseFormReturn<Values>, "getValues" | "setError">,
+  error: Error,
+): void {
+  const problems = error instanceof ApiError ? error.fields : [];
+  const messages = new Map<string, string>(problems.length === 0 ? [["root", error.message]] : []);
+  for (const { path, message } of problems) {
+    const [field = ""] = path.split(/[.[]/);
+    const name = field && get(form.getValues(), field) !== undefined ? field : "root";
+    messages.set(name, `${messages.get(name) ?? ""} ${message}`.trim());
+  }
+  [...messages].forEach(([name, message], index) =>
+    form.setError(name as Path<Values>, { message }, { shouldFocus: index === 0 }),
+  );
+}

@@ -1,0 +1,33 @@
+import {
+  Activity,
+  BookOpen,
+  Braces,
+  Gauge,
+  RadioTower,
+  RotateCcw,
+  Send,
+  Settings,
+  Webhook,
+  type LucideIcon,
+} from "lucide-react";
+
+export interface Destination {
+  href: string;
+  label: string;
+  icon: LucideIcon;
+}
+
+export const MAIN_PAGES: Destination[] = [
+  { href: "/", label: "Overview", icon: Gauge },
+  { href: "/events", label: "Events", icon: Activity },
+  { href: "/deliveries", label: "Deliveries", icon: Send },
+  { href: "/endpoints", label: "Endpoints", icon: Webhook },
+  { href: "/replays", label: "Replays", icon: RotateCcw },
+  { href: "/sources", label: "Sources", icon: RadioTower },
+  { href: "/settings", label: "Settings", icon: Settings },
+];
+
+export const REFERENCE_PAGES: Destination[] = [
+  { href: "/catalogue", label: "Event catalogue", icon: BookOpen },
+  { href: "/reference", label: "API reference", icon: Braces },
+];

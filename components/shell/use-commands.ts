@@ -1,0 +1,92 @@
+import { CircleAlert, Plus, Search, SunMoon, UserRound, Webhook, type LucideIcon } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useTheme } from "next-themes";
+import { withQuery, type Page } from "@/components/api/client";
+import { useCan } from "@/components/api/me";
+import { useApiQuery } from "@/components/api/use-api";
+import { MAIN_PAGES, REFERENCE_PAGES, type Destination } from "./navigation";
+
+interface PaletteCommand {
+  id: string;
+  label: string;
+  detail?: string;
+  icon: LucideIcon;
+  run: () => void;
+}
+
+interface CommandGroup {
+  heading: string;
+  commands: PaletteCommand[];
+}
+
+const PAGES = [
+  ...MAIN_PAGES,
+  ...REFERENCE_PAGES,
+  { href: "/settings/account", label: "Your account", icon: UserRound },
+];
+const READER_ACTIONS = [
+  { href: "/deliveries?status=dead", label: "Show dead deliveries", icon: CircleAlert },
+];
+const OPERATOR_ACTIONS = [
+  { href: "/endpoints/new", label: "Add an endpoint", icon: Plus },
+  { href: "/sources?add=1", label: "Add a source", icon: Plus },
+];
+
+/** What the palette offers for `search`, the likeliest first. */
+export function useCommands(search: string): CommandGroup[] {
+  const router = useRouter();
+  const canOperate = useCan("operate");
+  const { resolvedTheme, setTheme } = useTheme();
+  const endpoints =
+    useApiQuery<Page<{ id: string; url: string; description: string | null }>>("/v1/webhooks", { limit: 200 })
+      .data?.data ?? [];
+
+  const go = ({ href, ...look }: Destination & { detail?: string }): PaletteCommand => ({
+    ...look,
+    id: href,
+    run: () => router.push(href),
+  });
+  const otherTheme = resolvedTheme === "dark" ? "light" : "dark";
+  const words = search.toLowerCase().split(/\s+/);
+  const matches = ({ label, detail = "" }: PaletteCommand): boolean =>
+    words.every((word) => `${label} ${detail}`.toLowerCase().includes(word));
+
+  const found = [
+    { heading: "Pages", commands: PAGES.map(go).filter(matches) },
+    {
+      heading: "Actions",
+      commands: [
+        ...[...(canOperate ? OPERATOR_ACTIONS : []), ...READER_ACTIONS].map(go),
+        {
+          id: "theme",
+          label: `Switch to the ${otherTheme} theme`,
+          icon: SunMoon,
+          run: () => setTheme(otherTheme),
+        },
+      ].filter(matches),
+    },
+    {
+      heading: "Endpoints",
+      commands: endpoints
+        .map(({ id, url, description }) =>
+          go({
+            href: `/endpoints/${id}`,
+            label: description || url,
+            detail: description ? url : undefined,
+            icon: Webhook,
+          }),
+        )
+        .filter((command) => matches(command) || command.id === `/endpoints/${search.toLowerCase()}`),
+    },
+  ].filter((group) => group.commands.length > 0);
+  if (!search) return found;
+
+  const lookUp = {
+    heading: "Events",
+    commands: [
+      go({ href: withQuery("/events", { q: search }), label: `Search events for “${search}”`, icon: Search }),
+    ],
+  };
+  // A number is a seq or a phone number, even when an endpoint's port happens to contain it.
+  return /^[#+(\d][\d\s().-]*$/.test(search) ? [lookUp, ...found] : [...found, lookUp];
+}

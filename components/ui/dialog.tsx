@@ -1,0 +1,79 @@
+"use client";
+
+import { X } from "lucide-react";
+import { Dialog as Primitive } from "radix-ui";
+import type { ReactNode } from "react";
+import { Button } from "./button";
+import { cn } from "./cn";
+import { useReturnFocus } from "./use-return-focus";
+
+const WIDTHS = { sm: "max-w-md", md: "max-w-xl", lg: "max-w-3xl" };
+
+export interface DialogProps {
+  open: boolean;
+  onOpenChange: (open: boolean) => void;
+  title: ReactNode;
+  description?: ReactNode;
+  size?: keyof typeof WIDTHS;
+  /** When false, only the dialog's own buttons close it. */
+  dismissible?: boolean;
+  /** Mounted only while open, so a form inside starts afresh each time. */
+  children: ReactNode;
+}
+
+export function Dialog({
+  open,
+  onOpenChange,
+  title,
+  description,
+  size = "md",
+  dismissible = true,
+  children,
+}: DialogProps): ReactNode {
+  const focus = useReturnFocus();
+  return (
+    <Primitive.Root open={open} onOpenChange={dismissible ? onOpenChange : undefined}>
+      <Primitive.Portal>
+        <Primitive.Overlay className="fixed inset-0 z-50 flex items-start justify-center overflow-y-auto bg-wall/55 p-3 sm:px-6 sm:py-[8vh]">
+          <Primitive.Content
+            {...focus}
+            {...(description ? {} : { "aria-describedby": undefined })}
+            className={cn("relative floating w-full min-w-0 animate-rise p-5 outline-none", WIDTHS[size])}
+          >
+            <Primitive.Title className="pr-8 text-base font-semibold wrap-anywhere">{title}</Primitive.Title>
+            {description && (
+              <Primitive.Description asChild>
+                <div className="mt-1 wrap-anywhere text-muted">{description}</div>
+              </Primitive.Description>
+            )}
+            <div className="mt-4 flex flex-col gap-4">{children}</div>
+            {dismissible && (
+              <Primitive.Close asChild>
+                <Button variant="ghost" size="icon-sm" aria-label="Close" className="absolute top-4 right-4">
+                  <X />
+                </Button>
+              </Primitive.Close>
+            )}
+          </Primitive.Content>
+        </Primitive.Overlay>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}
+
+/** The row of buttons. It goes last in the dialog, or last in the dialog's form. */
+export function DialogFooter({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <div className="-mx-5 mt-1 -mb-5 flex flex-wrap items-center justify-end gap-2 rounded-b-lg border-t bg-canvas px-5 py-3">
+      {children}
+    </div>
+  );
+}
+
+export function DialogCancel({ children = "Cancel" }: { children?: ReactNode }): ReactNode {
+  return (
+    <Primitive.Close asChild>
+      <Button>{children}</Button>
+    </Primitive.Close>
+  );
+}

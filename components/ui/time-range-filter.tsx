@@ -1,0 +1,91 @@
+"use client";
+
+import { Check } from "lucide-react";
+import { useState, type FormEvent, type ReactNode } from "react";
+import { Button } from "./button";
+import { Field } from "./field";
+import { FilterButton } from "./filter-bar";
+import { formatTime } from "./format";
+import { Input } from "./input";
+import { fromLocalInput, toLocalInput } from "./local-time-input";
+import { Popover } from "./popover";
+import { TIME_PRESETS, type TimePreset, type TimeRange } from "./url-filters";
+
+const PRESETS = [undefined, ...(Object.keys(TIME_PRESETS) as TimePreset[])];
+
+export function TimeRangeFilter({ range }: { range: TimeRange }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const choose: TimeRange["set"] = (next) => {
+    range.set(next);
+    setOpen(false);
+  };
+  return (
+    <Popover
+      label="Time"
+      open={open}
+      onOpenChange={setOpen}
+      className="p-0"
+      trigger={<FilterButton label="Time" summary={summarize(range)} />}
+    >
+      <div className="p-1">
+        {PRESETS.map((preset) => {
+          const chosen = preset ? preset === range.preset : !range.isSet;
+          return (
+            <button
+              key={preset ?? "any"}
+              type="button"
+              aria-pressed={chosen}
+              onClick={() => choose({ preset })}
+              className="menu-item w-full justify-between hover:bg-ink/4 focus-visible:bg-accent-soft"
+            >
+              {preset ? TIME_PRESETS[preset].label : "Any time"}
+              {chosen && <Check className="text-accent" />}
+            </button>
+          );
+        })}
+      </div>
+      <CustomRange range={range} onApply={choose} />
+    </Popover>
+  );
+}
+
+function summarize({ preset, from, to }: TimeRange): string | undefined {
+  if (preset) return TIME_PRESETS[preset].label;
+  if (from && to) return `${formatTime(from, "minute")} – ${formatTime(to, "minute")}`;
+  if (from) return `Since ${formatTime(from, "minute")}`;
+  return to && `Before ${formatTime(to, "minute")}`;
+}
+
+function CustomRange({ range, onApply }: { range: TimeRange; onApply: TimeRange["set"] }): ReactNode {
+  const [from, setFrom] = useState(toLocalInput(range.from));
+  const [to, setTo] = useState(toLocalInput(range.to));
+  const error =
+    from && to && new Date(to) <= new Date(from) ? "The end must come after the start." : undefined;
+
+  function apply(event: FormEvent): void {
+    event.preventDefault();
+    event.stopPropagation();
+    if (!error) onApply({ from: fromLocalInput(from), to: fromLocalInput(to) });
+  }
+
+  return (
+    <form onSubmit={apply} className="flex flex-col gap-2.5 border-t p-3">
+      <Field label="From">
+        <Input
+          type="datetime-local"
+          step={1}
+          value={from}
+          onChange={(event) => setFrom(event.target.value)}
+        />
+      </Field>
+      <Field
+        label="To"
+        error={error}
+        hint={`In your zone, ${Intl.DateTimeFormat().resolvedOptions().timeZone}.`}
+      >
+        <Input type="datetime-local" step={1} value={to} onChange={(event) => setTo(event.target.value)} />
+      </Field>
+      <Button type="submit">Apply range</Button>
+    </form>
+  );
+}
