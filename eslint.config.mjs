@@ -10,7 +10,7 @@ const LAYERS = [
   ["auth", "audit"],
   ["sources", "endpoints", "events"],
   ["deliveries"],
-  ["ingest", "replays", "retention", "alerts", "stats", "stream"],
+  ["ingest", "replays", "retention", "alerts", "connections", "inbox", "stats", "stream"],
   ["api"],
 ];
 const OUTSIDE_LIB = ["app", "components", "workers", "server", "cli", "e2e"];

@@ -29,7 +29,10 @@ const SESSION_OPTIONS = [
 ];
 
 function runnerOn(connection: pg.Pool | pg.PoolClient): SqlRunner {
-  return { run: async ({ name, text }, ...values) => (await connection.query({ name, text, values })).rows };
+  return {
+    run: async ({ name, text }, ...values) =>
+      (await connection.query({ name, text, values: values as unknown[] })).rows,
+  };
 }
 
 /** Connections for the statements that run per batch of events, which a slow API query can never use up. */
