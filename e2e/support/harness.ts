@@ -6,6 +6,7 @@ import { newId } from "@/lib/core/ids";
 import { readConfig } from "@/lib/infra/config";
 import type { Resolver } from "@/lib/infra/outbound/address-guard";
 import { createServices, type Services } from "@/lib/infra/services";
+import { temporaryFolder } from "./command";
 import { createTestDatabase } from "./database";
 import { TestClock } from "./test-clock";
 
@@ -71,16 +72,18 @@ async function addWorkspace(services: Services) {
 /** Postern's services inside the test's process, on a real database of their own and a clock that can jump. */
 export async function startHarness({ env, resolver = loopbackResolver }: HarnessOptions = {}) {
   const database = await createTestDatabase();
+  const folder = temporaryFolder();
   const clock = new TestClock();
   const config = readConfig({
     DATABASE_URL: database.url,
+    POSTERN_DATA_DIR: folder.path,
     POSTERN_SECRET_KEY: randomBytes(32).toString("hex"),
     POSTERN_ALLOWED_NETWORKS: "127.0.0.0/8",
     POSTERN_PUBLIC_URL: "https://postern.test",
     POSTERN_LOG_LEVEL: process.env.POSTERN_LOG_LEVEL ?? "silent",
     ...env,
   });
-  const cleanups: (() => Promise<unknown>)[] = [database.drop];
+  const cleanups: (() => Promise<unknown>)[] = [database.drop, async () => folder.remove()];
   /** Each set of services stands for one process. */
   const addServices = () => {
     const services = createServices(config, { clock, resolver });
