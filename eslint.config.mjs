@@ -8,7 +8,7 @@ const LAYERS = [
   ["whatsapp", "signing"],
   ["infra"],
   ["auth", "audit"],
-  ["sources", "endpoints", "events"],
+  ["sources", "endpoints", "events", "messages", "snapshots"],
   ["deliveries"],
   ["ingest", "replays", "retention", "alerts", "connections", "inbox", "stats", "stream"],
   ["api"],

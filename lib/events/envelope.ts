@@ -38,7 +38,7 @@ function indexed(value: string | null): string | null {
   return text !== null && Buffer.byteLength(text) > MAX_INDEXED_BYTES ? null : text;
 }
 
-export function storedIdentifiers(fact: Fact): StoredIdentifiers {
+export function storedIdentifiers(fact: Fact, eventId: string): StoredIdentifiers {
   return {
     phoneNumberId: indexed(fact.phoneNumberId),
     wabaId: stored(fact.wabaId),
@@ -46,7 +46,7 @@ export function storedIdentifiers(fact: Fact): StoredIdentifiers {
     waId: indexed(fact.waId),
     userId: indexed(fact.userId),
     groupId: stored(fact.groupId),
-    dedupeKey: stored(fact.dedupeKey),
+    dedupeKey: stored(fact.isRaised ? fact.dedupeKey + eventId : fact.dedupeKey),
   };
 }
 

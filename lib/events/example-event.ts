@@ -4,14 +4,17 @@ import { splitBody } from "@/lib/whatsapp/split-body";
 import { checkEventTypePattern } from "@/lib/whatsapp/subscriptions";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { type StoredEvent, storedIdentifiers } from "./envelope";
+import { raisedExample } from "./raised-examples";
 
 export interface Example {
   fact: Fact;
   raw: Buffer | null;
 }
 
-/** A made-up POST from Meta, split as a real one would be. */
+/** A made-up POST from Meta, split as a real one would be, or a made-up event of Postern's own. */
 export function makeExample(eventType: string, now: Date, unique?: string): Example {
+  const raised = raisedExample(eventType, now);
+  if (raised) return { fact: raised, raw: null };
   const body = sampleBody(eventType, now, unique);
   const split = body && splitBody(body, now);
   const fact = split?.facts[0];
@@ -27,7 +30,7 @@ export function makeExample(eventType: string, now: Date, unique?: string): Exam
 /** The example as an event outside the log. Its `seq` is 0, which no real event has. */
 export function exampleEvent({ fact }: Example, id: string, createdAt: Date): StoredEvent {
   return {
-    ...storedIdentifiers(fact),
+    ...storedIdentifiers(fact, id),
     id,
     type: fact.type,
     createdAt,

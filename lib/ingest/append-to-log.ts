@@ -1,4 +1,4 @@
-import { createHmac } from "node:crypto";
+import { createHmac, randomUUID } from "node:crypto";
 import { newId } from "@/lib/core/ids";
 import { toEndpointTime } from "@/lib/endpoints/endpoint-clock";
 import { mismatchOf } from "@/lib/endpoints/subscription";
@@ -41,7 +41,7 @@ function distinctFacts({ vault }: Services, workspaceId: string, posts: Post[]):
   for (const post of posts) {
     for (const fact of post.facts) {
       const hash = createHmac("sha256", key)
-        .update(workspaceId + toStoredText(fact.dedupeKey))
+        .update(workspaceId + (fact.isRaised ? randomUUID() : toStoredText(fact.dedupeKey)))
         .digest("hex")
         .slice(0, 32);
       const seen = candidates.get(hash);
@@ -62,10 +62,11 @@ function numberEvents(
   const events = [...candidates].map(([hash, { post, fact, times }], index): NewEvent => {
     const seq = lastSeq + index + 1;
     if (post.raw && !bodies.has(post)) bodies.set(post, { seq, ...bytes.add(post.raw) });
+    const id = newId("evt", createdAt);
     return {
-      ...storedIdentifiers(fact),
+      ...storedIdentifiers(fact, id),
       ...bytes.add(Buffer.from(fact.data)),
-      id: newId("evt", createdAt),
+      id,
       seq,
       type: fact.type,
       hash,

@@ -7,6 +7,8 @@ export interface EventTypeInfo {
   description: string;
   /** The webhook field at Meta that it comes from. */
   field: string | null;
+  /** Whether Postern is its origin, rather than Meta. */
+  isRaised: boolean;
 }
 
 export interface MetaField {
@@ -16,6 +18,8 @@ export interface MetaField {
 }
 
 type Row = [name: string, field: string | null, description: string];
+
+const RAISED_GROUP = "Raised by Postern";
 
 const GROUPS: Record<string, Row[]> = {
   Messages: [
@@ -91,6 +95,16 @@ const GROUPS: Record<string, Row[]> = {
     ["handover.updated", "messaging_handovers", "Control of a chat passed to another app."],
     ["standby.received", "standby", "A copy of activity in a chat that another app controls."],
   ],
+  [RAISED_GROUP]: [
+    ["message.outbound", null, "Meta accepted a message that was sent through Postern."],
+    ["contact.created", null, "A person appeared for the first time."],
+    ["contact.updated", null, "A person's name or ids changed, or two contacts proved to be one."],
+    ["conversation.created", null, "One of your numbers began a chat with a person or group."],
+    ["conversation.updated", null, "A conversation was resolved, reopened or merged."],
+    ["conversation.window_expiring", null, "The 24-hour window for replies shuts in an hour."],
+    ["connection.updated", null, "A number's mode or route changed."],
+    ["usage.daily", null, "A number's message counts for the UTC day that has ended."],
+  ],
   "Everything else": [
     ["meta.messages", "messages", "Something in the messages field that is not a message, status or error."],
     ["meta.unparsed", null, "A signed body, or a part of one, that is not in Meta's shape. Kept as base64."],
@@ -113,7 +127,7 @@ const RECOMMENDED_FIELDS = new Set([
   "user_id_update",
 ]);
 
-/** Every named type that comes from Meta. A field that is not here arrives as `meta.{field}`. */
+/** Every named type. A field of Meta's that is not here arrives as `meta.{field}`. */
 export const EVENT_TYPES: readonly EventTypeInfo[] = Object.entries(GROUPS).flatMap(([group, rows]) =>
   rows.map(([name, field, description]) => ({
     name,
@@ -121,6 +135,7 @@ export const EVENT_TYPES: readonly EventTypeInfo[] = Object.entries(GROUPS).flat
     group,
     description,
     field,
+    isRaised: group === RAISED_GROUP,
   })),
 );
 

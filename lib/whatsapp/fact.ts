@@ -15,6 +15,8 @@ export interface Fact extends Identifiers {
   dedupeKey: string;
   /** The envelope's `data` as JSON text. */
   data: string;
+  /** Set when Postern is the origin. `dedupeKey` then lacks its end, the event's id. */
+  isRaised?: true;
 }
 
 export interface SplitBody {

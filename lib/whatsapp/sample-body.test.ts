@@ -5,7 +5,9 @@ import { splitBody } from "./split-body";
 
 const NOW = new Date("2027-01-15T08:10:00Z");
 
-it.each(EVENT_TYPES)("makes a body that is one $name, and a new one each time", ({ name }) => {
+const FROM_META = EVENT_TYPES.filter(({ isRaised }) => !isRaised);
+
+it.each(FROM_META)("makes a body that is one $name, and a new one each time", ({ name }) => {
   const factsOf = (unique?: string) => splitBody(sampleBody(name, NOW, unique)!, NOW).facts;
   expect(factsOf().map(({ type }) => type)).toEqual([name]);
   expect(sampleBody(name, NOW, "a")).toEqual(sampleBody(name, NOW, "a"));

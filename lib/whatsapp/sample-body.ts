@@ -6,7 +6,7 @@ import { SAMPLE_WABA_ID, sampleValues } from "./sample-values";
 /** A made-up POST from Meta that splits into one fact of `eventType`. Each `unique` gives another dedupe key. */
 export function sampleBody(eventType: string, now: Date, unique: string = randomUUID()): Buffer | undefined {
   const info = EVENT_TYPES.find(({ name }) => name === eventType);
-  if (!info) return undefined;
+  if (!info || info.isRaised) return undefined;
   const digest = sha256(unique);
   if (info.field === null)
     return Buffer.from(`This made-up body is not JSON. Sample ${digest.slice(0, 16)}.`);

@@ -1,7 +1,7 @@
 import type pg from "pg";
 import { SECOND } from "@/lib/core/clock";
 import type { Logger } from "../logger";
-import { openPool } from "./database";
+import { openPool, type Transaction } from "./database";
 
 /** A prepared statement, with the types of its parameters and rows. `bigint` columns arrive as strings. */
 export interface Statement<Parameters extends unknown[], Row> {
@@ -33,6 +33,11 @@ function runnerOn(connection: pg.Pool | pg.PoolClient): SqlRunner {
     run: async ({ name, text }, ...values) =>
       (await connection.query({ name, text, values: values as unknown[] })).rows,
   };
+}
+
+/** Runs statements inside a Prisma transaction. There, `bigint` columns arrive as bigints. */
+export function sqlOn(transaction: Transaction): SqlRunner {
+  return { run: ({ text }, ...values) => transaction.$queryRawUnsafe(text, ...values) };
 }
 
 /** Connections for the statements that run per batch of events, which a slow API query can never use up. */
