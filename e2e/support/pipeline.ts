@@ -1,0 +1,107 @@
+import { beforeAll, expect, onTestFinished } from "vitest";
+import { handleIngestPost } from "@/lib/api/handle-ingest";
+import { sweep } from "@/lib/deliveries/sweep";
+import type { Services } from "@/lib/infra/services";
+import { signAsMeta } from "@/lib/signing/meta-signature";
+import { startWorkers } from "@/workers/start-workers";
+import { type Harness, type HarnessOptions, startHarness } from "./harness";
+import { startReceiver } from "./receiver";
+import { startRedis } from "./redis";
+
+export const QUEUE_BACKENDS = ["PostgreSQL", "Redis"] as const;
+
+const APP_SECRET = "an-app-secret-for-tests";
+
+interface SharedOptions extends HarnessOptions {
+  /** Also runs a worker, on this queue. */
+  queue?: (typeof QUEUE_BACKENDS)[number];
+}
+
+export async function addWorker(harness: Harness) {
+  const workers = await startWorkers(harness.addServices());
+  harness.onStop(() => workers.stop());
+  return workers;
+}
+
+/** One harness for the tests of a file or a `describe`. */
+export function sharedHarness({ queue, env, ...options }: SharedOptions = {}) {
+  const harness = {} as Harness;
+  beforeAll(async () => {
+    const redis = queue === "Redis" ? await startRedis() : undefined;
+    Object.assign(harness, await startHarness({ ...options, env: { REDIS_URL: redis?.url, ...env } }));
+    if (queue) await addWorker(harness);
+    return async () => {
+      await harness.stop();
+      await redis?.stop();
+    };
+  });
+  return harness;
+}
+
+/** A workspace of the running test's own, with a source to post to. */
+export async function openPipeline(harness: Harness) {
+  const workspace = await harness.addWorkspace();
+  const { api } = workspace;
+  const source = (await api("POST", "/v1/sources", { name: "App", app_secret: APP_SECRET })).body;
+
+  async function post(
+    body: string | Buffer,
+    { secret = APP_SECRET, through = harness.services }: { secret?: string; through?: Services } = {},
+  ) {
+    const incoming = { contentLength: undefined, chunks: [Buffer.from(body)] };
+    return (await handleIngestPost(through, source.id, signAsMeta(secret, body), incoming)).status;
+  }
+
+  async function list(path: string) {
+    const items = [];
+    for (let cursor = ""; cursor !== null;) {
+      const { body } = await api("GET", `${path}&limit=200&cursor=${cursor}`);
+      items.push(...body.data);
+      cursor = body.next_cursor;
+    }
+    return items;
+  }
+
+  const deliveries = (filters = "") => list(`/v1/webhook-deliveries?${filters}`);
+
+  async function addReceiver() {
+    const receiver = await startReceiver();
+    onTestFinished(() => receiver.stop());
+    return receiver;
+  }
+
+  return {
+    ...workspace,
+    source,
+    post,
+    deliveries,
+    addReceiver,
+    /** Oldest first. */
+    events: () => list("/v1/events?since=0"),
+    /** A verified endpoint with a receiver of its own. It is deleted after the test, to leave the worker in peace. */
+    async addEndpoint(options: object = {}) {
+      const receiver = await addReceiver();
+      const { status, body, text } = await api("POST", "/v1/webhooks", { url: receiver.url, ...options });
+      expect(status, text).toBe(201);
+      const path = `/v1/webhooks/${body.id}`;
+      onTestFinished(async () => void (await api("DELETE", path)));
+      return { ...body, receiver, path, read: async () => (await api("GET", path)).body };
+    },
+    /** Waits until the newest delivery matches, and gives it with its attempts. */
+    async deliveryThat(expected: object, filters = "") {
+      await expect.poll(async () => (await deliveries(filters))[0]).toMatchObject(expected);
+      const [{ id }] = await deliveries(filters);
+      return (await api("GET", `/v1/webhook-deliveries/${id}`)).body;
+    },
+    async waitForDeliveries(filters: string, count: number) {
+      await expect.poll(async () => (await deliveries(filters)).length).toBe(count);
+    },
+    /** The queue's timers run on real time, so the sweep is what finds the work that the jump makes due. */
+    async jumpTo(time: Date | string) {
+      harness.clock.advanceTo(time);
+      await sweep(harness.services);
+    },
+  };
+}
+
+export type Pipeline = Awaited<ReturnType<typeof openPipeline>>;
