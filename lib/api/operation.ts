@@ -1,15 +1,14 @@
 import type { z } from "zod";
-import type { Context, PersonContext } from "@/lib/auth/context";
+import type { Context, PersonContext, VisitorContext } from "@/lib/auth/context";
 import type { Permission } from "@/lib/auth/permissions";
 import type { ErrorCode, FieldProblem } from "@/lib/core/errors";
 import type { JsonText } from "@/lib/core/output";
-import type { Services } from "@/lib/infra/services";
 
 /** A permission in a workspace, any signed-in `person`, or no credentials at all. */
 export type Access = Permission | "person" | "public";
 
 type ContextFor<Needed extends Access> = Needed extends "public"
-  ? Services
+  ? VisitorContext
   : Needed extends "person"
     ? PersonContext
     : Context;

@@ -1,12 +1,16 @@
 import type { Operation } from "./operation";
+import { accountOperations } from "./routes/account";
 import { deliveryOperations } from "./routes/deliveries";
 import { endpointOperations } from "./routes/endpoints";
 import { eventOperations } from "./routes/events";
 import { sourceOperations } from "./routes/sources";
+import { workspaceOperations } from "./routes/workspaces";
 
 export const OPERATIONS: readonly Operation[] = [
   ...sourceOperations,
   ...endpointOperations,
   ...eventOperations,
   ...deliveryOperations,
+  ...workspaceOperations,
+  ...accountOperations,
 ];

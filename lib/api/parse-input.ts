@@ -25,7 +25,8 @@ export function parseJsonBody(bytes: Buffer): unknown {
 export function queryOf(url: URL): Record<string, string | string[]> {
   const values = new Map<string, string[]>();
   for (const [name, value] of url.searchParams) {
-    if (value.trim() === "") continue;
+    // `workspace` belongs to the login, for links and images, which can set no header.
+    if (value.trim() === "" || name === "workspace") continue;
     if (!values.get(name)?.push(value)) values.set(name, [value]);
   }
   return Object.fromEntries([...values].map(([name, list]) => [name, list.length > 1 ? list : list.join()]));

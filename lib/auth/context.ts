@@ -10,6 +10,13 @@ export interface Context extends Services {
 /** What an operation on a signed-in person's own account is given. They may belong to no workspace. */
 export interface PersonContext extends Services {
   userId: string;
+  loginId: string;
   /** The workspace that the request named, which the person need not belong to. */
   requestedWorkspaceId: string | undefined;
+}
+
+/** What an operation that needs no credentials is given. */
+export interface VisitorContext extends Services {
+  /** Who to count attempts against. */
+  clientAddress: string;
 }

@@ -89,6 +89,9 @@ const variables = z.object({
   POSTERN_ALLOWED_NETWORKS: setting("a list of networks, such as 127.0.0.0/8,10.1.0.0/16", (text) =>
     readList(text, readNetwork),
   ).default([]),
+  POSTERN_TRUSTED_PROXIES: setting("a list of networks, such as 127.0.0.1,10.1.0.0/16", (text) =>
+    readList(text, readNetwork),
+  ).default([]),
   POSTERN_MAX_ENDPOINTS: wholeNumber(1, 10_000).prefault("10"),
   POSTERN_API_RATE_LIMIT: wholeNumber(1, 1_000_000_000).prefault("6000"),
   POSTERN_RETRY_SCHEDULE: setting("a list of durations above zero, such as 30s,1m,5m", (text) =>
@@ -137,6 +140,7 @@ export interface Settings {
   smtpUrl: string | undefined;
   mailFrom: string | undefined;
   allowedNetworks: Network[];
+  trustedProxies: Network[];
   maxEndpoints: number;
   apiRateLimit: number;
   retry: RetryPolicy;
@@ -187,6 +191,7 @@ export function readSettings(environment: Environment): Settings {
     smtpUrl: values.SMTP_URL,
     mailFrom: values.POSTERN_MAIL_FROM,
     allowedNetworks: values.POSTERN_ALLOWED_NETWORKS,
+    trustedProxies: values.POSTERN_TRUSTED_PROXIES,
     maxEndpoints: values.POSTERN_MAX_ENDPOINTS,
     apiRateLimit: values.POSTERN_API_RATE_LIMIT,
     retry: {

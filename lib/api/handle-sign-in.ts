@@ -1,0 +1,27 @@
+import type { NextRequest } from "next/server";
+import NextAuth from "next-auth";
+import { consoleOrigin } from "@/lib/auth/origins";
+import { nextAuthConfig } from "@/lib/auth/sign-in/next-auth-config";
+import { newId } from "@/lib/core/ids";
+import type { Services } from "@/lib/infra/services";
+import { bodyOf, readBody } from "./read-body";
+import { errorAnswer, toResponse } from "./responses";
+
+const MAX_FORM_BYTES = 16 * 1024;
+
+/** Serves next-auth's routes, under the address that the browser sees rather than the one listened on. */
+export async function handleSignInRequest(services: Services, request: Request): Promise<Response> {
+  const { method, headers } = request;
+  const { pathname, search } = new URL(request.url);
+  const nextUrl = new URL(consoleOrigin(services.config, headers) + pathname + search);
+  try {
+    const body = method === "POST" ? (await readBody(bodyOf(request), MAX_FORM_BYTES)).toString() : undefined;
+    // A real NextRequest would turn 127.0.0.1 into localhost, which has other cookies.
+    const seen = Object.assign(new Request(nextUrl, { method, headers, body }), { nextUrl });
+    return await NextAuth(nextAuthConfig(services, nextUrl.origin)).handlers.POST(
+      seen as unknown as NextRequest,
+    );
+  } catch (error) {
+    return toResponse(errorAnswer(error, newId("req", services.clock.now()), services.log));
+  }
+}
