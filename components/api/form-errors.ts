@@ -12,9 +12,10 @@ export function setFormErrors<Values extends FieldValues>(
   const problems = error instanceof ApiError ? error.fields : [];
   const messages = new Map<string, string>(problems.length === 0 ? [["root", error.message]] : []);
   for (const { path, message } of problems) {
-    const [field = ""] = path.split(/[.[]/);
+    const [field = "", key = ""] = path.split(/[.[]/);
     const name = field && get(form.getValues(), field) !== undefined ? field : "root";
-    messages.set(name, `${messages.get(name) ?? ""} ${message}`.trim());
+    const subject = /^\D/.test(key) ? `${key}: ` : "";
+    messages.set(name, `${messages.get(name) ?? ""} ${subject}${message}`.trim());
   }
   [...messages].forEach(([name, message], index) =>
     form.setError(name as Path<Values>, { message }, { shouldFocus: index === 0 }),

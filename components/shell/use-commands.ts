@@ -28,7 +28,7 @@ const READER_ACTIONS = [
   { href: "/deliveries?status=dead", label: "Show dead deliveries", icon: CircleAlert },
 ];
 const OPERATOR_ACTIONS = [
-  { href: "/endpoints/new", label: "Add an endpoint", icon: Plus },
+  { href: "/endpoints?add=1", label: "Add an endpoint", icon: Plus },
   { href: "/sources?add=1", label: "Add a source", icon: Plus },
 ];
 

@@ -18,6 +18,7 @@ export function CodeBlock({ code, label, wrap, className }: CodeBlockProps): Rea
         role="group"
         aria-label={label}
         tabIndex={0}
+        data-scrolls
         className={cn(
           "max-h-96 overflow-auto rounded-md py-2 pr-10 pl-3 text-xs leading-5 text-ink",
           wrap && "wrap-anywhere whitespace-pre-wrap",

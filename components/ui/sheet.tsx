@@ -6,7 +6,7 @@ import type { KeyboardEventHandler, ReactNode } from "react";
 import { Button } from "./button";
 import { useReturnFocus } from "./use-return-focus";
 
-interface SheetProps {
+export interface SheetProps {
   open: boolean;
   onOpenChange: (open: boolean) => void;
   title: ReactNode;

@@ -1,0 +1,5 @@
+import type { Metadata } from "next";
+
+export { EndpointsPage as default } from "@/components/endpoints/endpoints-page";
+
+export const metadata: Metadata = { title: "Endpoints" };

@@ -1,0 +1,70 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api } from "@/components/api/client";
+import { Callout } from "@/components/ui/callout";
+import { CodeBlock } from "@/components/ui/code-block";
+import { CopyButton } from "@/components/ui/copy";
+import { JsonViewer } from "@/components/ui/json-viewer";
+import { SheetSection } from "@/components/ui/row-sheet";
+import { LoadingState } from "@/components/ui/states";
+import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
+import { Tooltip } from "@/components/ui/tooltip";
+import type { Attempt } from "@/lib/deliveries/schemas";
+import { curlCommand } from "./curl-command";
+import { ReceiverAnswer } from "./receiver-answer";
+
+function headerLines(headers: Record<string, string>): string {
+  return Object.entries(headers)
+    .map(([name, value]) => `${name}: ${value}`)
+    .join("\n");
+}
+
+export function AttemptDetail({ deliveryId, attempt }: { deliveryId: string; attempt: Attempt }): ReactNode {
+  const body = useQuery({
+    // Not keyed by its path, so that reloading the deliveries does not fetch megabytes again.
+    queryKey: ["delivery body", deliveryId, attempt.number],
+    queryFn: ({ signal }) =>
+      api.text(`/v1/webhook-deliveries/${deliveryId}/body`, { attempt: attempt.number }, signal),
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+  const sent = body.data;
+
+  return (
+    <SheetSection
+      title={`Attempt ${attempt.number}`}
+      actions={
+        <Tooltip content="The same bytes and signature. Receivers refuse a timestamp over 5 minutes old, and custom header values are masked.">
+          <CopyButton size="sm" disabled={sent === undefined} value={() => curlCommand(attempt, sent ?? "")}>
+            Copy as curl
+          </CopyButton>
+        </Tooltip>
+      }
+    >
+      <Tabs defaultValue="response">
+        <TabList aria-label="Side of the attempt">
+          <Tab value="response">Response</Tab>
+          <Tab value="request">Request</Tab>
+        </TabList>
+        <TabPanel value="response" className="space-y-2">
+          <ReceiverAnswer answer={attempt} />
+          {attempt.response_headers && (
+            <CodeBlock wrap label="Response headers" code={headerLines(attempt.response_headers)} />
+          )}
+        </TabPanel>
+        <TabPanel value="request" className="space-y-2">
+          <CodeBlock
+            wrap
+            label="Request headers"
+            code={`POST ${attempt.url}\n${headerLines(attempt.request_headers)}`}
+          />
+          {sent !== undefined && <JsonViewer label="Request body" text={sent} />}
+          {body.isPending && <LoadingState rows={2} />}
+          {body.error && <Callout title="The body cannot be shown">{body.error.message}</Callout>}
+        </TabPanel>
+      </Tabs>
+    </SheetSection>
+  );
+}

@@ -1,0 +1,60 @@
+"use client";
+
+import { Send } from "lucide-react";
+import { useQueryState } from "nuqs";
+import type { ReactNode } from "react";
+import { useCursorList } from "@/components/api/use-cursor-list";
+import { ButtonLink } from "@/components/ui/button";
+import { ListCard } from "@/components/ui/list-card";
+import { PageHeader } from "@/components/ui/page-header";
+import { EmptyState, NoMatchState } from "@/components/ui/states";
+import type { Delivery } from "@/lib/deliveries/schemas";
+import { DeliveriesTable } from "./deliveries-table";
+import { DeliveryFilterBar } from "./delivery-filter-bar";
+import { DeliverySheet } from "./delivery-sheet";
+import { useDeliveryFilters } from "./use-delivery-filters";
+
+export function DeliveriesPage(): ReactNode {
+  const filters = useDeliveryFilters();
+  const [selectedId, select] = useQueryState("delivery");
+  // The rows hold still under the inspector, so that stepping through them skips none.
+  const isLive = selectedId === null;
+  const list = useCursorList<Delivery>("/v1/webhook-deliveries", filters.params, {
+    refetchInterval: isLive && 3000,
+    refetchOnWindowFocus: isLive,
+  });
+
+  return (
+    <>
+      <PageHeader
+        title="Deliveries"
+        description="Each is one chain of attempts to bring one event to one endpoint."
+      />
+      <DeliveryFilterBar filters={filters} />
+      <ListCard
+        list={list}
+        empty={filters.isSet ? <NoMatchState noun="deliveries" onClear={filters.clear} /> : <NoDeliveries />}
+      >
+        <DeliveriesTable
+          label="Deliveries"
+          deliveries={list.items}
+          selectedId={selectedId}
+          onSelect={select}
+        />
+      </ListCard>
+      <DeliverySheet list={list} selectedId={selectedId} onSelect={select} />
+    </>
+  );
+}
+
+function NoDeliveries(): ReactNode {
+  return (
+    <EmptyState
+      icon={<Send />}
+      title="No deliveries yet"
+      action={<ButtonLink href="/endpoints">See the endpoints</ButtonLink>}
+    >
+      One appears here for each verified endpoint that subscribes to an event, the moment the event arrives.
+    </EmptyState>
+  );
+}

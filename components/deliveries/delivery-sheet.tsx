@@ -1,0 +1,36 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useApiQuery } from "@/components/api/use-api";
+import { CopyId } from "@/components/ui/copy";
+import { QueryState } from "@/components/ui/query-state";
+import { type RowSelection, RowSheet } from "@/components/ui/row-sheet";
+import type { DeliveryWithAttempts } from "@/lib/deliveries/schemas";
+import { DeliveryDetail } from "./delivery-detail";
+import { isUnfinished } from "./delivery-status";
+
+/** The per-attempt inspector. */
+export function DeliverySheet(selection: RowSelection): ReactNode {
+  const { selectedId, onSelect } = selection;
+  const query = useApiQuery<DeliveryWithAttempts>(
+    `/v1/webhook-deliveries/${encodeURIComponent(selectedId ?? "")}`,
+    {},
+    {
+      enabled: selectedId !== null,
+      refetchInterval: ({ state }) => (state.data && isUnfinished(state.data) ? 1000 : false),
+    },
+  );
+  const delivery = query.data;
+
+  return (
+    <RowSheet
+      {...selection}
+      title={delivery ? `Delivery of ${delivery.event_type}` : "Delivery"}
+      description={selectedId && <CopyId value={delivery?.id ?? selectedId} />}
+    >
+      <QueryState query={query}>
+        {(found) => <DeliveryDetail key={found.id} delivery={found} onSelect={onSelect} />}
+      </QueryState>
+    </RowSheet>
+  );
+}

@@ -1,0 +1,47 @@
+import { formatCount } from "@/components/ui/format";
+import type { CancelReason, Delivery } from "@/lib/deliveries/schemas";
+
+const WAITS: Record<NonNullable<Delivery["waiting_for"]>, string> = {
+  answer: "An attempt is under way.",
+  turn: "It is due, and waits for its turn at the endpoint.",
+  retry: "Postern will try again by itself.",
+  circuit: "The endpoint's circuit is open, so it waits for the next probe without using up attempts.",
+  resume: "The endpoint is paused. Nothing is lost: it is sent when the endpoint is resumed.",
+  verification: "The endpoint's URL is not verified. Nothing is lost: it is sent once it is.",
+};
+
+const CANCELLATIONS: Record<CancelReason, string> = {
+  endpoint_deleted: "Its endpoint was deleted.",
+  replay_succeeded: "A replay of the same event reached the endpoint, so this chain was no longer needed.",
+  replay_cancelled: "The replay that it belonged to was cancelled.",
+  payload_expired: "The event's content was erased before it could be delivered.",
+};
+
+/** What became of a delivery, in plain words. */
+export function describeOutcome(delivery: Delivery): { title: string; detail: string } {
+  const attempts = formatCount(delivery.attempt_count, "attempt");
+  const wait = delivery.waiting_for ? WAITS[delivery.waiting_for] : "";
+  switch (delivery.status) {
+    case "succeeded":
+      return {
+        title:
+          delivery.attempt_count === 1 ? "Delivered at the first attempt" : `Delivered after ${attempts}`,
+        detail: `The receiver answered ${delivery.http_status}.`,
+      };
+    case "pending":
+      return { title: "Not delivered yet", detail: wait };
+    case "failed":
+      return { title: `Not delivered after ${attempts}`, detail: wait };
+    case "dead":
+      return {
+        title:
+          delivery.attempt_count === 0 ? "Given up behind an open circuit" : `Given up after ${attempts}`,
+        detail: "Postern will not try again by itself. The event can be replayed for as long as it is kept.",
+      };
+    case "cancelled":
+      return {
+        title: "Cancelled",
+        detail: delivery.cancel_reason ? CANCELLATIONS[delivery.cancel_reason] : "",
+      };
+  }
+}

@@ -1,0 +1,73 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import { ApiError } from "@/components/api/api-error";
+import { api } from "@/components/api/client";
+import { useInvalidate } from "@/components/api/use-api";
+import { Dialog, type DialogProps } from "@/components/ui/dialog";
+import { QueryState } from "@/components/ui/query-state";
+import { LoadingState } from "@/components/ui/states";
+import type { EndpointWithSecret } from "@/lib/endpoints/schemas";
+import { EndpointForm } from "./endpoint-form";
+import { SecretReveal } from "./secret-reveal";
+import { useEndpoint } from "./use-endpoints";
+import { VerifyStatus } from "./verify-status";
+
+type Created = Pick<EndpointWithSecret, "id" | "secret">;
+
+async function createEndpoint(request: object): Promise<Created> {
+  try {
+    return await api.post<EndpointWithSecret>("/v1/webhooks", request);
+  } catch (error) {
+    // After a failed ping the endpoint exists all the same, and the refusal is the one place that has its secret.
+    if (!(error instanceof ApiError) || typeof error.details.secret !== "string") throw error;
+    return { id: String(error.details.endpoint_id), secret: error.details.secret };
+  }
+}
+
+interface AddEndpointDialogProps extends Pick<DialogProps, "open" | "onOpenChange"> {
+  /** Called once the secret has been put away. */
+  onAdded?: (id: string) => void;
+}
+
+/** Keep it mounted while closed: the secret is shown even if the form was dismissed during the ping. */
+export function AddEndpointDialog({ open, onOpenChange, onAdded }: AddEndpointDialogProps): ReactNode {
+  const [created, setCreated] = useState<Created>();
+  const invalidate = useInvalidate();
+
+  function finish(id: string): void {
+    setCreated(undefined);
+    onOpenChange(false);
+    void invalidate("/v1/");
+    onAdded?.(id);
+  }
+
+  return (
+    <Dialog
+      open={open || created !== undefined}
+      onOpenChange={onOpenChange}
+      dismissible={!created}
+      size={created ? "lg" : "md"}
+      title={created ? "Store the signing secret" : "Add an endpoint"}
+    >
+      {created ? (
+        <Reveal {...created} onDone={() => finish(created.id)} />
+      ) : (
+        <EndpointForm save={async (request) => setCreated(await createEndpoint(request))} />
+      )}
+    </Dialog>
+  );
+}
+
+function Reveal({ id, secret, onDone }: Created & { onDone: () => void }): ReactNode {
+  const query = useEndpoint(id);
+  return (
+    <SecretReveal secret={secret} format={query.data?.format ?? "whabuzz"} onDone={onDone}>
+      <div className="border-t pt-3">
+        <QueryState query={query} loading={<LoadingState rows={1} />}>
+          {(endpoint) => <VerifyStatus endpoint={endpoint} />}
+        </QueryState>
+      </div>
+    </SecretReveal>
+  );
+}

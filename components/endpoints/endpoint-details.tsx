@@ -1,0 +1,74 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Callout } from "@/components/ui/callout";
+import { Section } from "@/components/ui/card";
+import { CopyId } from "@/components/ui/copy";
+import { Description, DescriptionList } from "@/components/ui/description-list";
+import { formatNumber } from "@/components/ui/format";
+import { Countdown, Time } from "@/components/ui/time";
+import type { Endpoint } from "@/lib/endpoints/schemas";
+import { VerificationSnippet } from "./verification-snippet";
+import { VerifyStatus } from "./verify-status";
+
+function Tags({ values, none }: { values: string[]; none: string }): ReactNode {
+  if (values.length === 0) return none;
+  return (
+    <span className="flex flex-wrap gap-1">
+      {values.map((value) => (
+        <Badge key={value} className="h-auto min-h-5 shrink font-mono font-normal whitespace-normal text-ink">
+          {value}
+        </Badge>
+      ))}
+    </span>
+  );
+}
+
+export function EndpointConfiguration({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const { event_types, rate_limit_per_second: rate } = endpoint;
+  return (
+    <Section title="Configuration">
+      <DescriptionList>
+        <Description term="Id">
+          <CopyId value={endpoint.id} />
+        </Description>
+        <Description term="Events">
+          <Tags values={event_types.includes("*") ? [] : event_types} none="All events" />
+        </Description>
+        <Description term="Numbers">
+          <Tags values={endpoint.phone_number_ids} none="All numbers" />
+        </Description>
+        <Description term="Format">
+          <span className="font-mono text-xs">{endpoint.format}</span>
+        </Description>
+        <Description term="Meta's raw body">{endpoint.include_raw ? "Included" : "Left out"}</Description>
+        <Description term="Custom headers">
+          <Tags values={Object.keys(endpoint.headers)} none="None" />
+        </Description>
+        <Description term="Requests at once">{endpoint.max_concurrency}</Description>
+        <Description term="Requests a second">{rate === null ? "No limit" : formatNumber(rate)}</Description>
+        <Description term="Added">
+          <Time value={endpoint.created_at} style="full" />
+        </Description>
+      </DescriptionList>
+    </Section>
+  );
+}
+
+export function EndpointSigning({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  return (
+    <Section
+      title="Signing"
+      description="The secret cannot be shown again. If it is lost or leaked, rotate it."
+    >
+      <div className="space-y-3">
+        {endpoint.previous_secret_expires_at && (
+          <Callout tone="accent" title="A rotation is under way">
+            The old secret stops signing <Countdown value={endpoint.previous_secret_expires_at} />.
+          </Callout>
+        )}
+        {endpoint.verified_at !== null && <VerifyStatus endpoint={endpoint} />}
+        <VerificationSnippet format={endpoint.format} />
+      </div>
+    </Section>
+  );
+}

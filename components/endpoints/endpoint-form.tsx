@@ -1,0 +1,74 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import { Controller, useForm } from "react-hook-form";
+import { useSubmit } from "@/components/api/use-submit";
+import { Button } from "@/components/ui/button";
+import { FormError } from "@/components/ui/callout";
+import { DialogCancel, DialogFooter } from "@/components/ui/dialog";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Field, FieldGroup } from "@/components/ui/field";
+import { Input } from "@/components/ui/input";
+import type { Endpoint } from "@/lib/endpoints/schemas";
+import { EndpointOptions, OPTION_NAMES } from "./endpoint-options";
+import { requestOf, valuesOf } from "./endpoint-values";
+import { EventPicker } from "./event-picker";
+
+interface EndpointFormProps {
+  /** Left out for a new one. */
+  endpoint?: Endpoint;
+  save: (request: object) => Promise<void>;
+}
+
+export function EndpointForm({ endpoint, save }: EndpointFormProps): ReactNode {
+  const form = useForm({ defaultValues: valuesOf(endpoint) });
+  const { errors, isSubmitting } = form.formState;
+  const submit = useSubmit(form, (values) => save(requestOf(values)));
+  const [showsOptions, setShowsOptions] = useState(false);
+
+  return (
+    <form noValidate onSubmit={submit} className="flex flex-col gap-4">
+      <Field
+        label="URL"
+        error={errors.url?.message}
+        hint={
+          endpoint
+            ? "A changed URL is verified again. Deliveries wait meanwhile."
+            : "Postern pings it at once, to check that it expects these events."
+        }
+      >
+        <Input
+          type="url"
+          autoComplete="off"
+          placeholder="https://example.com/webhooks/whatsapp"
+          {...form.register("url", { required: "Give the URL of your receiver." })}
+        />
+      </Field>
+      <Field optional label="Description" error={errors.description?.message}>
+        <Input autoComplete="off" {...form.register("description")} />
+      </Field>
+      <FieldGroup label="Events" error={errors.event_types?.message}>
+        <Controller
+          control={form.control}
+          name="event_types"
+          rules={{ required: "Choose at least one event type." }}
+          render={({ field }) => <EventPicker value={field.value} onChange={field.onChange} />}
+        />
+      </FieldGroup>
+      <Disclosure
+        summary="More options"
+        open={showsOptions || OPTION_NAMES.some((name) => errors[name])}
+        onToggle={(event) => setShowsOptions(event.currentTarget.open)}
+      >
+        <EndpointOptions form={form} isNew={!endpoint} />
+      </Disclosure>
+      <FormError message={errors.root?.message} />
+      <DialogFooter>
+        <DialogCancel />
+        <Button type="submit" variant="primary" loading={isSubmitting}>
+          {endpoint ? "Save changes" : "Add endpoint"}
+        </Button>
+      </DialogFooter>
+    </form>
+  );
+}

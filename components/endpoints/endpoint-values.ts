@@ -1,0 +1,67 @@
+import { typedNumber } from "@/components/api/use-submit";
+import type { Endpoint } from "@/lib/endpoints/schemas";
+
+/** An endpoint as its form holds it. */
+export interface EndpointValues {
+  url: string;
+  description: string;
+  event_types: string[];
+  phone_number_ids: string;
+  /** Null follows the numbers: raw is included unless the endpoint is limited to some. */
+  include_raw: boolean | null;
+  headers: string;
+  max_concurrency: string;
+  rate_limit_per_second: string;
+  secret: string;
+}
+
+export function valuesOf(endpoint?: Endpoint): EndpointValues {
+  const rawIsUnusual = endpoint && endpoint.include_raw !== (endpoint.phone_number_ids.length === 0);
+  return {
+    url: endpoint?.url ?? "",
+    description: endpoint?.description ?? "",
+    event_types: endpoint?.event_types ?? ["*"],
+    phone_number_ids: endpoint?.phone_number_ids.join(", ") ?? "",
+    include_raw: rawIsUnusual ? endpoint.include_raw : null,
+    headers: Object.entries(endpoint?.headers ?? {})
+      .map(([name, value]) => `${name}: ${value}`)
+      .join("\n"),
+    max_concurrency: String(endpoint?.max_concurrency ?? ""),
+    rate_limit_per_second: String(endpoint?.rate_limit_per_second ?? ""),
+    secret: "",
+  };
+}
+
+export function numbersIn(text: string): string[] {
+  return text.split(/[\s,;]+/).filter(Boolean);
+}
+
+function headersIn(text: string): [name: string, value: string | undefined][] {
+  return text
+    .split(/[\r\n]+/)
+    .filter((line) => line.trim())
+    .map((line) => {
+      const [name = "", value] = line.split(/:(.*)/);
+      return [name.trim(), value];
+    });
+}
+
+/** The faults that would not survive the trip to the API as an object. */
+export function checkHeaderLines(text: string): string | undefined {
+  const headers = headersIn(text);
+  if (headers.some(([, value]) => value === undefined))
+    return "Write each header as Name: value, on a line of its own.";
+  const repeated = headers.find(([name], index) => headers.findIndex(([other]) => other === name) < index);
+  return repeated && `${repeated[0]} is given twice.`;
+}
+
+export function requestOf(values: EndpointValues): object {
+  return {
+    ...values,
+    phone_number_ids: numbersIn(values.phone_number_ids),
+    headers: Object.fromEntries(headersIn(values.headers)),
+    max_concurrency: typedNumber(values.max_concurrency),
+    rate_limit_per_second: typedNumber(values.rate_limit_per_second),
+    secret: values.secret.trim() || undefined,
+  };
+}

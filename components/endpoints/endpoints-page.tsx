@@ -1,0 +1,88 @@
+"use client";
+
+import { Plus, Webhook } from "lucide-react";
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { useCan } from "@/components/api/me";
+import { useCursorList } from "@/components/api/use-cursor-list";
+import { Button } from "@/components/ui/button";
+import { type Column, DataTable } from "@/components/ui/data-table";
+import { formatDuration, formatNumber } from "@/components/ui/format";
+import { ListCard } from "@/components/ui/list-card";
+import { PageHeader } from "@/components/ui/page-header";
+import { EmptyState } from "@/components/ui/states";
+import { useAddDialog } from "@/components/ui/use-add-dialog";
+import type { Endpoint } from "@/lib/endpoints/schemas";
+import { AddEndpointDialog } from "./add-endpoint-dialog";
+import { EndpointStatusBadge } from "./endpoint-status";
+import { endpointName } from "./use-endpoints";
+
+function subscriptionOf({ event_types: [first, ...others] }: Endpoint): string {
+  if ([first, ...others].includes("*")) return "All events";
+  return others.length > 0 ? `${first} +${others.length}` : `${first}`;
+}
+
+const COLUMNS: Column<Endpoint>[] = [
+  {
+    header: "Endpoint",
+    grow: true,
+    cell: (endpoint) => (
+      <span className="block py-1">
+        <span className="block truncate font-medium">{endpointName(endpoint)}</span>
+        <span className="block truncate font-mono text-xs text-muted">{endpoint.url}</span>
+      </span>
+    ),
+  },
+  { header: "Status", cell: (endpoint) => <EndpointStatusBadge endpoint={endpoint} /> },
+  { header: "Events", hideBelow: "md", cell: subscriptionOf },
+  { header: "Format", hideBelow: "xl", className: "font-mono text-xs", cell: ({ format }) => format },
+  { header: "Backlog", align: "right", hideBelow: "sm", cell: ({ backlog }) => formatNumber(backlog.size) },
+  {
+    header: "Oldest waiting",
+    align: "right",
+    hideBelow: "md",
+    className: "text-muted",
+    cell: ({ backlog }) => (backlog.age_seconds === null ? "–" : formatDuration(backlog.age_seconds * 1000)),
+  },
+];
+
+export function EndpointsPage(): ReactNode {
+  const router = useRouter();
+  const canOperate = useCan("operate");
+  const adding = useAddDialog();
+  const list = useCursorList<Endpoint>("/v1/webhooks", {}, { refetchInterval: 5000, staleTime: 0 });
+  const addButton = canOperate && (
+    <Button variant="primary" onClick={() => adding.onOpenChange(true)}>
+      <Plus />
+      Add endpoint
+    </Button>
+  );
+
+  return (
+    <>
+      <PageHeader
+        title="Endpoints"
+        description="The servers that Postern delivers events to."
+        actions={addButton}
+      />
+      <ListCard
+        list={list}
+        empty={
+          <EmptyState icon={<Webhook />} title="No endpoints yet">
+            Add the URL of your server, and Postern signs each event, sends it there and retries until it is
+            taken.
+          </EmptyState>
+        }
+      >
+        <DataTable
+          label="Endpoints"
+          columns={COLUMNS}
+          rows={list.items}
+          rowId={({ id }) => id}
+          rowHref={({ id }) => `/endpoints/${id}`}
+        />
+      </ListCard>
+      {canOperate && <AddEndpointDialog {...adding} onAdded={(id) => router.push(`/endpoints/${id}`)} />}
+    </>
+  );
+}

@@ -1,0 +1,106 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import { useForm } from "react-hook-form";
+import { api } from "@/components/api/client";
+import { useInvalidate } from "@/components/api/use-api";
+import { useSubmit } from "@/components/api/use-submit";
+import { Button } from "@/components/ui/button";
+import { Callout, FormError } from "@/components/ui/callout";
+import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Input, Select } from "@/components/ui/input";
+import type { Endpoint, EndpointWithSecret } from "@/lib/endpoints/schemas";
+import type { EndpointDialogProps } from "./edit-endpoint-dialog";
+import { SecretReveal } from "./secret-reveal";
+
+const OVERLAPS = [
+  [0, "Not at all: the old secret has leaked"],
+  [1, "For 1 hour"],
+  [24, "For 24 hours"],
+  [72, "For 3 days"],
+  [168, "For 7 days"],
+] as const;
+
+export function RotateSecretDialog({ endpoint, open, onOpenChange }: EndpointDialogProps): ReactNode {
+  const [secret, setSecret] = useState<string>();
+
+  function finish(): void {
+    setSecret(undefined);
+    onOpenChange(false);
+  }
+
+  return (
+    <Dialog
+      open={open || secret !== undefined}
+      onOpenChange={onOpenChange}
+      dismissible={!secret}
+      size={secret ? "lg" : "sm"}
+      title={secret ? "Store the new signing secret" : "Rotate the signing secret"}
+    >
+      {secret ? (
+        <SecretReveal secret={secret} format={endpoint.format} onDone={finish} />
+      ) : (
+        <RotationForm endpoint={endpoint} onRotated={setSecret} />
+      )}
+    </Dialog>
+  );
+}
+
+function RotationForm({
+  endpoint,
+  onRotated,
+}: {
+  endpoint: Endpoint;
+  onRotated: (secret: string) => void;
+}): ReactNode {
+  const form = useForm({ defaultValues: { overlap_hours: "24", secret: "" } });
+  const { errors, isSubmitting } = form.formState;
+  const invalidate = useInvalidate();
+  const submit = useSubmit(form, async (values) => {
+    const rotated = await api.post<EndpointWithSecret>(`/v1/webhooks/${endpoint.id}/rotate-secret`, {
+      overlap_hours: Number(values.overlap_hours),
+      secret: values.secret.trim() || undefined,
+    });
+    onRotated(rotated.secret);
+    void invalidate("/v1/webhooks");
+  });
+
+  return (
+    <form noValidate onSubmit={submit} className="flex flex-col gap-4">
+      {endpoint.previous_secret_expires_at && (
+        <Callout tone="warning">
+          The last rotation is still in its overlap. Rotating again ends that at once.
+        </Callout>
+      )}
+      <Field
+        label="Keep signing with the old secret too"
+        hint="Give your receiver the new secret before this time is up."
+        error={errors.overlap_hours?.message}
+      >
+        <Select {...form.register("overlap_hours")}>
+          {OVERLAPS.map(([hours, label]) => (
+            <option key={hours} value={hours}>
+              {label}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <Field
+        optional
+        label="Your own new secret"
+        hint="Postern makes one otherwise."
+        error={errors.secret?.message}
+      >
+        <Input type="password" autoComplete="new-password" {...form.register("secret")} />
+      </Field>
+      <FormError message={errors.root?.message} />
+      <DialogFooter>
+        <DialogCancel />
+        <Button type="submit" variant="primary" loading={isSubmitting}>
+          Rotate secret
+        </Button>
+      </DialogFooter>
+    </form>
+  );
+}

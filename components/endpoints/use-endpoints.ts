@@ -1,0 +1,20 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { Page } from "@/components/api/client";
+import { type ApiQueryOptions, useApiQuery } from "@/components/api/use-api";
+import type { Endpoint } from "@/lib/endpoints/schemas";
+
+export function useEndpoints(options?: ApiQueryOptions<Page<Endpoint>>): UseQueryResult<Page<Endpoint>> {
+  return useApiQuery("/v1/webhooks", { limit: 200 }, { staleTime: 10_000, ...options });
+}
+
+export function useEndpoint(id: string): UseQueryResult<Endpoint> {
+  return useApiQuery(
+    `/v1/webhooks/${encodeURIComponent(id)}`,
+    {},
+    { refetchInterval: ({ state }) => (state.data ? 3000 : false) },
+  );
+}
+
+export function endpointName({ description, url }: Pick<Endpoint, "description" | "url">): string {
+  return description || url.replace(/^https?:\/\//, "");
+}

@@ -1,0 +1,59 @@
+"use client";
+
+import { RefreshCw } from "lucide-react";
+import type { ReactNode } from "react";
+import { toast } from "sonner";
+import { ApiError } from "@/components/api/api-error";
+import { api } from "@/components/api/client";
+import { useCan } from "@/components/api/me";
+import { useApiMutation } from "@/components/api/use-api";
+import { ReceiverAnswer } from "@/components/deliveries/receiver-answer";
+import { Button } from "@/components/ui/button";
+import { RelativeTime } from "@/components/ui/time";
+import type { Endpoint } from "@/lib/endpoints/schemas";
+
+export function isFailedPing(error: unknown): error is ApiError {
+  return error instanceof ApiError && error.code === "webhook_verify_failed";
+}
+
+/** A failed ping is no error here: it is kept on the endpoint, and shown from there. */
+export async function pingEndpoint(id: string): Promise<boolean> {
+  try {
+    await api.post(`/v1/webhooks/${id}/verify`);
+    return true;
+  } catch (error) {
+    if (isFailedPing(error)) return false;
+    throw error;
+  }
+}
+
+/** How the last ping went, and the way to send another. */
+export function VerifyStatus({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const canOperate = useCan("operate");
+  const ping = endpoint.last_verification;
+  const verify = useApiMutation(() => pingEndpoint(endpoint.id), {
+    invalidates: ["/v1/webhooks"],
+    onSuccess: (passed) => (passed ? toast.success("The endpoint is verified") : undefined),
+  });
+  const verdict = ping?.succeeded ? "Verified" : "The ping failed";
+
+  return (
+    <div className="space-y-2">
+      <div className="flex flex-wrap items-center justify-between gap-2">
+        <p>
+          <span role="status" className="font-semibold">
+            {ping ? verdict : "This URL has not been pinged yet"}
+          </span>
+          {ping && <RelativeTime value={ping.at} className="ml-2 text-muted" />}
+        </p>
+        {canOperate && (
+          <Button size="sm" loading={verify.isPending} onClick={() => verify.mutate()}>
+            <RefreshCw />
+            Verify again
+          </Button>
+        )}
+      </div>
+      {ping && !ping.succeeded && <ReceiverAnswer answer={ping} />}
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+"use client";
+
+import { Ellipsis, FlaskConical, Pencil, Trash2 } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { api } from "@/components/api/client";
+import { useInvalidate } from "@/components/api/use-api";
+import { Button } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { Dialog } from "@/components/ui/dialog";
+import { Menu, MenuItem } from "@/components/ui/menu";
+import type { Source } from "@/lib/sources/schemas";
+import { SendSampleDialog } from "./send-sample-dialog";
+import { SourceForm } from "./source-form";
+
+type Action = "sample" | "edit" | "delete";
+
+export function SourceActions({ source }: { source: Source }): ReactNode {
+  const [action, setAction] = useState<Action>();
+  const close = (): void => setAction(undefined);
+  const dialog = (name: Action) => ({ open: action === name, onOpenChange: close });
+  const invalidate = useInvalidate();
+  return (
+    <>
+      <Button size="sm" onClick={() => setAction("sample")}>
+        <FlaskConical />
+        Send a sample
+      </Button>
+      <Button size="sm" onClick={() => setAction("edit")}>
+        <Pencil />
+        Edit
+      </Button>
+      <Menu
+        trigger={
+          <Button size="icon-sm" aria-label="More actions">
+            <Ellipsis />
+          </Button>
+        }
+      >
+        <MenuItem danger onSelect={() => setAction("delete")}>
+          <Trash2 />
+          Delete source
+        </MenuItem>
+      </Menu>
+      <SendSampleDialog sourceId={source.id} {...dialog("sample")} />
+      <Dialog title="Edit the source" {...dialog("edit")}>
+        <SourceForm source={source} onSaved={close} />
+      </Dialog>
+      <ConfirmDialog
+        {...dialog("delete")}
+        danger
+        title={`Delete ${source.name}?`}
+        description="Its URL answers 404 from then on, so whatever Meta still sends there is lost. The events already stored stay."
+        confirmLabel="Delete source"
+        onConfirm={() => api.delete(`/v1/sources/${source.id}`).then(() => invalidate("/v1/sources"))}
+      />
+    </>
+  );
+}
