@@ -1,0 +1,119 @@
+import { createHash, randomUUID } from "node:crypto";
+import {
+  type GraphCall,
+  GraphRefusal,
+  type GraphState,
+  type StandInAccount,
+  type StandInApp,
+  type StandInNumber,
+} from "./state";
+import { verified } from "./webhooks";
+
+const SUCCESS = { success: true };
+
+function page({ url }: GraphState, { path, query }: GraphCall, items: object[]) {
+  const start = Number(query.get("after") ?? 0);
+  const end = start + Math.min(Number(query.get("limit") ?? 25), 100);
+  const next = end < items.length ? `${url}${path}?after=${end}` : undefined;
+  return {
+    data: items.slice(start, end),
+    paging: { cursors: { before: String(start), after: String(end) }, next },
+  };
+}
+
+function describeNumber({ id, displayNumber, name }: StandInNumber) {
+  return { id, display_phone_number: displayNumber, verified_name: name };
+}
+
+async function answerForAccount(
+  state: GraphState,
+  app: StandInApp,
+  account: StandInAccount,
+  call: GraphCall,
+  action: string,
+) {
+  switch (action) {
+    case "GET phone_numbers": {
+      const numbers = [...state.numbers.values()].filter((number) => number.account === account);
+      return page(state, call, numbers.map(describeNumber));
+    }
+    case "GET message_templates":
+      return page(state, call, account.templates);
+    case "GET subscribed_apps":
+      return {
+        data: [...account.subscriptions].map(([id, override]) => ({
+          whatsapp_business_api_data: { id },
+          override_callback_uri: override?.url,
+        })),
+      };
+    case "POST subscribed_apps": {
+      const { override_callback_uri: url, verify_token } = call.body ?? {};
+      if (url && !account.subscriptions.has(app.id))
+        throw new GraphRefusal(100, "(#100) The app must be subscribed before its callback is overridden");
+      account.subscriptions.set(app.id, url ? await verified(url, verify_token) : undefined);
+      return SUCCESS;
+    }
+  }
+}
+
+function send(state: GraphState, number: StandInNumber, body: any) {
+  if (body?.messaging_product !== "whatsapp" || !(body.to || body.recipient))
+    throw new GraphRefusal(100, "(#100) The parameters messaging_product and to or recipient are required");
+  const message = { phoneNumberId: number.id, wamid: `wamid.${randomUUID().replaceAll("-", "")}`, body };
+  state.sent.push(message);
+  state.onSend?.(message);
+  const contact = body.to
+    ? { input: body.to, wa_id: String(body.to).replace(/\D/g, "") }
+    : { input: body.recipient, user_id: body.recipient };
+  return { messaging_product: "whatsapp", contacts: [contact], messages: [{ id: message.wamid }] };
+}
+
+async function answerForNumber(
+  state: GraphState,
+  app: StandInApp,
+  number: StandInNumber,
+  { query, body }: GraphCall,
+  action: string,
+) {
+  switch (action) {
+    case "GET": {
+      if (query.get("fields") !== "webhook_configuration") return describeNumber(number);
+      const webhook_configuration = {
+        phone_number: number.overrides.get(app.id)?.url,
+        whatsapp_business_account: number.account.subscriptions.get(app.id)?.url,
+        application: app.callback?.url,
+      };
+      return { id: number.id, webhook_configuration };
+    }
+    case "POST": {
+      const { override_callback_uri: url, verify_token } = body?.webhook_configuration ?? {};
+      if (url === "") number.overrides.delete(app.id);
+      else number.overrides.set(app.id, await verified(url, verify_token));
+      return SUCCESS;
+    }
+    case "POST messages":
+      return send(state, number, body);
+  }
+}
+
+function answerForMedia({ media, url }: GraphState, id: string, action: string) {
+  const file = media.get(id);
+  if (file && action === "GET file") return file;
+  if (!file || action !== "GET") return undefined;
+  const sha256 = createHash("sha256").update(file.bytes).digest("hex");
+  return { id, url: `${url}/${id}/file`, mime_type: file.mimeType, sha256, file_size: file.bytes.length };
+}
+
+/** JSON, or a file as `{ bytes, mimeType }`. */
+export async function answerCall(state: GraphState, app: StandInApp, call: GraphCall): Promise<object> {
+  const [, id = "", edge = ""] = call.path.split("/");
+  const action = `${call.method} ${edge}`.trim();
+  const account = state.accounts.get(id);
+  const number = state.numbers.get(id);
+  const answer =
+    (account && (await answerForAccount(state, app, account, call, action))) ??
+    (number && (await answerForNumber(state, app, number, call, action))) ??
+    answerForMedia(state, id, action);
+  if (answer) return answer;
+  throw new GraphRefusal(100, `Unsupported request. Object with ID '${id}' does not exist`, 400, 33);
+}

@@ -1,0 +1,65 @@
+import { randomInt } from "node:crypto";
+import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/signing/meta-signature";
+import { type Callback, GraphRefusal, type GraphState, type StandInApp } from "./state";
+
+const MAX_URL_LENGTH = 200;
+const OVERRIDABLE_FIELDS = new Set([
+  "messages",
+  "smb_message_echoes",
+  "history",
+  "smb_app_state_sync",
+  "calls",
+  "group_lifecycle_update",
+  "group_participants_update",
+  "group_settings_update",
+  "group_status_update",
+  "account_settings_update",
+  "messaging_handovers",
+]);
+
+/** The stand-in calls nothing beyond this machine, whatever URL it is given. */
+async function fetchLoopback(url: URL, init?: RequestInit) {
+  if (url.hostname !== "127.0.0.1") return undefined;
+  try {
+    const response = await fetch(url, { ...init, redirect: "manual", signal: AbortSignal.timeout(20_000) });
+    return { status: response.status, text: await response.text() };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Meta accepts a URL only once that has echoed a challenge. */
+export async function verified(address: unknown, verifyToken: unknown): Promise<Callback> {
+  const url = typeof address === "string" && address.length <= MAX_URL_LENGTH ? URL.parse(address) : null;
+  if (!url || typeof verifyToken !== "string") throw new GraphRefusal(100, "(#100) Invalid parameter");
+  const challenge = String(randomInt(2 ** 31));
+  url.searchParams.set("hub.mode", "subscribe");
+  url.searchParams.set("hub.challenge", challenge);
+  url.searchParams.set("hub.verify_token", verifyToken);
+  const answer = await fetchLoopback(url);
+  if (answer?.status !== 200 || answer.text !== challenge)
+    throw new GraphRefusal(2200, "(#2200) Callback verification failed");
+  return { url: String(address), verifyToken };
+}
+
+function callbackFor({ accounts, numbers }: GraphState, app: StandInApp, body: string) {
+  const [entry] = JSON.parse(body).entry;
+  const [{ field, value }] = entry.changes;
+  const subscriptions = accounts.get(entry.id)?.subscriptions;
+  if (!subscriptions?.has(app.id)) return undefined;
+  if (!OVERRIDABLE_FIELDS.has(field)) return app.callback;
+  const numberId = (value.metadata ?? value.phone_number_settings ?? value.recipient)?.phone_number_id;
+  return numbers.get(numberId)?.overrides.get(app.id) ?? subscriptions.get(app.id) ?? app.callback;
+}
+
+/** Posts a body where Meta would send its first change. Undefined when Meta would send it nowhere. */
+export async function deliver(state: GraphState, app: StandInApp, body: string) {
+  const callback = callbackFor(state, app, body);
+  if (!callback) return undefined;
+  const answer = await fetchLoopback(new URL(callback.url), {
+    method: "POST",
+    headers: { "content-type": "application/json", [META_SIGNATURE_HEADER]: signAsMeta(app.secret, body) },
+    body,
+  });
+  return { url: callback.url, status: answer?.status };
+}

@@ -1,0 +1,50 @@
+import { randomBytes } from "node:crypto";
+import { invalidField } from "@/lib/core/errors";
+import type { Endpoint as EndpointRow } from "@/lib/infra/db/generated/client";
+import type { Vault } from "@/lib/infra/vault";
+import type { Format } from "./formats/format";
+
+type Credentials = Pick<
+  EndpointRow,
+  "format" | "sealedSecret" | "sealedPreviousSecret" | "previousSecretExpiresAt" | "sealedVerifyToken"
+>;
+
+interface Given {
+  secret?: string;
+  verify_token?: string;
+}
+
+export function secretFor(format: Format, given: string | undefined): string {
+  const problem = given && format.secretProblem?.(given);
+  if (problem) throw invalidField("secret", problem);
+  return given ?? format.newSecret();
+}
+
+function verifyTokenFor(vault: Vault, format: Format, given: Given, before?: Credentials): string | null {
+  if (format.verifiedBy === "handshake") {
+    if (given.verify_token !== undefined) return vault.seal(given.verify_token);
+    return before?.sealedVerifyToken ?? vault.seal(randomBytes(24).toString("hex"));
+  }
+  if (given.verify_token === undefined) return null;
+  throw invalidField("verify_token", "Only the meta format has a verify token. Leave it out.");
+}
+
+/** The columns for an endpoint in `format`. `secret` is set when it is not the one from `before`. */
+export function credentialsFor(
+  vault: Vault,
+  format: Format,
+  given: Given,
+  before?: Credentials,
+): { columns: Credentials; secret?: string } {
+  const common = { format: format.name, sealedVerifyToken: verifyTokenFor(vault, format, given, before) };
+  const noOverlap = { sealedPreviousSecret: null, previousSecretExpiresAt: null };
+  const fits = (sealed: string | null): boolean =>
+    sealed !== null && format.secretProblem?.(vault.open(sealed)) === undefined;
+  if (before && given.secret === undefined && fits(before.sealedSecret)) {
+    const { sealedSecret, sealedPreviousSecret, previousSecretExpiresAt } = before;
+    const overlap = fits(sealedPreviousSecret) ? { sealedPreviousSecret, previousSecretExpiresAt } : noOverlap;
+    return { columns: { ...common, ...overlap, sealedSecret } };
+  }
+  const secret = secretFor(format, given.secret);
+  return { columns: { ...common, ...noOverlap, sealedSecret: vault.seal(secret) }, secret };
+}

@@ -1,0 +1,12 @@
+import type { FormatName } from "../schemas";
+import type { Format } from "./format";
+import { meta } from "./meta";
+import { standard } from "./standard";
+import { whabuzz } from "./whabuzz";
+
+const FORMATS_BY_NAME: Record<FormatName, Format> = { whabuzz, standard, meta };
+
+/** For an endpoint or an attempt, or for input that leaves the format to the default. */
+export function formatOf({ format = "whabuzz" }: { format?: string }): Format {
+  return FORMATS_BY_NAME[format as FormatName];
+}
