@@ -8,6 +8,7 @@ import type { Resolver } from "@/lib/infra/outbound/address-guard";
 import { createServices, type Services } from "@/lib/infra/services";
 import { temporaryFolder } from "./command";
 import { createTestDatabase } from "./database";
+import { startGraphStandIn } from "./graph-stand-in";
 import { TestClock } from "./test-clock";
 
 export interface HarnessOptions {
@@ -73,17 +74,19 @@ async function addWorkspace(services: Services) {
 export async function startHarness({ env, resolver = loopbackResolver }: HarnessOptions = {}) {
   const database = await createTestDatabase();
   const folder = temporaryFolder();
+  const graph = await startGraphStandIn();
   const clock = new TestClock();
   const config = readConfig({
     DATABASE_URL: database.url,
     POSTERN_DATA_DIR: folder.path,
     POSTERN_SECRET_KEY: randomBytes(32).toString("hex"),
     POSTERN_ALLOWED_NETWORKS: "127.0.0.0/8",
+    POSTERN_GRAPH_URL: graph.url,
     POSTERN_PUBLIC_URL: "https://postern.test",
     POSTERN_LOG_LEVEL: process.env.POSTERN_LOG_LEVEL ?? "silent",
     ...env,
   });
-  const cleanups: (() => Promise<unknown>)[] = [database.drop, async () => folder.remove()];
+  const cleanups: (() => Promise<unknown>)[] = [database.drop, graph.stop, async () => folder.remove()];
   /** Each set of services stands for one process. */
   const addServices = () => {
     const services = createServices(config, { clock, resolver });
@@ -94,6 +97,7 @@ export async function startHarness({ env, resolver = loopbackResolver }: Harness
   return {
     services,
     clock,
+    graph,
     addServices,
     addWorkspace: () => addWorkspace(services),
     onStop: (cleanup: () => Promise<unknown>) => cleanups.push(cleanup),

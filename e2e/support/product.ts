@@ -7,6 +7,7 @@ import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/signing/meta-signature"
 import { postern, runNode, temporaryFolder } from "./command";
 import { createTestDatabase } from "./database";
 import { freePort } from "./free-port";
+import { startGraphStandIn } from "./graph-stand-in";
 
 const ADMIN = { email: "owner@example.com", password: "correct horse battery" };
 // The same for every product, so that those which share a database understand each other.
@@ -33,12 +34,14 @@ export async function startProduct(options: ProductOptions = {}) {
   const database = options.databaseUrl || options.dataDir ? undefined : await createTestDatabase();
   const folder = temporaryFolder();
   const port = options.env?.PORT ?? String(await freePort());
+  const graph = await startGraphStandIn();
   const env = {
     PORT: port,
     POSTERN_DATA_DIR: options.dataDir ?? join(folder.path, "data"),
     DATABASE_URL: options.databaseUrl ?? database?.url,
     POSTERN_SECRET_KEY: options.dataDir ? undefined : SECRET_KEY,
     POSTERN_ALLOWED_NETWORKS: "127.0.0.0/8",
+    POSTERN_GRAPH_URL: graph.url,
     ...(owner && {
       POSTERN_ADMIN_EMAIL: ADMIN.email,
       POSTERN_ADMIN_PASSWORD: ADMIN.password,
@@ -57,6 +60,7 @@ export async function startProduct(options: ProductOptions = {}) {
 
   async function stop(signal?: NodeJS.Signals) {
     const exitCode = await command.stop(signal);
+    await graph.stop();
     await database?.drop();
     folder.remove();
     return exitCode;
@@ -101,6 +105,7 @@ export async function startProduct(options: ProductOptions = {}) {
     ...command,
     url,
     env,
+    graph,
     apiKey: API_KEY,
     admin: ADMIN,
     dataDir: env.POSTERN_DATA_DIR,

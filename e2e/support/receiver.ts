@@ -27,7 +27,7 @@ export async function startReceiver() {
       text,
       json: text ? JSON.parse(text) : undefined,
     };
-    const isPing = arrival.json?.type === "webhook.verify";
+    const isPing = request.method === "GET" || arrival.json?.type === "webhook.verify";
     (isPing ? receiver.pings : receiver.arrivals).push(arrival);
     const script = isPing ? receiver.onPing : receiver.onEvent;
     const reaction = typeof script === "function" ? await script(arrival, response) : script;
@@ -46,7 +46,11 @@ export async function startReceiver() {
     arrivals: [] as Arrival[],
     pings: [] as Arrival[],
     onEvent: 200 as Script,
-    onPing: ((ping) => ({ status: 200, body: ping.json.challenge })) as Script,
+    /** Meta's GET handshake counts as a ping. */
+    onPing: (({ json, path }) => ({
+      status: 200,
+      body: json?.challenge ?? /hub\.challenge=(\w+)/.exec(path)?.[1],
+    })) as Script,
     async stop() {
       if (!server.listening) return;
       server.close();

@@ -11,7 +11,8 @@ const LEVEL_NAMES: Record<Level, string> = {
 export type Levels = Pick<ConnectionRow, "numberOverride" | "accountOverride" | "appCallback">;
 
 export function isSameUrl(one: string | null, other: string | null): boolean {
-  const plain = (url: string | null): string | null => url && (URL.parse(url)?.href ?? url).replace(/\/$/, "");
+  const plain = (url: string | null): string | null =>
+    url && (URL.parse(url)?.href ?? url).replace(/\/$/, "");
   return plain(one) === plain(other);
 }
 

@@ -1,25 +1,26 @@
 import type { Context } from "@/lib/auth/context";
 import { notFound, PosternError } from "@/lib/core/errors";
 import { JsonText } from "@/lib/core/output";
-import { includesRaw } from "@/lib/endpoints/subscription";
-import { envelopeParts } from "@/lib/events/envelope";
+import type { Format } from "@/lib/endpoints/formats/format";
+import { formatOf } from "@/lib/endpoints/formats/formats";
+import { needsRaw } from "@/lib/endpoints/subscription";
 import { loadBodies } from "@/lib/events/read-envelopes";
 import type { Delivery as DeliveryRow } from "@/lib/infra/db/generated/client";
 
-async function hadRaw(
+async function shapeOf(
   { db, workspaceId }: Context,
   delivery: DeliveryRow,
   number: number | undefined,
-): Promise<boolean> {
+): Promise<{ format: Format; withRaw: boolean }> {
   if (number === undefined) {
     const endpoint = await db.endpoint.findUnique({ where: { id: delivery.endpointId, workspaceId } });
-    return endpoint === null || includesRaw(endpoint);
+    return { format: formatOf(endpoint ?? {}), withRaw: endpoint === null || needsRaw(endpoint) };
   }
   const attempt = await db.attempt.findUnique({
     where: { deliveryId_number: { deliveryId: delivery.id, number }, workspaceId },
   });
   if (!attempt) throw new PosternError("not_found", `This delivery has no attempt ${number}.`);
-  return attempt.includedRaw;
+  return { format: formatOf(attempt), withRaw: attempt.includedRaw };
 }
 
 /** The very bytes that an attempt sent. They are not stored, since the event gives the same ones every time. */
@@ -38,8 +39,7 @@ export async function getDeliveryBody(
     throw new PosternError("not_found", "This event's content has been erased.", {
       reason: "payload_expired",
     });
-  const bodies = (await hadRaw(context, delivery, attemptNumber))
-    ? await loadBodies(context, [event.bodySeq])
-    : undefined;
-  return new JsonText(envelopeParts(event, bodies && (bodies.get(event.bodySeq) ?? null)));
+  const { format, withRaw } = await shapeOf(context, delivery, attemptNumber);
+  const bodies = withRaw ? await loadBodies(context, [event.bodySeq]) : undefined;
+  return new JsonText(format.body(event, bodies && (bodies.get(event.bodySeq) ?? null)));
 }

@@ -2,7 +2,7 @@ import type { Context } from "@/lib/auth/context";
 import { showAnswer } from "@/lib/core/answer";
 import type { AttemptError } from "@/lib/core/attempt-errors";
 import { notFound } from "@/lib/core/errors";
-import { protocolHeaders } from "@/lib/endpoints/protocol-headers";
+import { formatOf } from "@/lib/endpoints/formats/formats";
 import { type Attempt as AttemptRow, Prisma } from "@/lib/infra/db/generated/client";
 import type { Attempt, Delivery, DeliveryWithAttempts } from "./schemas";
 import { showDeliveries } from "./show-deliveries";
@@ -14,7 +14,7 @@ function showAttempt(attempt: AttemptRow, delivery: Delivery, receivedAt: Date):
     started_at: startedAt.toISOString(),
     url: attempt.url,
     request_headers: {
-      ...protocolHeaders({
+      ...formatOf(attempt).headers({
         eventId: delivery.event_id,
         eventType: delivery.event_type,
         deliveryId: delivery.id,

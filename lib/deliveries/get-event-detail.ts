@@ -17,6 +17,7 @@ const MAX_DELIVERIES = 200;
 const EXPLANATIONS: Record<SkippedEndpoint["reason"], string> = {
   created_later: "The endpoint was created after this event.",
   not_verified: "The endpoint had not been verified when this event arrived.",
+  not_in_format: "The endpoint's format carries only events that came from Meta.",
   sample_for_another: "This sample was sent to one other endpoint alone.",
   type_not_subscribed: "The endpoint does not subscribe to this event type.",
   number_not_subscribed: "The endpoint is limited to other phone numbers.",

@@ -13,6 +13,7 @@ export const CANCEL_REASONS = [
   "replay_succeeded",
   "replay_cancelled",
   "payload_expired",
+  "not_in_format",
 ] as const;
 
 export const deliveryFiltersSchema = z.strictObject({
@@ -84,6 +85,7 @@ export const skippedEndpointSchema = z
     reason: z.enum([
       "created_later",
       "not_verified",
+      "not_in_format",
       "sample_for_another",
       "type_not_subscribed",
       "number_not_subscribed",

@@ -59,9 +59,9 @@ async function problemWith(services: Services, url: URL | null): Promise<string 
 }
 
 /** An early, clear refusal. What protects the network is the guard on each connection. */
-export async function checkUrl(services: Services, text: string): Promise<string> {
+export async function checkUrl(services: Services, text: string, path = "url"): Promise<string> {
   const problem = await problemWith(services, URL.parse(text));
-  if (problem) throw invalidField("url", problem);
+  if (problem) throw invalidField(path, problem);
   return new URL(text).href;
 }
 

@@ -2,59 +2,67 @@ import { randomUUID } from "node:crypto";
 import { recordAudit } from "@/lib/audit/record-audit";
 import type { Context } from "@/lib/auth/context";
 import { PosternError } from "@/lib/core/errors";
+import type { Transaction } from "@/lib/infra/db/database";
+import type { Endpoint as EndpointRow } from "@/lib/infra/db/generated/client";
 import { checkUrl } from "./check-url";
+import { type Credentials, credentialsFor } from "./credentials";
 import { sealHeaders } from "./destination";
-import { newSecret } from "./new-secret";
+import { formatOf } from "./formats/formats";
 import { type CreateEndpointInput, DEFAULT_MAX_CONCURRENCY, type EndpointWithSecret } from "./schemas";
 import { verifyEndpoint } from "./verify-endpoint";
+
+/** Adds an endpoint that is not yet verified. */
+export async function insertEndpoint(
+  transaction: Transaction,
+  context: Context,
+  checked: Credentials & { id: string; url: string },
+  input: Omit<CreateEndpointInput, "url">,
+): Promise<EndpointRow> {
+  const { clock, config, vault, workspaceId } = context;
+  // Creates take turns, so that none slips past the limit.
+  await transaction.$executeRaw`SELECT FROM workspaces WHERE id = ${workspaceId}::uuid FOR NO KEY UPDATE`;
+  if ((await transaction.endpoint.count({ where: { workspaceId } })) >= config.maxEndpoints) {
+    throw new PosternError(
+      "limit_reached",
+      `A workspace can have ${config.maxEndpoints} endpoints. Delete one, or raise POSTERN_MAX_ENDPOINTS.`,
+      { limit: config.maxEndpoints },
+    );
+  }
+  // A URL's path and query can hold a token.
+  await recordAudit(transaction, context, {
+    action: "endpoint.created",
+    targetId: checked.id,
+    details: { host: new URL(checked.url).host },
+  });
+  const now = clock.now();
+  return transaction.endpoint.create({
+    data: {
+      ...checked,
+      workspaceId,
+      description: input.description || null,
+      eventTypes: [...new Set(input.event_types ?? ["*"])],
+      phoneNumberIds: [...new Set(input.phone_number_ids)],
+      includeRaw: input.include_raw,
+      sealedHeaders: sealHeaders(vault, input.headers),
+      maxConcurrency: input.max_concurrency ?? DEFAULT_MAX_CONCURRENCY,
+      rateLimitPerSecond: input.rate_limit_per_second,
+      status: "pending_verification",
+      stoppedAt: now,
+      createdAt: now,
+      updatedAt: now,
+    },
+  });
+}
 
 export async function createEndpoint(
   context: Context,
   input: CreateEndpointInput,
 ): Promise<EndpointWithSecret> {
-  const { db, clock, config, vault, workspaceId } = context;
   const url = await checkUrl(context, input.url);
   const id = randomUUID();
-  const secret = input.secret ?? newSecret();
-
-  await db.$transaction(async (transaction) => {
-    // Creates take turns, so that none slips past the limit.
-    await transaction.$executeRaw`SELECT FROM workspaces WHERE id = ${workspaceId}::uuid FOR NO KEY UPDATE`;
-    if ((await transaction.endpoint.count({ where: { workspaceId } })) >= config.maxEndpoints) {
-      throw new PosternError(
-        "limit_reached",
-        `A workspace can have ${config.maxEndpoints} endpoints. Delete one, or raise POSTERN_MAX_ENDPOINTS.`,
-        { limit: config.maxEndpoints },
-      );
-    }
-    const now = clock.now();
-    await transaction.endpoint.create({
-      data: {
-        id,
-        workspaceId,
-        url,
-        description: input.description || null,
-        format: input.format,
-        eventTypes: [...new Set(input.event_types ?? ["*"])],
-        phoneNumberIds: [...new Set(input.phone_number_ids)],
-        includeRaw: input.include_raw,
-        sealedHeaders: sealHeaders(vault, input.headers),
-        maxConcurrency: input.max_concurrency ?? DEFAULT_MAX_CONCURRENCY,
-        rateLimitPerSecond: input.rate_limit_per_second,
-        sealedSecret: vault.seal(secret),
-        status: "pending_verification",
-        stoppedAt: now,
-        createdAt: now,
-        updatedAt: now,
-      },
-    });
-    // A URL's path and query can hold a token.
-    await recordAudit(transaction, context, {
-      action: "endpoint.created",
-      targetId: id,
-      details: { host: new URL(url).host },
-    });
-  });
-
+  const { columns, secret } = credentialsFor(context.vault, formatOf(input), input);
+  await context.db.$transaction((transaction) =>
+    insertEndpoint(transaction, context, { ...columns, id, url }, input),
+  );
   return { ...(await verifyEndpoint(context, id, { secret })), secret };
 }

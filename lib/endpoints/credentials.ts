@@ -4,7 +4,7 @@ import type { Endpoint as EndpointRow } from "@/lib/infra/db/generated/client";
 import type { Vault } from "@/lib/infra/vault";
 import type { Format } from "./formats/format";
 
-type Credentials = Pick<
+export type Credentials = Pick<
   EndpointRow,
   "format" | "sealedSecret" | "sealedPreviousSecret" | "previousSecretExpiresAt" | "sealedVerifyToken"
 >;
@@ -12,6 +12,11 @@ type Credentials = Pick<
 interface Given {
   secret?: string;
   verify_token?: string;
+}
+
+interface Chosen {
+  columns: Credentials;
+  secret?: string;
 }
 
 export function secretFor(format: Format, given: string | undefined): string {
@@ -30,19 +35,18 @@ function verifyTokenFor(vault: Vault, format: Format, given: Given, before?: Cre
 }
 
 /** The columns for an endpoint in `format`. `secret` is set when it is not the one from `before`. */
-export function credentialsFor(
-  vault: Vault,
-  format: Format,
-  given: Given,
-  before?: Credentials,
-): { columns: Credentials; secret?: string } {
+export function credentialsFor(vault: Vault, format: Format, given: Given): Required<Chosen>;
+export function credentialsFor(vault: Vault, format: Format, given: Given, before?: Credentials): Chosen;
+export function credentialsFor(vault: Vault, format: Format, given: Given, before?: Credentials): Chosen {
   const common = { format: format.name, sealedVerifyToken: verifyTokenFor(vault, format, given, before) };
   const noOverlap = { sealedPreviousSecret: null, previousSecretExpiresAt: null };
   const fits = (sealed: string | null): boolean =>
     sealed !== null && format.secretProblem?.(vault.open(sealed)) === undefined;
   if (before && given.secret === undefined && fits(before.sealedSecret)) {
     const { sealedSecret, sealedPreviousSecret, previousSecretExpiresAt } = before;
-    const overlap = fits(sealedPreviousSecret) ? { sealedPreviousSecret, previousSecretExpiresAt } : noOverlap;
+    const overlap = fits(sealedPreviousSecret)
+      ? { sealedPreviousSecret, previousSecretExpiresAt }
+      : noOverlap;
     return { columns: { ...common, ...overlap, sealedSecret } };
   }
   const secret = secretFor(format, given.secret);

@@ -5,7 +5,7 @@ const MAX_HEADERS = 20;
 const MAX_VALUE_LENGTH = 4096;
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]{1,100}$/;
 const RESERVED_NAME =
-  /^(x-whabuzz-.*|host|user-agent|content-(length|type|encoding)|transfer-encoding|connection|keep-alive|upgrade|expect|te|trailer|proxy-.*)$/i;
+  /^(x-whabuzz-.*|x-hub-signature.*|webhook-(id|timestamp|signature)|cosend-signature|host|user-agent|content-(length|type|encoding)|transfer-encoding|connection|keep-alive|upgrade|expect|te|trailer|proxy-.*)$/i;
 
 function problemWith(name: string, value: string, earlierNames: Set<string>): string | undefined {
   if (!HEADER_NAME.test(name)) return "Use a header name of letters, digits and hyphens, at most 100 long.";

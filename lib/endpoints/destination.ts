@@ -1,15 +1,17 @@
 import type { Endpoint as EndpointRow } from "@/lib/infra/db/generated/client";
 import type { Vault } from "@/lib/infra/vault";
-import { SIGNATURE_HEADER, signTimestamped } from "@/lib/signing/timestamped-signature";
+import type { Format } from "./formats/format";
+import { formatOf } from "./formats/formats";
 
 export type SealedDestination = Pick<
   EndpointRow,
-  "url" | "sealedSecret" | "sealedPreviousSecret" | "previousSecretExpiresAt" | "sealedHeaders"
+  "url" | "format" | "sealedSecret" | "sealedPreviousSecret" | "previousSecretExpiresAt" | "sealedHeaders"
 >;
 
 /** An endpoint with its secrets opened, ready to be sent to. */
 export interface Destination {
   url: URL;
+  format: Format;
   /** Newest first. */
   secrets: string[];
   customHeaders: Record<string, string>;
@@ -31,15 +33,8 @@ export function openDestination(vault: Vault, endpoint: SealedDestination, now: 
   const previous = overlapEnd(endpoint, now) && endpoint.sealedPreviousSecret;
   return {
     url: new URL(endpoint.url),
+    format: formatOf(endpoint),
     secrets: [endpoint.sealedSecret, ...(previous ? [previous] : [])].map((sealed) => vault.open(sealed)),
     customHeaders: openHeaders(vault, endpoint.sealedHeaders),
   };
-}
-
-export function signatureHeaders(
-  { secrets }: Destination,
-  body: readonly Uint8Array[],
-  now: Date,
-): Record<string, string> {
-  return { [SIGNATURE_HEADER]: signTimestamped(secrets, body, now) };
 }

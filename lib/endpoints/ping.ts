@@ -1,10 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
-import { showAnswer } from "@/lib/core/answer";
+import { showAnswer, type ShownAnswer } from "@/lib/core/answer";
 import { SECOND } from "@/lib/core/clock";
 import type { Endpoint as EndpointRow } from "@/lib/infra/db/generated/client";
 import type { Services } from "@/lib/infra/services";
-import { openDestination, signatureHeaders } from "./destination";
+import { type Destination, openDestination, type SealedDestination } from "./destination";
+import { handshake } from "./handshake";
 import { BASE_HEADERS } from "./protocol-headers";
 import type { Verification } from "./schemas";
 
@@ -22,34 +23,55 @@ function echoes(answer: string, challenge: string): boolean {
   }
 }
 
-/** Asks the endpoint's URL to prove that it expects Postern. */
-export async function ping(
-  { outbound, vault, clock }: Services,
-  endpoint: EndpointRow,
-): Promise<Verification> {
+async function postChallenge(
+  { outbound, clock }: Services,
+  endpointId: string,
+  { url, format, secrets, customHeaders }: Destination,
+): Promise<ShownAnswer> {
   const now = clock.now();
   const challenge = randomBytes(16).toString("hex");
   const body = [
-    Buffer.from(JSON.stringify({ type: PING_TYPE, challenge, endpoint_id: endpoint.id, created_at: now })),
+    Buffer.from(JSON.stringify({ type: PING_TYPE, challenge, endpoint_id: endpointId, created_at: now })),
   ];
-  const destination = openDestination(vault, endpoint, now);
   const headers = {
-    ...destination.customHeaders,
+    ...customHeaders,
     ...BASE_HEADERS,
     "X-WhaBuzz-Event-Type": PING_TYPE,
-    ...signatureHeaders(destination, body, now),
+    ...format.sign(secrets, { id: `ping_${challenge}`, body, now }),
   };
-  const { response_headers, ...answer } = showAnswer(
-    await outbound.post({ url: destination.url, headers, body, timeoutMs: PING_TIMEOUT_MS }),
-  );
+  const answer = showAnswer(await outbound.post({ url, headers, body, timeoutMs: PING_TIMEOUT_MS }));
 
-  const verification = { ...answer, at: now.toISOString() };
-  if (answer.error === "timeout") return { ...verification, fix: HOW_TO_ANSWER };
-  if (!answer.succeeded || echoes(answer.body_excerpt ?? "", challenge)) return verification;
+  if (answer.error === "timeout")
+    return {
+      ...answer,
+      fix: format.verifiedBy === "any_2xx" ? "Answer 2xx within 5 seconds." : HOW_TO_ANSWER,
+    };
+  if (!answer.succeeded || format.verifiedBy === "any_2xx" || echoes(answer.body_excerpt ?? "", challenge))
+    return answer;
   return {
-    ...verification,
+    ...answer,
     succeeded: false,
     explanation: `The receiver answered ${answer.http_status}, but not with the challenge.`,
     fix: HOW_TO_ANSWER,
   };
+}
+
+/** Asks the endpoint's URL to prove that it expects Postern, in the way of its format. */
+export async function ping(
+  services: Services,
+  endpoint: SealedDestination & Pick<EndpointRow, "id" | "sealedVerifyToken">,
+): Promise<Verification> {
+  const { vault, clock } = services;
+  const now = clock.now();
+  const destination = openDestination(vault, endpoint, now);
+  const { response_headers, ...answer } =
+    destination.format.verifiedBy === "handshake" && endpoint.sealedVerifyToken
+      ? await handshake(
+          services,
+          destination.url,
+          vault.open(endpoint.sealedVerifyToken),
+          destination.customHeaders,
+        )
+      : await postChallenge(services, endpoint.id, destination);
+  return { ...answer, at: now.toISOString() };
 }

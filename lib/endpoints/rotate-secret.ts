@@ -1,8 +1,9 @@
 import { recordAudit } from "@/lib/audit/record-audit";
 import type { Context } from "@/lib/auth/context";
 import { after, HOUR } from "@/lib/core/clock";
+import { secretFor } from "./credentials";
+import { formatOf } from "./formats/formats";
 import { lockEndpoint } from "./get-endpoint";
-import { newSecret } from "./new-secret";
 import type { EndpointWithSecret, RotateSecretInput } from "./schemas";
 import { showEndpoint } from "./show-endpoint";
 
@@ -13,16 +14,17 @@ export async function rotateSecret(
   input: RotateSecretInput,
 ): Promise<EndpointWithSecret> {
   const { db, clock, vault, workspaceId } = context;
-  const { overlap_hours, secret = newSecret() } = input;
-  const endpoint = await db.$transaction(async (transaction) => {
+  const { overlap_hours } = input;
+  const { endpoint, secret } = await db.$transaction(async (transaction) => {
     const before = await lockEndpoint(transaction, workspaceId, id);
+    const secret = secretFor(formatOf(before), input.secret);
     const now = clock.now();
     await recordAudit(transaction, context, {
       action: "endpoint.secret_rotated",
       targetId: id,
       details: { host: new URL(before.url).host, overlap_hours },
     });
-    return transaction.endpoint.update({
+    const endpoint = await transaction.endpoint.update({
       where: { id, workspaceId },
       data: {
         sealedSecret: vault.seal(secret),
@@ -31,6 +33,7 @@ export async function rotateSecret(
         updatedAt: now,
       },
     });
+    return { endpoint, secret };
   });
   return { ...(await showEndpoint(context, endpoint)), secret };
 }

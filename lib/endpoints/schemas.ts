@@ -7,7 +7,7 @@ import { checkEventTypePattern } from "@/lib/whatsapp/subscriptions";
 import { customHeadersSchema } from "./custom-headers";
 
 export const ENDPOINT_STATUSES = ["pending_verification", "active", "disabled"] as const;
-export const FORMATS = ["whabuzz"] as const;
+export const FORMATS = ["whabuzz", "standard", "meta"] as const;
 export const DEFAULT_MAX_CONCURRENCY = 32;
 
 export const eventTypePattern = text(200)
@@ -26,7 +26,10 @@ export const createEndpointSchema = z.strictObject({
     .optional()
     .describe('Exact types, families such as "template.*", or "*", the default.'),
   description: text(1000, 0).nullish(),
-  format: oneOf(FORMATS).optional(),
+  format: oneOf(FORMATS).optional().describe("The body, signature and verification; whabuzz by default."),
+  verify_token: text(500)
+    .optional()
+    .describe("For the meta format: what the receiver expects in the handshake. One is made if left out."),
   phone_number_ids: z
     .array(text(100), "Use a list of phone number ids, each a string.")
     .max(1000, "Give at most 1000 numbers.")
@@ -84,6 +87,8 @@ export const endpointSchema = z
     description: z.string().nullable(),
     status: z.enum(ENDPOINT_STATUSES),
     format: z.enum(FORMATS),
+    verify_token: z.string().nullable().describe("Only in the meta format."),
+    connection_id: z.string().nullable().describe("The connection that forwards through this endpoint."),
     event_types: z.array(z.string()),
     phone_number_ids: z.array(z.string()),
     include_raw: z.boolean(),
@@ -113,11 +118,22 @@ export const endpointWithSecretSchema = endpointSchema
   .extend({ secret: z.string().describe("Shown this once.") })
   .meta({ id: "EndpointWithSecret" });
 
+export const updatedEndpointSchema = endpointSchema
+  .extend({
+    secret: z
+      .string()
+      .optional()
+      .describe("Made when the new format cannot use the old one. Shown this once."),
+  })
+  .meta({ id: "UpdatedEndpoint" });
+
 export const testResultSchema = z
   .object({ event_id: z.string(), event_type: z.string(), ...answerShape })
   .meta({ id: "TestResult" });
 
 export type Endpoint = z.infer<typeof endpointSchema>;
+export type FormatName = Endpoint["format"];
+export type UpdatedEndpoint = z.infer<typeof updatedEndpointSchema>;
 export type EndpointStatus = Endpoint["status"];
 export type EndpointWithSecret = z.infer<typeof endpointWithSecretSchema>;
 export type Verification = z.infer<typeof verificationSchema>;

@@ -1,14 +1,13 @@
 import type { Context } from "@/lib/auth/context";
 import { showAnswer } from "@/lib/core/answer";
 import { SECOND } from "@/lib/core/clock";
+import { invalidField } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
-import { envelopeParts } from "@/lib/events/envelope";
 import { exampleEvent, makeExample } from "@/lib/events/example-event";
-import { openDestination, signatureHeaders } from "./destination";
+import { openDestination } from "./destination";
 import { findEndpoint } from "./get-endpoint";
-import { protocolHeaders } from "./protocol-headers";
 import type { TestResult } from "./schemas";
-import { includesRaw } from "./subscription";
+import { needsRaw } from "./subscription";
 
 const TEST_TIMEOUT_MS = 10 * SECOND;
 
@@ -19,11 +18,13 @@ export async function sendTest(context: Context, id: string, eventType: string):
   const now = clock.now();
   const example = makeExample(eventType, now);
   const event = exampleEvent(example, newId("evt", now), now);
-  const body = envelopeParts(event, includesRaw(endpoint) ? example.raw : undefined);
-  const destination = openDestination(vault, endpoint, now);
+  const { url, format, secrets, customHeaders } = openDestination(vault, endpoint, now);
+  if (format.takes?.(event.type) === false)
+    throw invalidField("event_type", `The ${format.name} format has no such event. Choose one from Meta.`);
+  const body = format.body({ ...event, receivedAt: now }, needsRaw(endpoint) ? example.raw : undefined);
   const headers = {
-    ...destination.customHeaders,
-    ...protocolHeaders({
+    ...customHeaders,
+    ...format.headers({
       eventId: event.id,
       eventType: event.type,
       deliveryId: newId("dlv", now),
@@ -31,8 +32,8 @@ export async function sendTest(context: Context, id: string, eventType: string):
       receivedAt: now,
       startedAt: now,
     }),
-    ...signatureHeaders(destination, body, now),
+    ...format.sign(secrets, { id: event.id, body, now }),
   };
-  const answer = await outbound.post({ url: destination.url, headers, body, timeoutMs: TEST_TIMEOUT_MS });
+  const answer = await outbound.post({ url, headers, body, timeoutMs: TEST_TIMEOUT_MS });
   return { event_id: event.id, event_type: event.type, ...showAnswer(answer) };
 }

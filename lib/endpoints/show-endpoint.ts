@@ -34,6 +34,8 @@ export async function showEndpoint(context: Context, endpoint: EndpointRow): Pro
     description: endpoint.description,
     status: endpoint.status,
     format: endpointSchema.shape.format.parse(endpoint.format),
+    verify_token: endpoint.sealedVerifyToken && context.vault.open(endpoint.sealedVerifyToken),
+    connection_id: endpoint.connectionId,
     event_types: endpoint.eventTypes,
     phone_number_ids: endpoint.phoneNumberIds,
     include_raw: includesRaw(endpoint),

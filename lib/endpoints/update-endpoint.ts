@@ -1,13 +1,16 @@
 import { recordAudit } from "@/lib/audit/record-audit";
 import type { Context } from "@/lib/auth/context";
+import { invalidField } from "@/lib/core/errors";
 import type { Endpoint as EndpointRow } from "@/lib/infra/db/generated/client";
 import type { Vault } from "@/lib/infra/vault";
 import { checkUrl } from "./check-url";
+import { credentialsFor } from "./credentials";
 import { MASK } from "./custom-headers";
 import { openHeaders, sealHeaders } from "./destination";
 import { withStatus } from "./endpoint-clock";
+import { formatOf } from "./formats/formats";
 import { lockEndpoint } from "./get-endpoint";
-import { DEFAULT_MAX_CONCURRENCY, type Endpoint, type UpdateEndpointInput } from "./schemas";
+import { DEFAULT_MAX_CONCURRENCY, type UpdatedEndpoint, type UpdateEndpointInput } from "./schemas";
 import { showEndpoint } from "./show-endpoint";
 
 /** A client that sends back the masks it was shown means to keep those values. */
@@ -29,6 +32,10 @@ function mergeHeaders(
   return sealHeaders(vault, Object.fromEntries(merged));
 }
 
+function changesNumbers(before: EndpointRow, { phone_number_ids: wanted }: UpdateEndpointInput): boolean {
+  return wanted !== undefined && wanted?.join() !== before.phoneNumberIds.join();
+}
+
 function actionOf(before: EndpointRow, updated: EndpointRow): string {
   if ((before.status === "disabled") === (updated.status === "disabled")) return "endpoint.updated";
   return updated.status === "disabled" ? "endpoint.paused" : "endpoint.resumed";
@@ -38,12 +45,23 @@ export async function updateEndpoint(
   context: Context,
   id: string,
   input: UpdateEndpointInput,
-): Promise<Endpoint> {
+): Promise<UpdatedEndpoint> {
   const { db, clock, vault, workspaceId } = context;
   const url = input.url === undefined ? undefined : await checkUrl(context, input.url);
 
-  const endpoint = await db.$transaction(async (transaction) => {
+  const { endpoint, secret } = await db.$transaction(async (transaction) => {
     const before = await lockEndpoint(transaction, workspaceId, id);
+    if (before.connectionId && changesNumbers(before, input))
+      throw invalidField(
+        "phone_number_ids",
+        "This endpoint forwards one connection's number, which is fixed.",
+      );
+    const { columns, secret } = credentialsFor(
+      vault,
+      formatOf({ format: input.format ?? before.format }),
+      input,
+      before,
+    );
     const now = clock.now();
     const moved = url !== undefined && url !== before.url;
     const paused = (input.status ?? before.status) === "disabled";
@@ -54,7 +72,7 @@ export async function updateEndpoint(
         ...(moved && { url, verifiedAt: null, lastVerification: null }),
         ...withStatus(before, paused ? "disabled" : verified ? "active" : "pending_verification", now),
         description: input.description === "" ? null : input.description,
-        format: input.format,
+        ...columns,
         eventTypes: input.event_types && [...new Set(input.event_types)],
         phoneNumberIds:
           input.phone_number_ids === undefined ? undefined : [...new Set(input.phone_number_ids)],
@@ -70,9 +88,9 @@ export async function updateEndpoint(
       targetId: id,
       details: { host: new URL(updated.url).host, fields: Object.keys(input) },
     });
-    return updated;
+    return { endpoint: updated, secret };
   });
 
   context.wakeups.wake(id);
-  return showEndpoint(context, endpoint);
+  return { ...(await showEndpoint(context, endpoint)), secret };
 }

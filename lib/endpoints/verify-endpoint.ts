@@ -10,7 +10,7 @@ import { ping } from "./ping";
 import type { Endpoint } from "./schemas";
 import { showEndpoint } from "./show-endpoint";
 
-async function asVerified(
+export async function asVerified(
   transaction: Transaction,
   endpoint: EndpointRow,
   now: Date,

@@ -94,6 +94,8 @@ const variables = z.object({
   ).default([]),
   POSTERN_MAX_ENDPOINTS: wholeNumber(1, 10_000).prefault("10"),
   POSTERN_API_RATE_LIMIT: wholeNumber(1, 1_000_000_000).prefault("6000"),
+  POSTERN_GRAPH_URL: url("https", "http").prefault("https://graph.facebook.com/v25.0"),
+  POSTERN_GRAPH_TIMEOUT: duration.prefault("15s"),
   POSTERN_RETRY_SCHEDULE: setting("a list of durations above zero, such as 30s,1m,5m", (text) =>
     readList(text, readDuration),
   ).prefault("30s,1m,2m,5m,10m,20m,40m,1h"),
@@ -143,6 +145,8 @@ export interface Settings {
   trustedProxies: Network[];
   maxEndpoints: number;
   apiRateLimit: number;
+  /** `url` has the version, and no slash at the end. */
+  graph: { url: string; timeoutMs: number };
   retry: RetryPolicy;
   alertWindowMs: number;
   firstOwner: { email: string | undefined; password: string | undefined; apiKey: string | undefined };
@@ -194,6 +198,7 @@ export function readSettings(environment: Environment): Settings {
     trustedProxies: values.POSTERN_TRUSTED_PROXIES,
     maxEndpoints: values.POSTERN_MAX_ENDPOINTS,
     apiRateLimit: values.POSTERN_API_RATE_LIMIT,
+    graph: { url: values.POSTERN_GRAPH_URL.replace(/\/+$/, ""), timeoutMs: values.POSTERN_GRAPH_TIMEOUT },
     retry: {
       waits: values.POSTERN_RETRY_SCHEDULE,
       horizonMs: values.POSTERN_RETRY_HORIZON,

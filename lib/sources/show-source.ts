@@ -4,12 +4,16 @@ import type { Services } from "@/lib/infra/services";
 import { formerSecretsInForce } from "./app-secrets";
 import type { Source } from "./schemas";
 
+export function ingestUrlOf({ publicUrl }: Services["config"], sourceId: string): string {
+  return `${publicUrl}/ingest/${sourceId}`;
+}
+
 export function showSource({ config, clock, vault }: Services, source: SourceRow): Source {
   return {
     id: source.id,
     name: source.name,
     app_id: source.appId,
-    ingest_url: `${config.publicUrl}/ingest/${source.id}`,
+    ingest_url: ingestUrlOf(config, source.id),
     verify_token: vault.open(source.sealedVerifyToken),
     has_access_token: source.sealedAccessToken !== null,
     previous_app_secret_expires_at: formerSecretsInForce(source, clock.now())[0]?.expiresAt ?? null,

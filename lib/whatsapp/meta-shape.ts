@@ -19,7 +19,8 @@ export function fieldOfType(eventType: string): string | undefined {
 /** Puts an event's `data` back into the change that it was cut from, without its siblings. */
 export function changeOfEvent(eventType: string, data: Json): JsonObject {
   const field = fieldOfType(eventType) ?? eventType;
-  const [listName, list] = [...(ITEM_LISTS.get(field) ?? [])].find(([, { type }]) => type === eventType) ?? [];
+  const [listName, list] =
+    [...(ITEM_LISTS.get(field) ?? [])].find(([, { type }]) => type === eventType) ?? [];
   const restore = ([key, value]: Member): Member[] => {
     if (listName && key === list?.dataKey) return [[listName, [value]]];
     return key === "contacts" && isList(value) && value.length === 0 ? [] : [[key, value]];

@@ -17,17 +17,33 @@ const MAX_COPIED_CHARACTERS = 32 * 1024 * 1024;
 
 const HOUR_MS = 3_600_000;
 
+/** One change of a POST with its facts. `change` is undefined for an entry that has none. */
+export interface Part {
+  entry: Json;
+  change: Json | undefined;
+  facts: Fact[];
+}
+
 /** Cuts a POST from Meta into facts. Throws only for nesting past the limit; anything else is kept. */
 export function splitBody(body: Buffer, receivedAt: Date): SplitBody {
-  const entries = listMember(readJson(body), "entry");
-  if (!isSplittable(entries)) {
+  const parts = splitIntoParts(body, receivedAt);
+  if (!parts) {
     const data = `{"body_base64":"${body.toString("base64")}"}`;
     return { facts: [unparsedFact(`unparsed:${sha256(body)}`, data, null)], parsed: false };
   }
+  const facts: Fact[] = [];
+  for (const part of parts) for (const fact of part.facts) facts.push(fact);
+  return { facts, parsed: true };
+}
+
+/** Undefined for a body that is not JSON in Meta's shape. */
+export function splitIntoParts(body: Buffer, receivedAt: Date): Part[] | undefined {
+  const entries = listMember(readJson(body), "entry");
+  if (!isSplittable(entries)) return undefined;
 
   const arrivalHour = Math.floor(receivedAt.getTime() / HOUR_MS);
   const allowance: Allowance = { items: MAX_ITEMS, copies: MAX_COPIED_CHARACTERS };
-  const facts: Fact[] = [];
+  const parts: Part[] = [];
   for (const entry of entries) {
     const context: EntryContext = {
       id: idMember(entry, "id"),
@@ -36,12 +52,12 @@ export function splitBody(body: Buffer, receivedAt: Date): SplitBody {
       arrivalHour,
     };
     const changes = listMember(entry, "changes");
-    if (changes.length === 0) facts.push(fragmentFact("entry", entry, context));
-    for (const change of changes) {
-      for (const fact of splitChange(change, context, allowance)) facts.push(fact);
-    }
+    if (changes.length === 0)
+      parts.push({ entry, change: undefined, facts: [fragmentFact("entry", entry, context)] });
+    for (const change of changes)
+      parts.push({ entry, change, facts: splitChange(change, context, allowance) });
   }
-  return { facts, parsed: true };
+  return parts;
 }
 
 function readJson(body: Buffer): Json | undefined {
@@ -65,7 +81,7 @@ function isSplittable(entries: readonly Json[]): boolean {
   return hasField && count <= MAX_CHANGES;
 }
 
-function fieldOf(change: Json): string | undefined {
+export function fieldOf(change: Json | undefined): string | undefined {
   const field = member(change, "field");
   return typeof field === "string" && field !== "" ? field : undefined;
 }

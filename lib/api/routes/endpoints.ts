@@ -14,6 +14,7 @@ import {
   rotateSecretSchema,
   testResultSchema,
   testSendSchema,
+  updatedEndpointSchema,
   updateEndpointSchema,
 } from "@/lib/endpoints/schemas";
 import { sendTest } from "@/lib/endpoints/send-test";
@@ -72,7 +73,7 @@ export const endpointOperations = [
     access: "operate",
     body: updateEndpointSchema,
     moreProblems: urlProblemsIn,
-    response: endpointSchema,
+    response: updatedEndpointSchema,
     run: (context, { params, body }) => updateEndpoint(context, params.id, body),
   }),
   defineOperation({

@@ -1,8 +1,7 @@
 import type { Answer } from "@/lib/core/answer";
 import { maskHeaders } from "@/lib/endpoints/custom-headers";
-import { type Destination, signatureHeaders } from "@/lib/endpoints/destination";
-import { protocolHeaders } from "@/lib/endpoints/protocol-headers";
-import { envelopeParts, type StoredEvent } from "@/lib/events/envelope";
+import type { Destination } from "@/lib/endpoints/destination";
+import type { SendableEvent } from "@/lib/endpoints/formats/format";
 import type { Services } from "@/lib/infra/services";
 
 /** A leased delivery with all that is needed to send it. */
@@ -10,7 +9,7 @@ export interface Parcel {
   deliveryId: string;
   /** Attempts made before this one. */
   attemptCount: number;
-  event: StoredEvent & { receivedAt: Date };
+  event: SendableEvent;
   /** Undefined when the endpoint does not want it. */
   raw: Uint8Array | null | undefined;
   destination: Destination;
@@ -20,6 +19,7 @@ export interface MadeAttempt {
   number: number;
   startedAt: Date;
   url: string;
+  format: string;
   includedRaw: boolean;
   /** Only those that cannot be made again from the delivery, with custom values masked. */
   requestHeaders: Record<string, string>;
@@ -33,13 +33,14 @@ export async function makeAttempt(
   timeoutMs: number,
 ): Promise<MadeAttempt> {
   const { deliveryId, event, raw, destination } = parcel;
+  const { format, secrets } = destination;
   const number = parcel.attemptCount + 1;
   const startedAt = clock.now();
-  const body = envelopeParts(event, raw);
-  const signature = signatureHeaders(destination, body, startedAt);
+  const body = format.body(event, raw);
+  const signature = format.sign(secrets, { id: event.id, body, now: startedAt });
   const headers = {
     ...destination.customHeaders,
-    ...protocolHeaders({
+    ...format.headers({
       eventId: event.id,
       eventType: event.type,
       deliveryId,
@@ -53,6 +54,7 @@ export async function makeAttempt(
     number,
     startedAt,
     url: destination.url.href,
+    format: format.name,
     includedRaw: raw !== undefined,
     requestHeaders: { ...signature, ...maskHeaders(destination.customHeaders) },
     answer: await outbound.post({ url: destination.url, headers, body, timeoutMs }),

@@ -1,11 +1,12 @@
 import { SECOND } from "@/lib/core/clock";
 import { openDestination } from "@/lib/endpoints/destination";
 import { lockEndpoint } from "@/lib/endpoints/get-endpoint";
-import { includesRaw } from "@/lib/endpoints/subscription";
+import { needsRaw } from "@/lib/endpoints/subscription";
 import { Prisma } from "@/lib/infra/db/generated/client";
 import type { Services } from "@/lib/infra/services";
 import { cancelDeliveries } from "../cancel-deliveries";
 import { FIRST_ATTEMPT_TIMEOUT_MS, RETRY_TIMEOUT_MS } from "../retry-ladder";
+import type { CancelReason } from "../schemas";
 import { type LeasedRow, leaseDue, leaseProbes } from "../sql/lease";
 import { loadBodies } from "../sql/load-bodies";
 import type { SendableEndpoint } from "../sql/read-endpoint";
@@ -36,7 +37,7 @@ export class Leaser {
     const { workspaceId, endpointId, leaseId } = this.holder;
     const now = clock.now();
     const isProbe = endpoint.circuitOpenedAt !== null;
-    const includeRaw = includesRaw(endpoint);
+    const includeRaw = needsRaw(endpoint);
     const destination = openDestination(vault, endpoint, now);
     const rows = await hotSql.run(
       isProbe ? leaseProbes : leaseDue,
@@ -50,7 +51,15 @@ export class Leaser {
       leaseEnd(now, FIRST_ATTEMPT_TIMEOUT_MS),
       leaseEnd(now, RETRY_TIMEOUT_MS),
     );
-    await this.cancelErased(rows.filter(({ data }) => data === null));
+    // Erasing an event cancels its deliveries. These were added in the same moment, and have nothing to send.
+    const isErased = ({ data }: LeasedRow): boolean => data === null;
+    // These were collected before the endpoint changed its format.
+    const isForeign = ({ type }: LeasedRow): boolean => destination.format.takes?.(type) === false;
+    await this.cancel(rows.filter(isErased), "payload_expired");
+    await this.cancel(
+      rows.filter((row) => !isErased(row) && isForeign(row)),
+      "not_in_format",
+    );
     await this.loadLargeBodies(rows);
 
     const leasedAt = performance.now();
@@ -60,7 +69,7 @@ export class Leaser {
     return {
       exhausted: dueCount < limit && dueCount === rows.length,
       parcels: rows
-        .filter(({ data }) => data !== null)
+        .filter((row) => !isErased(row) && !isForeign(row))
         .map((row) => ({
           deliveryId: row.deliveryId,
           attemptCount: row.attemptCount,
@@ -94,8 +103,7 @@ export class Leaser {
     }
   }
 
-  /** Erasing an event cancels its deliveries. These were added in the same moment, and have nothing to send. */
-  private async cancelErased(rows: LeasedRow[]): Promise<void> {
+  private async cancel(rows: LeasedRow[], reason: CancelReason): Promise<void> {
     if (rows.length === 0) return;
     const { workspaceId, endpointId } = this.holder;
     const where = Prisma.sql`b.delivery_id IN (${Prisma.join(rows.map(({ deliveryId }) => deliveryId))})`;
@@ -104,7 +112,7 @@ export class Leaser {
       await cancelDeliveries(transaction, {
         workspaceId,
         endpointId,
-        reason: "payload_expired",
+        reason,
         now: this.services.clock.now(),
         where,
       });

@@ -30,7 +30,7 @@ export const readEndpoint: Statement<
 > = {
   name: "read-endpoint",
   text: `
-    SELECT id, workspace_id AS "workspaceId", status, url, include_raw AS "includeRaw", phone_number_ids AS "phoneNumberIds",
+    SELECT id, workspace_id AS "workspaceId", status, url, format, include_raw AS "includeRaw", phone_number_ids AS "phoneNumberIds",
       sealed_secret AS "sealedSecret", sealed_previous_secret AS "sealedPreviousSecret",
       previous_secret_expires_at AS "previousSecretExpiresAt", sealed_headers AS "sealedHeaders",
       max_concurrency AS "maxConcurrency", rate_limit_per_second AS "rateLimitPerSecond", next_send_at AS "nextSendAt",

@@ -16,6 +16,7 @@ export interface AttemptRow extends Partial<Slice> {
   httpStatus: number | null;
   error: string | null;
   url: string;
+  format: string;
   includedRaw: boolean;
   requestHeaders: Record<string, string>;
   responseHeaders: Record<string, string> | null;
@@ -31,12 +32,12 @@ export const writeOutcomes: Statement<
     WITH made AS (
       SELECT * FROM json_to_recordset($3) AS attempt(
         "deliveryId" text, status delivery_status, number int, "startedAt" timestamptz, "durationMs" int, "httpStatus" smallint,
-        error text, url text, "includedRaw" boolean, "requestHeaders" json, "responseHeaders" json, at int, size int)
+        error text, url text, format text, "includedRaw" boolean, "requestHeaders" json, "responseHeaders" json, at int, size int)
     ),
     recorded AS (
-      INSERT INTO attempts (workspace_id, delivery_id, number, started_at, duration_ms, http_status, error, url,
+      INSERT INTO attempts (workspace_id, delivery_id, number, started_at, duration_ms, http_status, error, url, format,
         included_raw, request_headers, response_headers, body_excerpt)
-      SELECT $1, "deliveryId", number, "startedAt", "durationMs", "httpStatus", error, url,
+      SELECT $1, "deliveryId", number, "startedAt", "durationMs", "httpStatus", error, url, format,
         "includedRaw", "requestHeaders", "responseHeaders", substring($4::bytea FROM at FOR size)
       FROM made
     ),

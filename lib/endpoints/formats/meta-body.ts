@@ -37,7 +37,10 @@ export function metaBody(event: SendableEvent, raw: Uint8Array | null | undefine
 
   const extras: [string, Json][] = event.isTest ? [["test", true]] : [];
   if (part?.facts.length === 1)
-    return writeAsMeta([part.change === undefined ? part.entry : entryWith(part.entry, [part.change])], extras);
+    return writeAsMeta(
+      [part.change === undefined ? part.entry : entryWith(part.entry, [part.change])],
+      extras,
+    );
 
   const data = parseJson(event.data ? bufferOf(event.data).toString() : "{}");
   const unparsed = event.type === "meta.unparsed" && member(data, "body_base64");

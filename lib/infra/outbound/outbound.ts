@@ -64,6 +64,15 @@ export class Outbound {
     });
   }
 
+  get({ url, headers, timeoutMs }: Omit<OutboundRequest, "body">): Promise<Answer> {
+    return new Promise((resolve, reject) => {
+      this.agent.dispatch(
+        { origin: url.origin, path: url.pathname + url.search, method: "GET", headers },
+        new Exchange(timeoutMs, resolve, reject),
+      );
+    });
+  }
+
   close(): Promise<void> {
     return this.agent.destroy();
   }

@@ -27,7 +27,7 @@ export const countRepeats: Statement<[workspaceId: string, hashes: string, times
     )
     SELECT ARRAY(SELECT hash FROM repeated) AS known, (
       SELECT coalesce(json_agg(collector), '[]') FROM (
-        SELECT id, event_types AS "eventTypes", phone_number_ids AS "phoneNumberIds", status = 'active' AS "isActive",
+        SELECT id, format, event_types AS "eventTypes", phone_number_ids AS "phoneNumberIds", status = 'active' AS "isActive",
           stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs"
         FROM endpoints WHERE workspace_id = $1 AND collects_from_seq IS NOT NULL
       ) collector
