@@ -1,9 +1,12 @@
 import { readConfig } from "./config";
+import { requireSameKey } from "./db/key-check";
 import { migrateDatabase } from "./db/migrate";
 import { getServices, type Services } from "./services";
 
-/** This process's services, once the database is up to date. */
+/** This process's services, once the database is up to date and the secret key is known to fit it. */
 export async function openServices(): Promise<Services> {
-  await migrateDatabase(readConfig(process.env).databaseUrl);
+  const config = readConfig(process.env);
+  await migrateDatabase(config.databaseUrl);
+  await requireSameKey(config);
   return getServices();
 }

@@ -1,4 +1,6 @@
+import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { administer, createTestDatabase } from "@/e2e/support/database";
 import { freePort } from "@/e2e/support/free-port";
@@ -18,10 +20,28 @@ async function database(options?: { migrated: boolean }) {
 
 test("several processes at once apply each migration once", async () => {
   const url = await database({ migrated: false });
-  await Promise.all([migrateDatabase(url), migrateDatabase(url), migrateDatabase(url)]);
+  const applied = await Promise.all([migrateDatabase(url), migrateDatabase(url), migrateDatabase(url)]);
+  expect(applied.flat()).toEqual(migrations);
   const ledger = await administer("SELECT migration_name FROM _prisma_migrations ORDER BY 1", url);
   expect(ledger.map((row) => row.migration_name)).toEqual(migrations);
   expect(await administer("SELECT version FROM bullmq.migration", url)).not.toEqual([]);
+});
+
+test("Prisma's own tools accept the ledger, and find the tables as the schema has them", async () => {
+  const env = { ...process.env, DATABASE_URL: await database(), CHECKPOINT_DISABLE: "1" };
+  const prisma = (command: string) =>
+    promisify(execFile)("node_modules/.bin/prisma", command.split(" "), { cwd: packageRoot, env });
+  expect((await prisma("migrate status")).stdout).toContain("up to date");
+  const { stdout } = await prisma("migrate diff --from-config-datasource --to-schema prisma/schema");
+  expect(stdout).toContain("No difference");
+});
+
+test("a migration that fails leaves no trace, and runs at the next start", async () => {
+  const url = await database({ migrated: false });
+  await administer("CREATE VIEW instance AS SELECT", url);
+  await expect(migrateDatabase(url)).rejects.toThrow('could not be migrated: relation "instance" already');
+  await administer("DROP VIEW instance", url);
+  expect((await migrateDatabase(url))[0]).toMatch(/_instance$/);
 });
 
 test("a database from a newer Postern is refused", async () => {
