@@ -1,9 +1,9 @@
-import { CircleAlert, Plus, Search, SunMoon, UserRound, Webhook, type LucideIcon } from "lucide-react";
+import { CircleAlert, Plus, SunMoon, UserRound, Webhook, type LucideIcon } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useTheme } from "next-themes";
-import { withQuery, type Page } from "@/components/api/client";
 import { useCan } from "@/components/api/me";
-import { useApiQuery } from "@/components/api/use-api";
+import { useEndpoints } from "@/components/endpoints/use-endpoints";
+import { lookUp } from "./look-up";
 import { MAIN_PAGES, REFERENCE_PAGES, type Destination } from "./navigation";
 
 interface PaletteCommand {
@@ -37,9 +37,7 @@ export function useCommands(search: string): CommandGroup[] {
   const router = useRouter();
   const canOperate = useCan("operate");
   const { resolvedTheme, setTheme } = useTheme();
-  const endpoints =
-    useApiQuery<Page<{ id: string; url: string; description: string | null }>>("/v1/webhooks", { limit: 200 })
-      .data?.data ?? [];
+  const endpoints = useEndpoints().data?.data ?? [];
 
   const go = ({ href, ...look }: Destination & { detail?: string }): PaletteCommand => ({
     ...look,
@@ -81,12 +79,7 @@ export function useCommands(search: string): CommandGroup[] {
   ].filter((group) => group.commands.length > 0);
   if (!search) return found;
 
-  const lookUp = {
-    heading: "Events",
-    commands: [
-      go({ href: withQuery("/events", { q: search }), label: `Search events for “${search}”`, icon: Search }),
-    ],
-  };
+  const lookUpGroup = { heading: "Look up", commands: [go(lookUp(search))] };
   // A number is a seq or a phone number, even when an endpoint's port happens to contain it.
-  return /^[#+(\d][\d\s().-]*$/.test(search) ? [lookUp, ...found] : [...found, lookUp];
+  return /^[#+(\d][\d\s().-]*$/.test(search) ? [lookUpGroup, ...found] : [...found, lookUpGroup];
 }

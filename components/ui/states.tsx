@@ -43,7 +43,7 @@ export function NoMatchState({ noun, onClear }: { noun: string; onClear: () => v
       title={`No ${noun} match`}
       action={<Button onClick={onClear}>Clear filters</Button>}
     >
-      Nothing fits all of these filters. Remove one, or look further back in time.
+      Nothing fits all of this. Check the spelling, or remove a filter.
     </EmptyState>
   );
 }

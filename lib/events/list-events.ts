@@ -20,6 +20,7 @@ export async function listEvents(context: Context, input: ListEventsInput): Prom
     limit: input.limit,
     maxBytes: MAX_PAGE_BYTES,
     includeRaw: input.include_raw,
+    includeOutcome: input.include_outcome,
   });
   const last = envelopes.at(-1);
   return new JsonText([

@@ -1,6 +1,7 @@
 import type { Context } from "@/lib/auth/context";
 import { Prisma } from "@/lib/infra/db/generated/client";
 import { envelopeParts } from "./envelope";
+import { loadOutcomes } from "./event-outcomes";
 
 type Log = Pick<Context, "db" | "workspaceId">;
 
@@ -12,6 +13,7 @@ export interface EnvelopeQuery {
   /** One envelope is always read, however large. */
   maxBytes: number;
   includeRaw: boolean;
+  includeOutcome?: boolean;
 }
 
 export interface EnvelopeBatch {
@@ -36,7 +38,7 @@ export async function loadBodies(
 /** Sizes are read first, so that no more is loaded than will be sent. */
 export async function readEnvelopes(
   log: Log,
-  { where, order, limit, maxBytes, includeRaw }: EnvelopeQuery,
+  { where, order, limit, maxBytes, includeRaw, includeOutcome }: EnvelopeQuery,
 ): Promise<EnvelopeBatch> {
   const { db, workspaceId } = log;
   const rawBytes = includeRaw
@@ -64,10 +66,11 @@ export async function readEnvelopes(
         events.map(({ bodySeq }) => bodySeq),
       )
     : undefined;
+  const outcomeOf = includeOutcome ? await loadOutcomes(log, events) : undefined;
   return {
     envelopes: events.map((event) => ({
       seq: Number(event.seq),
-      parts: envelopeParts(event, bodies && (bodies.get(event.bodySeq) ?? null)),
+      parts: envelopeParts(event, bodies && (bodies.get(event.bodySeq) ?? null), outcomeOf?.(event)),
     })),
     more: sizes.length > chosen.length,
   };

@@ -27,6 +27,9 @@ export const listEventsSchema = eventFiltersSchema.extend({
     .optional()
     .describe("Lists the events after this seq, oldest first."),
   include_raw: queryBoolean.default(true),
+  include_outcome: queryBoolean
+    .default(false)
+    .describe("Adds times_received and delivery_counts to each event."),
 });
 
 export const getEventSchema = z.strictObject({ include_raw: queryBoolean.default(true) });
@@ -60,6 +63,16 @@ export const envelopeSchema = z
   })
   .meta({ id: "Event" });
 
+export const listedEventSchema = envelopeSchema
+  .extend({
+    times_received: z.int().optional().describe("With include_outcome."),
+    delivery_counts: z
+      .record(z.string(), z.int())
+      .optional()
+      .describe("With include_outcome: how many of its deliveries have each status."),
+  })
+  .meta({ id: "ListedEvent" });
+
 export const eventTypeSchema = z
   .object({
     name: z.string(),
@@ -72,6 +85,7 @@ export const eventTypeSchema = z
   .meta({ id: "EventType" });
 
 export type Envelope = z.infer<typeof envelopeSchema>;
+export type ListedEvent = z.infer<typeof listedEventSchema>;
 export type EventType = z.infer<typeof eventTypeSchema>;
 export type EventFilters = z.infer<typeof eventFiltersSchema>;
 export type ListEventsInput = z.infer<typeof listEventsSchema>;

@@ -3,7 +3,7 @@ import { getEventDetail } from "@/lib/deliveries/get-event-detail";
 import { eventDetailSchema } from "@/lib/deliveries/schemas";
 import { listEventTypes } from "@/lib/events/list-event-types";
 import { listEvents } from "@/lib/events/list-events";
-import { envelopeSchema, eventTypeSchema, getEventSchema, listEventsSchema } from "@/lib/events/schemas";
+import { eventTypeSchema, getEventSchema, listedEventSchema, listEventsSchema } from "@/lib/events/schemas";
 import { sendSample } from "@/lib/ingest/send-sample";
 import { sampleSchema, sendSampleSchema } from "@/lib/sources/schemas";
 import { defineOperation } from "../operation";
@@ -20,7 +20,7 @@ export const eventOperations = [
     description: "Newest first, or oldest first with since. A page ends early at 8 MiB.",
     access: "read",
     query: listEventsSchema,
-    response: pageOf(envelopeSchema),
+    response: pageOf(listedEventSchema),
     run: (context, { query }) => listEvents(context, query),
   }),
   defineOperation({

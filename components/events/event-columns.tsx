@@ -1,0 +1,77 @@
+import type { ReactNode } from "react";
+import { DELIVERY_LOOKS } from "@/components/deliveries/delivery-status";
+import { Badge } from "@/components/ui/badge";
+import { cn } from "@/components/ui/cn";
+import type { Column } from "@/components/ui/data-table";
+import { Time } from "@/components/ui/time";
+import type { DeliveryStatus } from "@/lib/deliveries/schemas";
+import type { ListedEvent } from "@/lib/events/schemas";
+import { metaErrorsOf, summarizeEvent } from "./summarize-event";
+
+const WORST_FIRST: DeliveryStatus[] = ["dead", "failed", "pending", "succeeded", "cancelled"];
+
+function Outcome({ counts = {} }: { counts: ListedEvent["delivery_counts"] }): ReactNode {
+  const present = WORST_FIRST.filter((status) => counts[status]);
+  if (present.length === 0) return <span className="text-muted">None</span>;
+  return (
+    <span className="flex gap-1">
+      {present.map((status, index) => (
+        <Badge
+          key={status}
+          dot
+          tone={DELIVERY_LOOKS[status].tone}
+          className={cn(index > 0 && "max-xl:hidden")}
+        >
+          {counts[status]} {DELIVERY_LOOKS[status].label.toLowerCase()}
+        </Badge>
+      ))}
+    </span>
+  );
+}
+
+function Summary({ event }: { event: ListedEvent }): ReactNode {
+  const { times_received = 1 } = event;
+  return (
+    <span className="flex items-center gap-2">
+      <span className={cn("truncate", metaErrorsOf(event).length > 0 && "text-danger")}>
+        <bdi>{summarizeEvent(event)}</bdi>
+      </span>
+      {event.erased && <Badge>Erased</Badge>}
+      {event.test && <Badge tone="accent">Test</Badge>}
+      {times_received > 1 && (
+        <Badge title="Meta repeated it. It is stored once.">Received {times_received} times</Badge>
+      )}
+    </span>
+  );
+}
+
+export const EVENT_COLUMNS: Column<ListedEvent>[] = [
+  { header: "Seq", className: "font-mono text-xs text-muted", cell: ({ seq }) => `#${seq}` },
+  {
+    header: "Type",
+    className: "max-md:w-full max-md:max-w-0 max-md:py-2",
+    cell: (event) => (
+      <>
+        <span className="block max-w-64 truncate font-mono text-xs">{event.type}</span>
+        <span className="text-muted md:hidden">
+          <Summary event={event} />
+        </span>
+      </>
+    ),
+  },
+  { header: "Summary", grow: true, hideBelow: "md", cell: (event) => <Summary event={event} /> },
+  {
+    header: "Person",
+    hideBelow: "xl",
+    className: "font-mono text-xs text-muted",
+    cell: ({ wa_id, user_id }) => <span className="block max-w-36 truncate">{wa_id ?? user_id}</span>,
+  },
+  { header: "Deliveries", cell: ({ delivery_counts }) => <Outcome counts={delivery_counts} /> },
+  {
+    header: "Received",
+    align: "right",
+    hideBelow: "sm",
+    className: "text-muted",
+    cell: ({ created_at }) => <Time value={created_at} />,
+  },
+];

@@ -1,0 +1,71 @@
+"use client";
+
+import { Activity } from "lucide-react";
+import { useQueryState } from "nuqs";
+import { useState, type ReactNode } from "react";
+import { useCursorList } from "@/components/api/use-cursor-list";
+import { ButtonLink } from "@/components/ui/button";
+import { DataTable } from "@/components/ui/data-table";
+import { ListCard } from "@/components/ui/list-card";
+import { PageHeader } from "@/components/ui/page-header";
+import { EmptyState, NoMatchState } from "@/components/ui/states";
+import type { ListedEvent } from "@/lib/events/schemas";
+import { EVENT_COLUMNS } from "./event-columns";
+import { EventFilterBar } from "./event-filter-bar";
+import { EventSheet } from "./event-sheet";
+import { TailControl } from "./tail-control";
+import { useEventFilters } from "./use-event-filters";
+
+export function EventsPage(): ReactNode {
+  const filters = useEventFilters();
+  const [selectedId, select] = useQueryState("event");
+  const [paused, setPaused] = useState(false);
+  const isLive = !paused && selectedId === null;
+  const list = useCursorList<ListedEvent>(
+    "/v1/events",
+    { ...filters.params, include_raw: false, include_outcome: true },
+    // The stream tells of new events, but not of their deliveries or repeats.
+    { refetchInterval: isLive && 3000, refetchOnWindowFocus: isLive, refetchOnReconnect: isLive },
+  );
+
+  function showNews(): void {
+    if (selectedId === null && !list.paging.hasNewer) void list.query.refetch({ cancelRefetch: false });
+  }
+
+  return (
+    <>
+      <PageHeader
+        title="Events"
+        description="Everything that has come in, once each and in order."
+        actions={<TailControl paused={paused} onPausedChange={setPaused} onNews={showNews} />}
+      />
+      <EventFilterBar filters={filters} />
+      <ListCard
+        list={list}
+        empty={filters.isSet ? <NoMatchState noun="events" onClear={filters.clear} /> : <NoEvents />}
+      >
+        <DataTable
+          label="Events"
+          columns={EVENT_COLUMNS}
+          rows={list.items}
+          rowId={({ id }) => id}
+          selectedId={selectedId}
+          onRowSelect={({ id }) => select(id)}
+        />
+      </ListCard>
+      <EventSheet list={list} selectedId={selectedId} onSelect={select} />
+    </>
+  );
+}
+
+function NoEvents(): ReactNode {
+  return (
+    <EmptyState
+      icon={<Activity />}
+      title="Waiting for the first event"
+      action={<ButtonLink href="/sources">See the sources</ButtonLink>}
+    >
+      It appears here the moment Meta posts it. A source can also send a sample, with no Meta account.
+    </EmptyState>
+  );
+}

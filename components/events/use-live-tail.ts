@@ -1,0 +1,53 @@
+import { useEffect, useEffectEvent, useState } from "react";
+import { withQuery } from "@/components/api/client";
+import { useMe } from "@/components/api/me";
+
+const BEAT_MS = 500;
+const RECONNECT_MS = 3000;
+
+/**
+ * Follows the stream, and reports how many events came at most twice a second. The frames are only counted:
+ * the list is read again instead, so that the server applies the filters and a flood costs the page nothing more.
+ * Returns whether the stream is connected.
+ */
+export function useLiveTail(onArrivals: (count: number) => void): boolean {
+  const workspace = useMe().workspace.id;
+  const [connected, setConnected] = useState(false);
+  const report = useEffectEvent(onArrivals);
+
+  useEffect(() => {
+    const url =
+      location.origin.replace(/^http/, "ws") + withQuery("/v1/stream", { workspace, include_raw: false });
+    let socket: WebSocket;
+    let reconnect: ReturnType<typeof setTimeout>;
+    let arrivals = 0;
+
+    function connect(): void {
+      socket = new WebSocket(url);
+      socket.onopen = () => {
+        setConnected(true);
+        // Events may have come since the list was read.
+        report(0);
+      };
+      socket.onmessage = () => arrivals++;
+      socket.onclose = () => {
+        setConnected(false);
+        reconnect = setTimeout(connect, RECONNECT_MS);
+      };
+    }
+    connect();
+    const beat = setInterval(() => {
+      if (arrivals > 0) report(arrivals);
+      arrivals = 0;
+    }, BEAT_MS);
+
+    return () => {
+      clearInterval(beat);
+      clearTimeout(reconnect);
+      socket.onclose = null;
+      socket.close();
+    };
+  }, [workspace]);
+
+  return connected;
+}

@@ -1,0 +1,23 @@
+import type { Context } from "@/lib/auth/context";
+import type { Event as EventRow } from "@/lib/infra/db/generated/client";
+import type { ListedEvent } from "./schemas";
+
+type Outcome = Pick<ListedEvent, "times_received" | "delivery_counts">;
+
+/** What became of each of a page's events, from one query. */
+export async function loadOutcomes(
+  { db, workspaceId }: Pick<Context, "db" | "workspaceId">,
+  events: EventRow[],
+): Promise<(event: EventRow) => Outcome> {
+  const counts = await db.delivery.groupBy({
+    by: ["eventSeq", "status"],
+    where: { workspaceId, eventSeq: { in: events.map(({ seq }) => seq) } },
+    _count: true,
+  });
+  return ({ seq, timesReceived }) => ({
+    times_received: timesReceived,
+    delivery_counts: Object.fromEntries(
+      counts.filter(({ eventSeq }) => eventSeq === seq).map(({ status, _count }) => [status, _count]),
+    ),
+  });
+}
