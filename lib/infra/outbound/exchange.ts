@@ -2,13 +2,15 @@ import type { IncomingHttpHeaders } from "node:http";
 import type { Dispatcher } from "undici";
 import type { Answer } from "@/lib/core/answer";
 import type { AttemptError } from "@/lib/core/attempt-errors";
+import { PosternError } from "@/lib/core/errors";
 import { classifyFailure } from "./classify-failure";
+import { stoodStillSince } from "./standstill";
 
 export const EXCERPT_BYTES = 2048;
 /** A short answer is read to its end so that the connection can be used again. A longer one is cut off. */
 const DRAIN_BYTES = 64 * 1024;
-/** A deadline that fires this late shows that the process was frozen, and says nothing of the receiver. */
-const FROZEN_MS = 2000;
+/** Just after a standstill, a request may be put on a kept connection whose closing has not been noticed yet. */
+const AFTER_STANDSTILL_MS = 100;
 
 /** Follows one request under one deadline for all of it: look-up, connection, sending and answer. */
 export class Exchange implements Dispatcher.DispatchHandler {
@@ -62,13 +64,19 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseError(_controller: Dispatcher.DispatchController, error: Error): void {
-    this.settle(classifyFailure(error) ?? error);
+    const failure = classifyFailure(error) ?? error;
+    this.settle(failure === "connection_reset" ? this.unlessStoodStill(failure) : failure);
   }
 
   private onDeadline(): void {
-    const frozen = performance.now() - this.startedAt > this.timeoutMs + FROZEN_MS;
-    this.settle(frozen ? new Error("The process stood still during a request.") : "timeout");
+    this.settle(this.unlessStoodStill("timeout"));
     this.abort();
+  }
+
+  private unlessStoodStill(failure: AttemptError): AttemptError | Error {
+    return stoodStillSince(this.startedAt - AFTER_STANDSTILL_MS)
+      ? new PosternError("unavailable", "Postern stood still during its request to the receiver. Try again.")
+      : failure;
   }
 
   private abort(): void {
