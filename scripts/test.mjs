@@ -1,6 +1,8 @@
 import { prepare } from "./prepare.mjs";
 import { run } from "./run.mjs";
 
+const BUILD = ["node", "scripts/build.mjs"];
+
 const STAGES = {
   format: {
     commands: [["prettier", "--check", "--cache", "--cache-location", ".cache/prettier"]],
@@ -19,6 +21,8 @@ const STAGES = {
   unit: { commands: [["vitest", "run", "--project", "unit"]], needsTools: true },
   api: { commands: [["vitest", "run", "--project", "api"]], needsTools: true },
   browser: { commands: [["playwright", "test"]], needsTools: true },
+  faults: { commands: [BUILD, ["tsx", "e2e/faults/main.ts"]], needsTools: true },
+  bench: { commands: [BUILD, ["tsx", "bench/main.ts"]], needsTools: true, onlyByName: true },
 };
 
 const [only, ...extraArgs] = process.argv.slice(2);
@@ -28,7 +32,9 @@ if (only !== undefined && !Object.hasOwn(STAGES, only)) {
   );
   process.exit(2);
 }
-const stages = Object.entries(STAGES).filter(([name]) => only === undefined || name === only);
+const stages = Object.entries(STAGES).filter(([name, { onlyByName }]) =>
+  only === undefined ? !onlyByName : name === only,
+);
 
 await prepare({ through: "client" });
 if (stages.some(([, stage]) => stage.needsTools)) await run(["tsx", "e2e/support/install-tools.ts"]);

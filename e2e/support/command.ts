@@ -67,8 +67,12 @@ export function runNode(args: string[], { env, cwd = tmpdir() }: CommandOptions 
 }
 
 /** Runs the built `postern` command. */
-export function postern(args: string[], options?: CommandOptions) {
-  return runNode([join(packageRoot, "dist/cli.js"), ...args], options);
+export function postern(
+  args: string[],
+  options?: CommandOptions,
+  program = join(packageRoot, "dist/cli.js"),
+) {
+  return runNode([program, ...args], options);
 }
 
 export type Command = ReturnType<typeof runNode>;

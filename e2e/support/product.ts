@@ -26,6 +26,8 @@ export interface ProductOptions {
   nextStart?: boolean;
   /** `false` leaves the first owner to be created through `setupUrl`. */
   owner?: boolean;
+  /** Another build of the `postern` command. */
+  program?: string;
 }
 
 /** The built product in processes of its own, on a free port, allowed to deliver to loopback. */
@@ -56,7 +58,7 @@ export async function startProduct(options: ProductOptions = {}) {
         ...where,
         env: { ...env, __NEXT_PROCESSED_ENV: "true" },
       })
-    : postern(["start", ...(role ? ["--role", role] : [])], where);
+    : postern(["start", ...(role ? ["--role", role] : [])], where, options.program);
 
   async function stop(signal?: NodeJS.Signals) {
     const exitCode = await command.stop(signal);

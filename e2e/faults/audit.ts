@@ -1,0 +1,69 @@
+import type { Scene } from "./faults";
+import type { Sender } from "./sender";
+
+export interface EndpointIds {
+  steady: string;
+  moody: string;
+}
+
+const INBOX_LAG = "SELECT 0 AS count";
+
+const countOf = async ({ stack }: Scene, statement: string) =>
+  Number((await stack.query(statement))[0].count);
+
+/** What Postern still has to do, by its own account. */
+export async function unfinishedWork(scene: Scene) {
+  const testMails = scene.stack.smtp.mails.filter(({ subject }) => /test/i.test(subject));
+  return {
+    "events that the inbox has not reached": await countOf(scene, INBOX_LAG),
+    "deliveries still waiting": await countOf(scene, "SELECT count(*) FROM backlog"),
+    "emails not sent": Math.max(0, scene.mailsAccepted - testMails.length),
+  };
+}
+
+/** Compares the sender's ledger, the database and the receivers' ledgers. Every count must be zero. */
+export async function audit(scene: Scene, { acknowledged, firstSentAt }: Sender, ids: EndpointIds) {
+  const { stack, steady, moody, gracefulStops } = scene;
+  const events = await stack.query("SELECT id, seq::int, type, dedupe_key AS key FROM events ORDER BY seq");
+  const fromMeta = events.filter(({ type }) => type.startsWith("message."));
+  const stored = new Set(fromMeta.map(({ key }) => key));
+  const missing = (wanted: any[], { accepted }: Scene["steady"]) =>
+    wanted.filter(({ key, id, seq }) => accepted.get(key)?.id !== id || accepted.get(key)?.seq !== seq)
+      .length;
+  const failedAttemptsOf = (endpointId: string) =>
+    countOf(
+      scene,
+      `SELECT coalesce(sum(attempt_count - (status = 'succeeded')::int), 0) AS count FROM deliveries WHERE endpoint_id = '${endpointId}'`,
+    );
+  const wamids = new Set([...stored].map((key) => key.split(":")[1]));
+
+  return {
+    "acknowledged facts that are not stored": [...acknowledged].filter((key) => !stored.has(key)).length,
+    "facts never acknowledged": firstSentAt.size - acknowledged.size,
+    "facts stored twice": fromMeta.length - stored.size,
+    "events that nobody sent": [...stored].filter((key) => !firstSentAt.has(key)).length,
+    "events after a gap in seq": events.filter(({ seq }, index) => seq !== index + 1).length,
+    "events missing at a receiver":
+      missing(events, steady) +
+      missing(
+        fromMeta.filter(({ type }) => type === "message.inbound"),
+        moody,
+      ),
+    "deliveries that did not succeed": await countOf(
+      scene,
+      "SELECT count(*) FROM deliveries WHERE status <> 'succeeded'",
+    ),
+    "attempts used up by Postern's own faults":
+      (await failedAttemptsOf(ids.steady)) +
+      Math.max(0, (await failedAttemptsOf(ids.moody)) - moody.refusals),
+    "repeats caused by a graceful restart": [...steady.accepted.values()].filter(
+      ({ times: [first, second] }) =>
+        second && gracefulStops.some(({ from, to }) => first! >= from && first! <= to),
+    ).length,
+    "messages missing from the inbox": Math.abs(
+      wamids.size - (await countOf(scene, "SELECT count(*) FROM messages")),
+    ),
+    ...(await unfinishedWork(scene)),
+    ...Object.fromEntries([...steady.complaints, ...moody.complaints].map((complaint) => [complaint, 1])),
+  };
+}

@@ -1,0 +1,51 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { build, type Plugin } from "esbuild";
+import { packageRoot } from "@/lib/infra/package-root";
+import { bundleOptions } from "@/scripts/bundle-options.mjs";
+
+export interface Sabotage {
+  name: string;
+  file: string;
+  find: string;
+  replace: string;
+  /** The faults that should expose it. */
+  faults: string[];
+  expectedProblem: string;
+}
+
+/** Bugs put in on purpose, to show that the suite can fail. They go into a build of their own, never the product's. */
+export const SABOTAGES: Sabotage[] = [
+  {
+    name: "acknowledge before the commit",
+    file: "lib/ingest/group-commit.ts",
+    find: "await queue.batcher.add(post);",
+    replace: "queue.batcher.add(post).catch(() => {});",
+    faults: ["kill -9 a web process", "kill -9 PostgreSQL"],
+    expectedProblem: "acknowledged facts that are not stored",
+  },
+  {
+    name: "switch off the sweep",
+    file: "lib/deliveries/sweep.ts",
+    find: "wakeups.wake(id);",
+    replace: ";",
+    faults: [],
+    expectedProblem: "deliveries still waiting",
+  },
+];
+
+/** Gives the path of the sabotaged `postern` command. */
+export async function buildSabotaged({ file, find, replace }: Sabotage) {
+  const outdir = join(packageRoot, ".cache/sabotaged");
+  const plugin: Plugin = {
+    name: "sabotage",
+    setup: ({ onLoad }) =>
+      onLoad({ filter: new RegExp(`${file}$`) }, async ({ path }) => {
+        const source = await readFile(path, "utf8");
+        if (!source.includes(find)) throw new Error(`${file} no longer has "${find}".`);
+        return { contents: source.replace(find, replace), loader: "ts" };
+      }),
+  };
+  await Promise.all(bundleOptions(outdir).map((options: object) => build({ ...options, plugins: [plugin] })));
+  return join(outdir, "cli.js");
+}
