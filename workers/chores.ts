@@ -1,4 +1,5 @@
 import type { Services } from "@/lib/infra/services";
+import { purge, PURGE_EVERY_MS } from "@/lib/retention/purge";
 
 export interface Chore {
   name: string;
@@ -8,4 +9,4 @@ export interface Chore {
 }
 
 /** Recurring work. Each is a BullMQ job scheduler, so one worker runs it however many there are. */
-export const CHORES: Chore[] = [];
+export const CHORES: Chore[] = [{ name: "purge", everyMs: PURGE_EVERY_MS, run: purge }];

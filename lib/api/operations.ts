@@ -3,6 +3,7 @@ import { accountOperations } from "./routes/account";
 import { deliveryOperations } from "./routes/deliveries";
 import { endpointOperations } from "./routes/endpoints";
 import { eventOperations } from "./routes/events";
+import { settingsOperations } from "./routes/settings";
 import { sourceOperations } from "./routes/sources";
 import { workspaceOperations } from "./routes/workspaces";
 
@@ -11,6 +12,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...endpointOperations,
   ...eventOperations,
   ...deliveryOperations,
+  ...settingsOperations,
   ...workspaceOperations,
   ...accountOperations,
 ];
