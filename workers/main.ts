@@ -1,13 +1,16 @@
+import { startInbox } from "@/lib/inbox/projection/follower";
 import { openServices } from "@/lib/infra/open-services";
 import { runProcess } from "@/lib/infra/run-process";
 import { closeServices } from "@/lib/infra/services";
 import { startWorkers } from "./start-workers";
 
 await runProcess("postern worker", async () => {
-  const workers = await startWorkers(await openServices());
+  const services = await openServices();
+  const workers = await startWorkers(services);
+  const inbox = startInbox(services);
   return {
     async stop() {
-      await workers.stop();
+      await Promise.all([workers.stop(), inbox.stop()]);
       await closeServices();
     },
   };

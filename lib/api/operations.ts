@@ -4,6 +4,7 @@ import { deliveryOperations } from "./routes/deliveries";
 import { endpointOperations } from "./routes/endpoints";
 import { eventOperations } from "./routes/events";
 import { settingsOperations } from "./routes/settings";
+import { inboxOperations } from "./routes/inbox";
 import { sourceOperations } from "./routes/sources";
 import { workspaceOperations } from "./routes/workspaces";
 
@@ -15,4 +16,5 @@ export const OPERATIONS: readonly Operation[] = [
   ...settingsOperations,
   ...workspaceOperations,
   ...accountOperations,
+  ...inboxOperations,
 ];

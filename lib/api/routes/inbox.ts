@@ -1,0 +1,126 @@
+import { pageOf } from "@/lib/core/pages";
+import { getContact } from "@/lib/inbox/get-contact";
+import { getConversation } from "@/lib/inbox/get-conversation";
+import { getMessage } from "@/lib/inbox/get-message";
+import { listContacts } from "@/lib/inbox/list-contacts";
+import { listConversations } from "@/lib/inbox/list-conversations";
+import { listMessages } from "@/lib/inbox/list-messages";
+import { getInboxStatus, rebuildInbox } from "@/lib/inbox/rebuild-inbox";
+import {
+  contactSchema,
+  conversationSchema,
+  inboxStatusSchema,
+  listContactsSchema,
+  listConversationsSchema,
+  listMessagesSchema,
+  updateConversationSchema,
+} from "@/lib/inbox/schemas";
+import { updateConversation } from "@/lib/inbox/update-conversation";
+import { messageSchema } from "@/lib/messages/schemas";
+import { defineOperation } from "../operation";
+
+const tag = "Inbox";
+
+export const inboxOperations = [
+  defineOperation({
+    id: "listContacts",
+    method: "GET",
+    path: "/v1/contacts",
+    tag,
+    summary: "List contacts",
+    access: "read",
+    query: listContactsSchema,
+    response: pageOf(contactSchema),
+    run: (context, { query }) => listContacts(context, query),
+  }),
+  defineOperation({
+    id: "getContact",
+    method: "GET",
+    path: "/v1/contacts/{id}",
+    tag,
+    summary: "Get a contact",
+    access: "read",
+    response: contactSchema,
+    run: (context, { params }) => getContact(context, params.id),
+  }),
+  defineOperation({
+    id: "listConversations",
+    method: "GET",
+    path: "/v1/conversations",
+    tag,
+    summary: "List conversations",
+    description: "The one with the latest message comes first.",
+    access: "read",
+    query: listConversationsSchema,
+    response: pageOf(conversationSchema),
+    run: (context, { query }) => listConversations(context, query),
+  }),
+  defineOperation({
+    id: "getConversation",
+    method: "GET",
+    path: "/v1/conversations/{id}",
+    tag,
+    summary: "Get a conversation",
+    access: "read",
+    response: conversationSchema,
+    run: ({ db, workspaceId }, { params }) => getConversation(db, workspaceId, params.id),
+  }),
+  defineOperation({
+    id: "updateConversation",
+    method: "PATCH",
+    path: "/v1/conversations/{id}",
+    tag,
+    summary: "Resolve or reopen a conversation",
+    description: "A new message from the contact reopens it too.",
+    access: "operate",
+    body: updateConversationSchema,
+    response: conversationSchema,
+    run: (context, { params, body }) => updateConversation(context, params.id, body.status),
+  }),
+  defineOperation({
+    id: "listMessages",
+    method: "GET",
+    path: "/v1/messages",
+    tag,
+    summary: "List messages",
+    description:
+      "Newest first: by Meta's timestamp with conversation_id or contact_id, and otherwise by arrival.",
+    access: "read",
+    query: listMessagesSchema,
+    response: pageOf(messageSchema),
+    run: (context, { query }) => listMessages(context, query),
+  }),
+  defineOperation({
+    id: "getMessage",
+    method: "GET",
+    path: "/v1/messages/{id}",
+    tag,
+    summary: "Get a message",
+    access: "read",
+    response: messageSchema,
+    run: (context, { params }) => getMessage(context, params.id),
+  }),
+  defineOperation({
+    id: "getInboxStatus",
+    method: "GET",
+    path: "/v1/inbox",
+    tag,
+    summary: "See how far the inbox has followed the log",
+    access: "read",
+    response: inboxStatusSchema,
+    run: (context) => getInboxStatus(context),
+  }),
+  defineOperation({
+    id: "rebuildInbox",
+    method: "POST",
+    path: "/v1/inbox/rebuild",
+    tag,
+    summary: "Rebuild the inbox from the log",
+    description:
+      "Ids and resolved conversations are kept, and no event is raised. Lists are incomplete until it ends.",
+    access: "configure",
+    status: 202,
+    response: inboxStatusSchema,
+    run: (context) => rebuildInbox(context),
+  }),
+];

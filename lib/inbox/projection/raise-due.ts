@@ -1,0 +1,70 @@
+import { after, DAY, MINUTE } from "@/lib/core/clock";
+import { raisedFact } from "@/lib/events/raised-fact";
+import type { Transaction } from "@/lib/infra/db/database";
+import { sqlOn } from "@/lib/infra/db/hot-sql";
+import type { Services } from "@/lib/infra/services";
+import { raiseEvents } from "@/lib/ingest/raise-events";
+import type { Fact } from "@/lib/whatsapp/fact";
+import { lockInbox } from "../lock-inbox";
+import { showConversations } from "../show-conversations";
+import { workspacesDue } from "../sql/workspaces-due";
+import { conversationFact } from "../state";
+
+const MAX_WARNINGS = 1000;
+/** A commit that began before midnight has ended by then. */
+const DAY_SETTLED_MS = DAY + MINUTE;
+
+async function windowWarnings(
+  db: Transaction,
+  workspaceId: string,
+  reached: Date,
+  now: Date,
+): Promise<Fact[]> {
+  const rows = await db.conversation.findMany({
+    where: { workspaceId, warnAt: { lte: reached } },
+    orderBy: { warnAt: "desc" },
+    take: MAX_WARNINGS,
+  });
+  await db.conversation.updateMany({
+    where: { workspaceId, id: { in: rows.map(({ id }) => id) } },
+    data: { warnAt: null },
+  });
+  return (await showConversations(db, workspaceId, rows))
+    .filter(({ window_expires_at: end }) => end !== null && new Date(end) > now)
+    .map((conversation) => conversationFact("window_expiring", conversation));
+}
+
+async function dailyUsage(db: Transaction, workspaceId: string, reached: Date): Promise<Fact[]> {
+  const where = { workspaceId, day: { lte: after(reached, -DAY_SETTLED_MS) } };
+  const days = await db.usageDay.findMany({ where, omit: { workspaceId: true }, orderBy: { day: "asc" } });
+  await db.usageDay.deleteMany({ where });
+  return days.map(({ day, phoneNumberId, wabaId, ...messages }) =>
+    raisedFact(
+      "usage.daily",
+      { date: day.toISOString().slice(0, 10), phone_number_id: phoneNumberId, messages },
+      { phoneNumberId, wabaId },
+    ),
+  );
+}
+
+/** Raises the events that time alone causes, but none that an event which the inbox has yet to apply could change. */
+export async function raiseDue(services: Services): Promise<void> {
+  const { db, hotSql, clock } = services;
+  const now = clock.now();
+  for (const { id: workspaceId } of await hotSql.run(workspacesDue, now, after(now, -DAY_SETTLED_MS))) {
+    const raised = await db.$transaction(async (transaction) => {
+      const { seq } = await lockInbox(transaction, workspaceId);
+      const next = await transaction.event.findFirst({
+        where: { workspaceId, seq: { gt: seq } },
+        orderBy: { seq: "asc" },
+        select: { createdAt: true },
+      });
+      const reached = next && next.createdAt < now ? next.createdAt : now;
+      return raiseEvents(services, sqlOn(transaction), workspaceId, [
+        ...(await windowWarnings(transaction, workspaceId, reached, now)),
+        ...(await dailyUsage(transaction, workspaceId, reached)),
+      ]);
+    });
+    raised.wake();
+  }
+}

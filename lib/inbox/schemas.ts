@@ -1,0 +1,100 @@
+import { z } from "zod";
+import { listOf, oneOf, prefixedId, queryBoolean, text } from "@/lib/core/input";
+import { timestamp } from "@/lib/core/output";
+import { idPageQuery, pageQuery } from "@/lib/core/pages";
+import { messageSchema } from "@/lib/messages/schemas";
+
+export const CONVERSATION_STATUSES = ["open", "resolved"] as const;
+
+const nullableText = z.string().nullable();
+const search = text(200)
+  .optional()
+  .describe(
+    "The start of any words of a name, a username or user id, or four or more digits of a phone number.",
+  );
+
+export const contactSchema = z
+  .object({
+    id: z.string(),
+    wa_id: nullableText,
+    user_id: nullableText,
+    name: nullableText.describe("From the person's WhatsApp profile."),
+    username: nullableText,
+    address_book_name: nullableText.describe("From the WhatsApp Business app's contacts."),
+    merged_ids: z
+      .array(z.string())
+      .describe("Contacts that proved to be this person. Their ids still find it."),
+    created_at: timestamp,
+  })
+  .meta({ id: "Contact" });
+
+export const conversationSchema = z
+  .object({
+    id: z.string(),
+    status: z.enum(CONVERSATION_STATUSES),
+    phone_number_id: nullableText,
+    waba_id: nullableText,
+    contact_id: nullableText.describe("Null for a group."),
+    contact: contactSchema.nullable(),
+    group_id: nullableText,
+    last_message_at: timestamp.nullable(),
+    window_expires_at: timestamp
+      .nullable()
+      .describe(
+        "24 hours after the contact last wrote. Past it, or while it is null, Meta delivers only templates.",
+      ),
+    merged_ids: z
+      .array(z.string())
+      .describe("Conversations that became part of this one when their contacts merged."),
+    created_at: timestamp,
+    last_message: messageSchema.nullable().optional().describe("Present with include_last_message."),
+  })
+  .meta({ id: "Conversation" });
+
+export const listContactsSchema = z.strictObject({ ...idPageQuery, q: search });
+
+export const listConversationsSchema = z.strictObject({
+  ...pageQuery(/^\d{1,15}_cnv_[0-9A-Z]{26}$/),
+  q: search,
+  status: listOf(oneOf(CONVERSATION_STATUSES)).optional(),
+  contact_id: listOf(prefixedId("con")).optional(),
+  phone_number_id: listOf(text(512)).optional(),
+  include_last_message: queryBoolean.default(false),
+});
+
+export const updateConversationSchema = z.strictObject({ status: oneOf(CONVERSATION_STATUSES) });
+
+export const listMessagesSchema = z.strictObject({
+  ...pageQuery(/^\d{1,15}_\d{1,15}_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/),
+  conversation_id: listOf(prefixedId("cnv")).optional(),
+  contact_id: listOf(prefixedId("con")).optional(),
+  wamid: listOf(text(512)).optional(),
+  failed: queryBoolean.optional().describe("Whether Meta has reported a failure of the message."),
+});
+
+export const inboxStatusSchema = z
+  .object({
+    applied_seq: z.int().describe("The last event that the inbox has applied."),
+    last_seq: z.int().describe("The last event in the log."),
+    is_rebuilding: z.boolean(),
+  })
+  .meta({ id: "InboxStatus" });
+
+export const erasureSchema = z
+  .object({
+    id: z.string(),
+    deleted: z.literal(true),
+    events_erased: z.int().describe("Events of which only a stub is left."),
+    events_redacted: z.int().describe("Events about several people, from which this one was cut."),
+    deliveries_cancelled: z.int(),
+  })
+  .meta({ id: "Erasure" });
+
+export type Contact = z.infer<typeof contactSchema>;
+export type Conversation = z.infer<typeof conversationSchema>;
+export type ConversationStatus = Conversation["status"];
+export type InboxStatus = z.infer<typeof inboxStatusSchema>;
+export type Erasure = z.infer<typeof erasureSchema>;
+export type ListContactsInput = z.infer<typeof listContactsSchema>;
+export type ListConversationsInput = z.infer<typeof listConversationsSchema>;
+export type ListMessagesInput = z.infer<typeof listMessagesSchema>;

@@ -1,0 +1,87 @@
+import { DAY } from "@/lib/core/clock";
+import { raisedFact } from "@/lib/events/raised-fact";
+import type { Contact as ContactRow, Conversation as ConversationRow } from "@/lib/infra/db/generated/client";
+import type { Fact } from "@/lib/whatsapp/fact";
+import { type Claim, profileOf } from "./claims";
+import type { Contact, Conversation } from "./schemas";
+
+// Times are milliseconds here: the follower handles thousands of these a second.
+
+export interface ContactState {
+  id: string;
+  createdAt: number;
+  claims: Claim[];
+  mergedIds: string[];
+}
+
+export interface ConversationState {
+  id: string;
+  contactId: string | null;
+  groupId: string | null;
+  phoneNumberId: string | null;
+  wabaId: string | null;
+  createdAt: number;
+  lastMessageAt: number | null;
+  lastInboundAt: number | null;
+  warnAt: number | null;
+  isResolved: boolean;
+  resolvedSeq: number;
+  mergedIds: string[];
+}
+
+export const WINDOW_MS = DAY;
+
+const iso = (milliseconds: number): string => new Date(milliseconds).toISOString();
+
+export function contactState({ id, createdAt, claims, mergedIds }: ContactRow): ContactState {
+  return { id, createdAt: createdAt.getTime(), claims: JSON.parse(claims) as Claim[], mergedIds };
+}
+
+export function conversationState(row: ConversationRow): ConversationState {
+  return {
+    ...row,
+    createdAt: row.createdAt.getTime(),
+    lastMessageAt: row.lastMessageAt?.getTime() ?? null,
+    lastInboundAt: row.lastInboundAt?.getTime() ?? null,
+    warnAt: row.warnAt?.getTime() ?? null,
+    resolvedSeq: Number(row.resolvedSeq),
+  };
+}
+
+export function showContact({ id, claims, mergedIds, createdAt }: ContactState): Contact {
+  return { id, ...profileOf(claims), merged_ids: mergedIds, created_at: iso(createdAt) };
+}
+
+export function showConversation(state: ConversationState, contact: ContactState | undefined): Conversation {
+  return {
+    id: state.id,
+    status: state.isResolved ? "resolved" : "open",
+    phone_number_id: state.phoneNumberId,
+    waba_id: state.wabaId,
+    contact_id: state.contactId,
+    contact: contact ? showContact(contact) : null,
+    group_id: state.groupId,
+    last_message_at: state.lastMessageAt === null ? null : iso(state.lastMessageAt),
+    window_expires_at: state.lastInboundAt === null ? null : iso(state.lastInboundAt + WINDOW_MS),
+    merged_ids: state.mergedIds,
+    created_at: iso(state.createdAt),
+  };
+}
+
+export function conversationFact(
+  change: "created" | "updated" | "window_expiring",
+  conversation: Conversation,
+  previous?: Partial<Conversation>,
+): Fact {
+  return raisedFact(
+    `conversation.${change}`,
+    { conversation, previous_attributes: previous },
+    {
+      phoneNumberId: conversation.phone_number_id,
+      wabaId: conversation.waba_id,
+      waId: conversation.contact?.wa_id ?? null,
+      userId: conversation.contact?.user_id ?? null,
+      groupId: conversation.group_id,
+    },
+  );
+}
