@@ -1,6 +1,6 @@
+import { startMonitoring } from "@/lib/alerts/start-monitoring";
 import { prepareFirstRun } from "@/lib/auth/first-run";
 import { listen } from "@/lib/infra/listen";
-import { startMailer } from "@/lib/infra/mail/start-mailer";
 import { openServices } from "@/lib/infra/open-services";
 import { runProcess } from "@/lib/infra/run-process";
 import { closeServices } from "@/lib/infra/services";
@@ -18,13 +18,13 @@ await runProcess("postern web", async () => {
   });
   server.on("upgrade", (request, socket, head) => nextApp.upgrades.emit("upgrade", request, socket, head));
   await listen(server, services.config);
-  const mailer = startMailer(services);
+  const monitoring = startMonitoring(services, "web");
 
   return {
     setupUrl,
     async stop() {
       await drain();
-      await mailer.stop();
+      await monitoring.stop();
       await closeServices();
     },
   };

@@ -1,8 +1,8 @@
+import { startMonitoring } from "@/lib/alerts/start-monitoring";
 import { SECOND } from "@/lib/core/clock";
 import { repeat } from "@/lib/core/repeat";
 import { Dispatcher } from "@/lib/deliveries/sending/dispatcher";
 import { sweep } from "@/lib/deliveries/sweep";
-import { startMailer } from "@/lib/infra/mail/start-mailer";
 import type { Services } from "@/lib/infra/services";
 import { CHORES } from "./chores";
 
@@ -27,7 +27,7 @@ export async function startWorkers(services: Services): Promise<Workers> {
       CHORES_AT_ONCE,
       async (_, name) => void (await CHORES.find((chore) => chore.name === name)?.run(services)),
     ),
-    startMailer(services),
+    startMonitoring(services, "worker"),
     // These two are timers of the process, not jobs, because they are what repairs a wiped queue.
     repeat(
       SWEEP_EVERY_MS,

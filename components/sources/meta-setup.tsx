@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/callout";
 import { CopyField } from "@/components/ui/copy";
 import { Disclosure } from "@/components/ui/disclosure";
+import { metaCanReach } from "@/lib/sources/meta-can-reach";
 import type { Source } from "@/lib/sources/schemas";
 import { META_FIELDS } from "@/lib/whatsapp/catalogue";
-import { metaCanReach } from "./meta-can-reach";
 
 /** What to paste into Meta's app dashboard, under its names there. */
 export function MetaSetup({ source }: { source: Source }): ReactNode {

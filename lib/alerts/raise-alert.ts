@@ -8,7 +8,7 @@ export type Finding = { subjectId: string } & (
   | { kind: "circuit_closed" }
   | { kind: "signatures_failing"; sourceName: string; failures: number }
   | { kind: "source_silent"; sourceName: string; since: string; allowedMinutes: number }
-  | { kind: "no_worker"; since: string }
+  | { kind: "no_worker"; since: string | null }
   /** Only the origins of the URLs are kept. */
   | { kind: "route_drifted"; number: string; expectedUrl: string; actualUrl: string | null }
 );

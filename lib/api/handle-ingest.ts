@@ -4,6 +4,7 @@ import type { Services } from "@/lib/infra/services";
 import { answerHandshake } from "@/lib/ingest/answer-handshake";
 import { overloaded } from "@/lib/ingest/group-commit";
 import { MAX_POST_BYTES, receivePost, requireSource } from "@/lib/ingest/receive-post";
+import { meterIngest } from "@/lib/stats/ingest-meter";
 import { type IncomingBody, readBody } from "./read-body";
 import { errorAnswer, type HttpAnswer, textAnswer } from "./responses";
 
@@ -42,6 +43,8 @@ export async function handleIngestPost(
   incoming: IncomingBody,
 ): Promise<HttpAnswer> {
   const receivedAt = services.clock.now();
+  const startedAt = performance.now();
+  let answer = STORED;
   try {
     const source = await requireSource(services, sourceId);
     await receivePost(services, source, {
@@ -49,10 +52,11 @@ export async function handleIngestPost(
       signature,
       receivedAt,
     });
-    return STORED;
   } catch (error) {
-    return refusal(services, error);
+    answer = refusal(services, error);
   }
+  meterIngest(services, answer.status, performance.now() - startedAt);
+  return answer;
 }
 
 export function handleHandshake(

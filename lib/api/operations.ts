@@ -5,6 +5,7 @@ import { endpointOperations } from "./routes/endpoints";
 import { eventOperations } from "./routes/events";
 import { settingsOperations } from "./routes/settings";
 import { inboxOperations } from "./routes/inbox";
+import { monitoringOperations } from "./routes/monitoring";
 import { sourceOperations } from "./routes/sources";
 import { workspaceOperations } from "./routes/workspaces";
 
@@ -14,6 +15,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...eventOperations,
   ...deliveryOperations,
   ...settingsOperations,
+  ...monitoringOperations,
   ...workspaceOperations,
   ...accountOperations,
   ...inboxOperations,

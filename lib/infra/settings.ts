@@ -102,6 +102,7 @@ const variables = z.object({
   POSTERN_RETRY_HORIZON: duration.prefault("24h"),
   POSTERN_CIRCUIT_TICK: duration.prefault("1m"),
   POSTERN_ALERT_WINDOW: duration.prefault("15m"),
+  POSTERN_METRICS_TOKEN: atLeast(16).optional(),
   POSTERN_ADMIN_EMAIL: z
     .string()
     .toLowerCase()
@@ -149,6 +150,7 @@ export interface Settings {
   graph: { url: string; timeoutMs: number };
   retry: RetryPolicy;
   alertWindowMs: number;
+  metricsToken: string | undefined;
   firstOwner: { email: string | undefined; password: string | undefined; apiKey: string | undefined };
   oidc: { issuer: string; clientId: string; clientSecret: string } | undefined;
   logLevel: Variables["POSTERN_LOG_LEVEL"];
@@ -205,6 +207,7 @@ export function readSettings(environment: Environment): Settings {
       circuitTickMs: values.POSTERN_CIRCUIT_TICK,
     },
     alertWindowMs: values.POSTERN_ALERT_WINDOW,
+    metricsToken: values.POSTERN_METRICS_TOKEN,
     firstOwner: {
       email: values.POSTERN_ADMIN_EMAIL,
       password: values.POSTERN_ADMIN_PASSWORD,

@@ -41,6 +41,13 @@ export const writeOutcomes: Statement<
         "includedRaw", "requestHeaders", "responseHeaders", substring($4::bytea FROM at FOR size)
       FROM made
     ),
+    -- Events and deliveries are counted by triggers. One on attempts would have to look up each one's endpoint.
+    counted AS (
+      INSERT INTO stat_deltas (workspace_id, endpoint_id, at, measure, amount)
+      SELECT $1, $2, max("startedAt"), measure, count(*)
+      FROM made, unnest(ARRAY['attempt:' || coalesce("httpStatus"::text, error, 'network'), 'response:' || duration_bin("durationMs")]) measure
+      GROUP BY date_bin('1 minute', "startedAt", 'epoch'), measure
+    ),
     returned AS (
       INSERT INTO backlog (endpoint_id, delivery_id, event_seq, attempt_count, due_at, horizon_from, is_replay, pulled_forward)
       SELECT $2, entry.* FROM json_to_recordset($5) AS entry(

@@ -1,0 +1,36 @@
+import { SECOND } from "@/lib/core/clock";
+import { repeat, type Repeating } from "@/lib/core/repeat";
+import { sendDueMail } from "@/lib/infra/mail/send-mail";
+import type { Services } from "@/lib/infra/services";
+import { foldStats } from "@/lib/stats/fold-stats";
+import { flushIngestMeter } from "@/lib/stats/ingest-meter";
+import { checkConditions } from "./check-conditions";
+import { workerCheck } from "./check-workers";
+import { startHeartbeat } from "./heartbeat";
+import { tellAlerts } from "./tell-alerts";
+
+const CHECK_EVERY_MS = 5 * SECOND;
+
+/** Timers of every process rather than jobs, since they must go on when the queue or the workers are gone. */
+export function startMonitoring(services: Services, role: "web" | "worker"): Repeating {
+  const every = (pauseMs: number, failure: string, task: (services: Services) => Promise<void>): Repeating =>
+    repeat(
+      pauseMs,
+      () => task(services),
+      (err) => services.log.warn({ err }, failure),
+    );
+  const checkEveryMs = Math.min(CHECK_EVERY_MS, services.config.alertWindowMs / 2);
+  const parts = [
+    every(SECOND, "Statistics could not be folded", foldStats),
+    every(checkEveryMs, "Alert conditions could not be checked", checkConditions),
+    every(SECOND / 2, "Alerts could not be read", tellAlerts),
+    every(SECOND, "The outbox could not be read", sendDueMail),
+    ...(role === "worker"
+      ? [startHeartbeat(services)]
+      : [
+          every(CHECK_EVERY_MS, "Workers could not be checked", workerCheck(services)),
+          every(SECOND, "Ingest metrics could not be stored", flushIngestMeter),
+        ]),
+  ];
+  return { stop: async () => void (await Promise.all(parts.map((part) => part.stop()))) };
+}

@@ -1,0 +1,76 @@
+import { getStatus } from "@/lib/alerts/get-status";
+import { listAlerts } from "@/lib/alerts/list-alerts";
+import { alertSchema, listAlertsSchema, statusSchema } from "@/lib/alerts/schemas";
+import { sendTestAlert } from "@/lib/alerts/send-test-alert";
+import { pageOf } from "@/lib/core/pages";
+import { dismissDead } from "@/lib/stats/dismiss-dead";
+import { getStats } from "@/lib/stats/get-stats";
+import { dismissedSchema, statsQuerySchema, statsSchema } from "@/lib/stats/schemas";
+import { defineOperation } from "../operation";
+
+const tag = "Monitoring";
+
+export const monitoringOperations = [
+  defineOperation({
+    id: "getStatus",
+    method: "GET",
+    path: "/v1/status",
+    tag,
+    summary: "Get the present state",
+    description:
+      "Workers, mail, the public address, the steps of the first run, and each endpoint's dead deliveries.",
+    access: "read",
+    response: statusSchema,
+    run: (context) => getStatus(context),
+  }),
+  defineOperation({
+    id: "getStats",
+    method: "GET",
+    path: "/v1/stats",
+    tag,
+    summary: "Reconcile a time range",
+    description:
+      "What became of the events that arrived in the range: in all, for each endpoint, and over time. A delivery counts at the time it was made, under its present status.",
+    access: "read",
+    query: statsQuerySchema,
+    response: statsSchema,
+    run: (context, { query }) => getStats(context, query),
+  }),
+  defineOperation({
+    id: "dismissDeadDeliveries",
+    method: "POST",
+    path: "/v1/webhooks/{id}/dismiss-dead",
+    tag,
+    summary: "Dismiss an endpoint's dead deliveries",
+    description: "They no longer count as needing attention. They stay dead, and can still be replayed.",
+    access: "operate",
+    response: dismissedSchema,
+    run: (context, { params }) => dismissDead(context, params.id),
+  }),
+  defineOperation({
+    id: "listAlerts",
+    method: "GET",
+    path: "/v1/alerts",
+    tag,
+    summary: "List alerts",
+    description: "Those of the last 90 days, each with the state of its email.",
+    access: "read",
+    query: listAlertsSchema,
+    response: pageOf(alertSchema),
+    run: (context, { query }) => listAlerts(context, query),
+  }),
+  defineOperation({
+    id: "sendTestAlert",
+    method: "POST",
+    path: "/v1/alerts/test",
+    tag,
+    summary: "Send a test email",
+    description:
+      "It goes to the alert addresses. If the mail server is down, it waits in the outbox like any other.",
+    access: "configure",
+    status: 201,
+    response: alertSchema,
+    errors: ["conflict"],
+    run: (context) => sendTestAlert(context),
+  }),
+];
