@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useCan } from "@/components/api/me";
+import { EndpointStats } from "@/components/stats/endpoint-stats";
 import { CopyId } from "@/components/ui/copy";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/query-state";
@@ -29,6 +30,7 @@ export function EndpointPage({ id }: { id: string }): ReactNode {
         {(endpoint) => (
           <>
             <EndpointHealth endpoint={endpoint} />
+            <EndpointStats endpointId={endpoint.id} />
             <RecentDeliveries endpointId={endpoint.id} />
             <div className="grid gap-5 lg:grid-cols-2">
               <EndpointConfiguration endpoint={endpoint} />

@@ -1,0 +1,112 @@
+"use client";
+
+import { Send } from "lucide-react";
+import type { ReactNode } from "react";
+import { useForm } from "react-hook-form";
+import { toast } from "sonner";
+import { api } from "@/components/api/client";
+import { useCan } from "@/components/api/me";
+import { useApiMutation, useInvalidate } from "@/components/api/use-api";
+import { useSubmit } from "@/components/api/use-submit";
+import { Button } from "@/components/ui/button";
+import { FormError } from "@/components/ui/callout";
+import { Section } from "@/components/ui/card";
+import { Field } from "@/components/ui/field";
+import { formatDuration } from "@/components/ui/format";
+import { Textarea } from "@/components/ui/input";
+import type { Alert, Status } from "@/lib/alerts/schemas";
+import { SECOND } from "@/lib/core/clock";
+
+const OCCASIONS = [
+  "Deliveries die, or expire unsent",
+  "A circuit stays open, and when it recovers",
+  "A source's signatures keep failing",
+  "A source is silent for longer than you allow",
+  "A number's route changes at Meta",
+  "No worker is running",
+];
+
+function reportTest({ mail }: Alert): void {
+  if (mail?.last_error) toast.error(`The test email did not get through: ${mail.last_error}`);
+  else if (mail?.state === "saved")
+    toast.warning("The test email was saved as a file, since mail is not set up.");
+  else
+    toast.success(
+      `The test email ${mail?.state === "sent" ? "was sent" : "is on its way"} to ${mail?.recipients.join(", ")}.`,
+    );
+}
+
+export function AlertAddresses({ chosen, mail }: { chosen: string[]; mail: Status["mail"] }): ReactNode {
+  const canConfigure = useCan("configure");
+  const invalidate = useInvalidate();
+  const form = useForm({ values: { alert_emails: chosen.join("\n") } });
+  const { errors, isDirty, isSubmitting } = form.formState;
+  const save = useSubmit(form, async ({ alert_emails }) => {
+    await api.patch("/v1/settings", { alert_emails: alert_emails.split(/[\s,;]+/).filter(Boolean) });
+    await invalidate("/v1/settings", "/v1/status");
+    form.reset(undefined, { keepValues: true });
+    toast.success("Alert addresses saved.");
+  });
+  const test = useApiMutation(() => api.post<Alert>("/v1/alerts/test"), {
+    invalidates: ["/v1/alerts", "/v1/status"],
+    onSuccess: reportTest,
+  });
+  const recipients = `Alerts now go to ${mail.recipients.join(", ") || "nobody"}.`;
+
+  return (
+    <form onSubmit={save}>
+      <Section
+        title="Who is told"
+        description={`From ${mail.from}. No email holds a message's content.`}
+        footer={
+          canConfigure && (
+            <>
+              <Button loading={test.isPending} disabled={isDirty} onClick={() => test.mutate()}>
+                <Send />
+                Send a test email
+              </Button>
+              <Button type="submit" variant="primary" loading={isSubmitting}>
+                Save addresses
+              </Button>
+            </>
+          )
+        }
+      >
+        <div className="grid gap-x-10 gap-y-5 md:grid-cols-2">
+          {canConfigure ? (
+            <div className="space-y-3">
+              <Field
+                label="Alert addresses"
+                hint={`One on each line, or none for the workspace's owners. ${recipients}`}
+                error={errors.alert_emails?.message}
+              >
+                <Textarea
+                  rows={5}
+                  spellCheck={false}
+                  autoCapitalize="none"
+                  placeholder="oncall@example.com"
+                  {...form.register("alert_emails")}
+                />
+              </Field>
+              <FormError message={errors.root?.message} />
+            </div>
+          ) : (
+            <p className="wrap-anywhere">{recipients}</p>
+          )}
+          <div className="space-y-1.5">
+            <p className="font-medium">An email is sent when</p>
+            <ul className="list-disc pl-4 text-muted">
+              {OCCASIONS.map((occasion) => (
+                <li key={occasion}>{occasion}</li>
+              ))}
+            </ul>
+            <p className="text-xs text-muted">
+              The first goes at once, and more of the same as one digest every{" "}
+              {formatDuration(mail.window_seconds * SECOND)}.
+            </p>
+          </div>
+        </div>
+      </Section>
+    </form>
+  );
+}

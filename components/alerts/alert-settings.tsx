@@ -1,0 +1,51 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useApiQuery } from "@/components/api/use-api";
+import { Callout } from "@/components/ui/callout";
+import { formatCount } from "@/components/ui/format";
+import { QueryState } from "@/components/ui/query-state";
+import type { Status } from "@/lib/alerts/schemas";
+import { AlertAddresses } from "./alert-addresses";
+import { AlertsSent } from "./alerts-sent";
+import { useStatus } from "./use-status";
+
+export function AlertSettings(): ReactNode {
+  const statusQuery = useStatus();
+  const settingsQuery = useApiQuery<{ alert_emails: string[] }>("/v1/settings");
+  return (
+    <>
+      <QueryState query={statusQuery}>
+        {({ mail }) => (
+          <>
+            <MailTrouble mail={mail} />
+            <QueryState query={settingsQuery}>
+              {({ alert_emails }) => <AlertAddresses chosen={alert_emails} mail={mail} />}
+            </QueryState>
+          </>
+        )}
+      </QueryState>
+      <AlertsSent />
+    </>
+  );
+}
+
+function MailTrouble({ mail }: { mail: Status["mail"] }): ReactNode {
+  if (mail.error !== null) {
+    return (
+      <Callout tone="danger" title="Alert emails are not getting through">
+        The last try ended with <code className="inline-code">{mail.error}</code>
+        {mail.waiting > 0 && ` Postern keeps trying ${formatCount(mail.waiting, "email")} for up to a week.`}
+      </Callout>
+    );
+  }
+  return (
+    mail.transport === "files" && (
+      <Callout tone="warning" title="Mail is not set up">
+        Alerts are saved as .eml files under <code className="inline-code">mail</code> in the data folder, and
+        reach nobody. Set <code className="inline-code">SMTP_URL</code> and restart Postern to have them
+        emailed.
+      </Callout>
+    )
+  );
+}

@@ -1,0 +1,85 @@
+"use client";
+
+import { BellOff } from "lucide-react";
+import type { ReactNode } from "react";
+import { useCursorList } from "@/components/api/use-cursor-list";
+import { Badge } from "@/components/ui/badge";
+import { Section } from "@/components/ui/card";
+import { type Column, DataTable } from "@/components/ui/data-table";
+import { Pager } from "@/components/ui/pager";
+import { QueryState } from "@/components/ui/query-state";
+import { EmptyState } from "@/components/ui/states";
+import { Time } from "@/components/ui/time";
+import type { Tone } from "@/components/ui/tone";
+import type { Alert } from "@/lib/alerts/schemas";
+
+function lookOf({ mail }: Alert): [label: string, tone: Tone] {
+  if (!mail) return ["No address", "warning"];
+  if (mail.state === "failed") return ["Failed", "danger"];
+  if (mail.state === "saved") return ["Saved to file", "neutral"];
+  if (mail.state === "waiting") return mail.last_error ? ["Retrying", "warning"] : ["Sending", "accent"];
+  return mail.last_error ? ["Sent to some", "warning"] : ["Sent", "success"];
+}
+
+function MailBadge({ alert }: { alert: Alert }): ReactNode {
+  const [label, tone] = lookOf(alert);
+  return (
+    <Badge dot tone={tone} title={alert.mail?.last_error ?? undefined}>
+      {label}
+    </Badge>
+  );
+}
+
+const COLUMNS: Column<Alert>[] = [
+  {
+    header: "Alert",
+    grow: true,
+    cell: ({ title, summary }) => (
+      <>
+        <span className="block font-medium wrap-anywhere whitespace-normal">{title}</span>
+        <span className="block truncate text-xs text-muted">{summary}</span>
+      </>
+    ),
+  },
+  {
+    header: "To",
+    hideBelow: "lg",
+    className: "max-w-56 truncate text-muted",
+    cell: ({ mail }) => mail?.recipients.join(", "),
+  },
+  { header: "Email", cell: (alert) => <MailBadge alert={alert} /> },
+  {
+    header: "Raised",
+    align: "right",
+    hideBelow: "sm",
+    className: "text-muted",
+    cell: (alert) => <Time value={alert.created_at} />,
+  },
+];
+
+/** The console may be open at another address than the public one. */
+function pathOf({ url }: Alert): string {
+  const { pathname, searchParams } = new URL(url);
+  searchParams.delete("workspace");
+  return searchParams.size > 0 ? `${pathname}?${searchParams}` : pathname;
+}
+
+export function AlertsSent(): ReactNode {
+  const list = useCursorList<Alert>("/v1/alerts", { limit: 20 }, { refetchInterval: 3000 });
+  return (
+    <Section flush title="Alerts sent" description="Kept for 90 days.">
+      <QueryState query={list.query}>
+        {({ data }) =>
+          data.length > 0 ? (
+            <DataTable label="Alerts" columns={COLUMNS} rows={data} rowId={({ id }) => id} rowHref={pathOf} />
+          ) : (
+            <EmptyState icon={<BellOff />} title="No alerts yet">
+              Each alert is listed here, with whether its email got out.
+            </EmptyState>
+          )
+        }
+      </QueryState>
+      <Pager paging={list.paging} />
+    </Section>
+  );
+}

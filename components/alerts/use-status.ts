@@ -1,0 +1,7 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import { useApiQuery } from "@/components/api/use-api";
+import type { Status } from "@/lib/alerts/schemas";
+
+export function useStatus(): UseQueryResult<Status> {
+  return useApiQuery("/v1/status", {}, { refetchInterval: 3000 });
+}

@@ -1,0 +1,168 @@
+import { endpointName } from "@/components/endpoints/use-endpoints";
+import { formatCount, formatDuration, formatNumber } from "@/components/ui/format";
+import { type EndpointHealth, SIGNATURE_FAILURES_TO_ALERT, type Status } from "@/lib/alerts/schemas";
+import { MINUTE, SECOND } from "@/lib/core/clock";
+import type { Endpoint } from "@/lib/endpoints/schemas";
+import type { Source } from "@/lib/sources/schemas";
+
+/** Most urgent first. */
+const KINDS = [
+  "signatures",
+  "workers",
+  "circuit",
+  "dead",
+  "silent",
+  "behind",
+  "unverified",
+  "paused",
+  "mail",
+] as const;
+const BEHIND_AFTER_SECONDS = 5 * 60;
+
+export interface Concern {
+  kind: (typeof KINDS)[number];
+  subjectId: string;
+  /** A neutral one is worth knowing, but does not stop events. */
+  tone: "danger" | "warning" | "neutral";
+  title: string;
+  remedy: string;
+  action: { label: string; href: string };
+  /** In place of `action`, for those who may operate. */
+  operatorAction?: { label: string; href: string };
+}
+
+export interface Situation {
+  status: Status;
+  endpoints: Endpoint[];
+  sources: Source[];
+}
+
+type Maybe = Concern | false;
+
+const deliveries = (count: number): string => formatCount(count, "delivery", "deliveries");
+
+function systemConcerns({ workers, mail }: Status): Maybe[] {
+  const aboutMail = { kind: "mail", action: { label: "Alert settings", href: "/settings/alerts" } } as const;
+  return [
+    workers.alive === 0 && {
+      kind: "workers",
+      subjectId: "workers",
+      tone: "danger",
+      title: "No worker is running",
+      remedy:
+        "Events are stored, but nothing is delivered. Start a worker with “postern start --role worker”, and it carries on with what waits.",
+      action: { label: "See what waits", href: "/deliveries?status=pending,failed" },
+    },
+    mail.error !== null && {
+      ...aboutMail,
+      subjectId: "failing",
+      tone: "warning",
+      title: "Alert emails are not getting through",
+      remedy: `Check SMTP_URL and the addresses. The last try ended with: ${mail.error}`,
+    },
+    mail.transport === "files" && {
+      ...aboutMail,
+      subjectId: "files",
+      tone: "neutral",
+      title: "Mail is not set up",
+      remedy: "Alerts are saved as files, and reach nobody. Set SMTP_URL to have them emailed.",
+    },
+  ];
+}
+
+function sourceConcerns(source: Source, now: number): Maybe[] {
+  const { id: subjectId, name, signature_failures_in_a_row: refused } = source;
+  const silentMs = now - Date.parse(source.last_event_at ?? source.created_at);
+  const action = { label: "Open sources", href: "/sources" };
+  return [
+    refused > 0 && {
+      kind: "signatures",
+      subjectId,
+      tone: refused >= SIGNATURE_FAILURES_TO_ALERT ? "danger" : "warning",
+      title: `${name} is refusing POSTs for a bad signature`,
+      remedy: `${formatNumber(refused)} in a row, none stored. If Meta is the sender, correct the app secret: Meta retries for seven days, and then they are lost.`,
+      action,
+    },
+    silentMs > (source.silence_alert_minutes ?? Infinity) * MINUTE && {
+      kind: "silent",
+      subjectId,
+      tone: "warning",
+      title: `${name} has been silent for ${formatDuration(Math.floor(silentMs / MINUTE) * MINUTE)}`,
+      remedy: "Check the callback URL and the subscribed fields in Meta's dashboard.",
+      action,
+    },
+  ];
+}
+
+function deadConcern(endpoint: Endpoint, { dead, replays_waiting: replaying }: EndpointHealth): Maybe {
+  const list = `/deliveries?endpoint_id=${endpoint.id}&status=dead`;
+  const about = {
+    kind: "dead",
+    subjectId: endpoint.id,
+    title: `${deliveries(dead)} to ${endpointName(endpoint)} ${dead === 1 ? "is" : "are"} dead`,
+  } as const;
+  if (dead === 0) return false;
+  if (replaying >= dead) {
+    const remedy = `A replay is under way, with ${formatNumber(replaying)} still queued.`;
+    return { ...about, tone: "warning", remedy, action: { label: "See the replay", href: "/replays" } };
+  }
+  return {
+    ...about,
+    tone: "danger",
+    remedy: `The retries ran out, but the events are still stored. ${endpoint.circuit === "open" ? "Mend the receiver, then replay them." : "Replay them."}`,
+    action: { label: "See them", href: list },
+    operatorAction: { label: "Replay", href: `${list}&replay=1` },
+  };
+}
+
+function flowConcern(endpoint: Endpoint, health: EndpointHealth | undefined): Maybe {
+  const { id: subjectId, status, backlog } = endpoint;
+  const name = endpointName(endpoint);
+  const waiting = `${deliveries(backlog.size)} ${backlog.size === 1 ? "waits" : "wait"}`;
+  const failure = endpoint.consecutive_failures > 0 ? health?.last_failure : undefined;
+  const diagnosis = failure && `${failure.explanation} ${failure.fix ?? ""}`;
+  const about = {
+    subjectId,
+    tone: "warning",
+    action: { label: "Open endpoint", href: `/endpoints/${subjectId}` },
+  } as const;
+  if (status === "pending_verification") {
+    const remedy = "Nothing is sent to it until it answers a ping.";
+    return { ...about, kind: "unverified", title: `${name} is not verified`, remedy };
+  }
+  if (status === "disabled") {
+    const remedy = `${waiting}. Resume it to send them.`;
+    return (
+      backlog.size > 0 && { ...about, kind: "paused", tone: "neutral", title: `${name} is paused`, remedy }
+    );
+  }
+  if (endpoint.circuit === "open") {
+    const remedy = `${diagnosis ?? ""} Its circuit is open, and ${waiting} for its first success.`.trim();
+    return { ...about, kind: "circuit", tone: "danger", title: `${name} is failing`, remedy };
+  }
+  const age = backlog.age_seconds ?? 0;
+  return (
+    age > BEHIND_AFTER_SECONDS && {
+      ...about,
+      kind: "behind",
+      title: `${name} has ${deliveries(backlog.size)} waiting`,
+      remedy: `The oldest is ${formatDuration(age * SECOND)} old. ${diagnosis ?? "Postern keeps trying. Open one to see what holds it up."}`,
+      action: { label: "See what waits", href: `/deliveries?endpoint_id=${subjectId}&status=pending,failed` },
+    }
+  );
+}
+
+export function findConcerns({ status, endpoints, sources }: Situation, now: number): Concern[] {
+  const urgency = ({ tone, kind }: Concern): number =>
+    ["danger", "warning", "neutral"].indexOf(tone) * KINDS.length + KINDS.indexOf(kind);
+  return [
+    ...systemConcerns(status),
+    ...sources.flatMap((source) => sourceConcerns(source, now)),
+    ...endpoints.flatMap((endpoint) => {
+      const health = status.endpoints.find(({ endpoint_id }) => endpoint_id === endpoint.id);
+      return [flowConcern(endpoint, health), health !== undefined && deadConcern(endpoint, health)];
+    }),
+  ]
+    .filter((concern) => concern !== false)
+    .sort((left, right) => urgency(left) - urgency(right));
+}

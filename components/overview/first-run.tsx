@@ -1,0 +1,125 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import { useCan, useMe } from "@/components/api/me";
+import { AddEndpointDialog } from "@/components/endpoints/add-endpoint-dialog";
+import { AddSourceDialog } from "@/components/sources/add-source-dialog";
+import { MetaSetup } from "@/components/sources/meta-setup";
+import { SendSampleDialog } from "@/components/sources/send-sample-dialog";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Section } from "@/components/ui/card";
+import { Progress } from "@/components/ui/progress";
+import { ChecklistStep, type Step } from "./checklist-step";
+import type { Situation } from "./concerns";
+
+type Task = "source" | "endpoint" | "sample";
+
+function stepsOf(
+  { status, sources, endpoints }: Situation,
+  start: (task: Task, label: string) => ReactNode,
+): Step[] {
+  const facts = status.first_run;
+  const [source] = sources;
+  const [endpoint] = endpoints;
+  return [
+    {
+      title: "Add a source",
+      done: facts.source_added,
+      hint: "A source is one Meta app. With no Meta app yet, any secret will do for sample events.",
+      action: start("source", "Add source"),
+    },
+    {
+      title: "Pass Meta's handshake",
+      done: facts.handshake_seen,
+      hint: "Paste the source's callback URL and verify token into Meta's app dashboard. Meta calls at once.",
+      details: source && <MetaSetup source={source} />,
+    },
+    {
+      title: "Receive a signed event",
+      done: facts.event_received,
+      hint: "Send a WhatsApp message to your number, or press Test beside a field in Meta's dashboard.",
+    },
+    {
+      title: "Verify an endpoint",
+      done: facts.endpoint_verified,
+      hint: "An endpoint is your server's URL. It is verified once it answers Postern's ping.",
+      action: endpoint ? (
+        <ButtonLink href={`/endpoints/${endpoint.id}`}>Finish verifying</ButtonLink>
+      ) : (
+        start("endpoint", "Add endpoint")
+      ),
+    },
+    {
+      title: "Make the first delivery",
+      done: facts.delivery_succeeded,
+      hint: "No Meta account yet? A sample event takes the same path as a real one.",
+      action: source && start("sample", "Send a sample event"),
+    },
+  ];
+}
+
+/** Whether the checklist is hidden in this browser. Some never need every step, as when a proxy answers the handshake. */
+function useHidden(): [boolean, () => void] {
+  const key = `postern.checklist-hidden.${useMe().workspace.id}`;
+  const [hidden, setHidden] = useState(() => localStorage.getItem(key) !== null);
+  function hide(): void {
+    localStorage.setItem(key, "yes");
+    setHidden(true);
+  }
+  return [hidden, hide];
+}
+
+/** The dialogs outlast the checklist, since one of them may still be showing a secret. */
+export function FirstRun({ situation }: { situation: Situation }): ReactNode {
+  const canOperate = useCan("operate");
+  const [hidden, hide] = useHidden();
+  const [task, setTask] = useState<Task>();
+  const { source_added, endpoint_verified, delivery_succeeded } = situation.status.first_run;
+  const next: Task = !source_added ? "source" : endpoint_verified ? "sample" : "endpoint";
+  const steps = stepsOf(
+    situation,
+    (chosen, label) =>
+      canOperate && (
+        <Button variant={chosen === next ? "primary" : "secondary"} onClick={() => setTask(chosen)}>
+          {label}
+        </Button>
+      ),
+  );
+  const done = steps.filter((step) => step.done).length;
+  const dialogFor = (own: Task): { open: boolean; onOpenChange: (open: boolean) => void } => ({
+    open: task === own,
+    onOpenChange: (open) => setTask(open ? own : undefined),
+  });
+  const [source] = situation.sources;
+
+  return (
+    <>
+      {done < steps.length && !hidden && (
+        <Section
+          flush
+          title="Get started"
+          description={`${done} of ${steps.length} done. Each step ticks itself off.`}
+          actions={
+            <>
+              <Progress label="Steps done" value={done} max={steps.length} className="w-28" />
+              {delivery_succeeded && (
+                <Button variant="ghost" size="sm" onClick={hide}>
+                  Hide
+                </Button>
+              )}
+            </>
+          }
+        >
+          <ol className="divide-y">
+            {steps.map((step, index) => (
+              <ChecklistStep key={step.title} step={step} number={index + 1} />
+            ))}
+          </ol>
+        </Section>
+      )}
+      {canOperate && <AddSourceDialog {...dialogFor("source")} />}
+      {canOperate && <AddEndpointDialog {...dialogFor("endpoint")} />}
+      {canOperate && source && <SendSampleDialog {...dialogFor("sample")} sourceId={source.id} />}
+    </>
+  );
+}

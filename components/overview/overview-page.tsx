@@ -1,0 +1,63 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useStatus } from "@/components/alerts/use-status";
+import type { Page } from "@/components/api/client";
+import { useApiQuery } from "@/components/api/use-api";
+import { useEndpoints } from "@/components/endpoints/use-endpoints";
+import { Ledger } from "@/components/stats/ledger";
+import { PeriodHeading } from "@/components/stats/period-heading";
+import { StatsCharts } from "@/components/stats/stats-charts";
+import { useStats } from "@/components/stats/use-stats";
+import { PageHeader } from "@/components/ui/page-header";
+import { QueryState } from "@/components/ui/query-state";
+import type { Source } from "@/lib/sources/schemas";
+import type { Situation } from "./concerns";
+import { FirstRun } from "./first-run";
+import { HealthCard } from "./health-card";
+
+const LIVE = { refetchInterval: 3000 };
+
+function useSituation(): { data: Situation | undefined; error: Error | null; refetch: () => unknown } {
+  const status = useStatus();
+  const endpoints = useEndpoints({ ...LIVE, staleTime: 0 });
+  const sources = useApiQuery<Page<Source>>("/v1/sources", { limit: 200 }, LIVE);
+  return {
+    data: status.data &&
+      endpoints.data &&
+      sources.data && { status: status.data, endpoints: endpoints.data.data, sources: sources.data.data },
+    error: status.error ?? endpoints.error ?? sources.error,
+    refetch: () => Promise.all([status.refetch(), endpoints.refetch(), sources.refetch()]),
+  };
+}
+
+export function OverviewPage(): ReactNode {
+  const situationQuery = useSituation();
+  const statsQuery = useStats();
+  return (
+    <>
+      <PageHeader title="Overview" />
+      <QueryState query={situationQuery}>
+        {(situation) => (
+          <>
+            <HealthCard situation={situation} />
+            <FirstRun situation={situation} />
+            {situation.status.events_stored > 0 && (
+              <>
+                <PeriodHeading />
+                <QueryState query={statsQuery}>
+                  {(stats) => (
+                    <>
+                      <Ledger stats={stats} endpoints={situation.endpoints} />
+                      <StatsCharts stats={stats} />
+                    </>
+                  )}
+                </QueryState>
+              </>
+            )}
+          </>
+        )}
+      </QueryState>
+    </>
+  );
+}
