@@ -9,6 +9,7 @@ export const MODES = ["inbox", "forward", "direct"] as const;
 /** Under Meta's names, in the order in which Meta looks at them. */
 export const LEVELS = ["phone_number", "whatsapp_business_account", "application"] as const;
 export const RELAY_RESULTS = ["relayed", "failed", "busy", "unparsed"] as const;
+export const DEFAULT_FORWARD_FORMAT = "whabuzz";
 export const META_ID = /^[\w-]{1,64}$/;
 
 export const metaId = text(100).regex(META_ID, "Use the id that Meta shows, such as 106540352242922.");
@@ -38,8 +39,8 @@ export const listConnectionsSchema = z.strictObject({
   mode: listOf(oneOf(MODES)).optional(),
 });
 
-export const deleteConnectionSchema = z.strictObject({
-  force: queryBoolean.optional().describe("Delete it even if Meta's override cannot be cleared."),
+export const forcedDeleteSchema = z.strictObject({
+  force: queryBoolean.optional().describe("Delete it even if an override at Meta cannot be cleared."),
 });
 
 export const listRelaysSchema = z.strictObject(idPageQuery);
@@ -94,6 +95,7 @@ export const accountSchema = z
   .meta({ id: "Account" });
 
 export const importResultSchema = accountSchema
+  .omit({ override_url: true })
   .extend({
     added: z.int(),
     skipped: z.array(z.string()).describe("Numbers that are connected through another source."),

@@ -20,7 +20,7 @@ CREATE TABLE "connections" (
     "route_read_at" TIMESTAMPTZ(3),
     "route_error" TEXT,
     "next_check_at" TIMESTAMPTZ(3) NOT NULL,
-    "alerted_trouble" TEXT,
+    "drifted_at" TIMESTAMPTZ(3),
     "busy_until" TIMESTAMPTZ(3),
     "created_at" TIMESTAMPTZ(3) NOT NULL,
     "updated_at" TIMESTAMPTZ(3) NOT NULL,

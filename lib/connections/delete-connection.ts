@@ -1,0 +1,53 @@
+import { recordAudit } from "@/lib/audit/record-audit";
+import type { Context } from "@/lib/auth/context";
+import { PosternError } from "@/lib/core/errors";
+import type { Deleted } from "@/lib/core/output";
+import { removeEndpoint } from "@/lib/deliveries/delete-endpoint";
+import { lockEndpoint } from "@/lib/endpoints/get-endpoint";
+import { findSource } from "@/lib/sources/get-source";
+import { ingestUrlOf } from "@/lib/sources/show-source";
+import { holdConnection } from "./hold-connection";
+import { MetaApp } from "./meta-app";
+import { outdateModes } from "./modes";
+import { directCallbackOf, NumberOverride } from "./number-override";
+import { isSameUrl } from "./route";
+import type { ConnectionRow } from "./show-connection";
+
+async function clearOwnOverride(context: Context, connection: ConnectionRow): Promise<void> {
+  const { db, config, vault, workspaceId } = context;
+  const { mode, numberOverride, sourceId, phoneNumberId } = connection;
+  if (mode !== "direct" && !isSameUrl(numberOverride, ingestUrlOf(config, sourceId))) return;
+  const app = new MetaApp(context, await findSource(db, workspaceId, sourceId));
+  const override = new NumberOverride(app, phoneNumberId, await app.readLevels(phoneNumberId));
+  await override.change(null).catch(async (error: unknown) => {
+    await override.undo([directCallbackOf(vault, connection), app.postern]).catch(() => undefined);
+    throw error;
+  });
+}
+
+/** The number's events stay. If Meta posts for it again, it comes back as `inbox`. */
+export function deleteConnection(context: Context, id: string, force = false): Promise<Deleted> {
+  const { db, workspaceId } = context;
+  return holdConnection(context, id, async (connection) => {
+    let overrideLeft = false;
+    await clearOwnOverride(context, connection).catch((error: unknown) => {
+      if (!(error instanceof PosternError)) throw error;
+      overrideLeft = true;
+      if (force) return;
+      const message = `The override of ${connection.displayPhoneNumber ?? connection.phoneNumberId} could not be cleared, so its connection stays. ${error.message}`;
+      throw new PosternError(error.code, message, { ...error.details, connection_id: id });
+    });
+    await db.$transaction(async (transaction) => {
+      const { endpoint, phoneNumberId, mode } = connection;
+      if (endpoint) await removeEndpoint(transaction, context, await lockEndpoint(transaction, workspaceId, endpoint.id));
+      await outdateModes(transaction, workspaceId);
+      await transaction.connection.delete({ where: { id, workspaceId } });
+      await recordAudit(transaction, context, {
+        action: "connection.deleted",
+        targetId: id,
+        details: { phone_number_id: phoneNumberId, mode, override_left: overrideLeft },
+      });
+    });
+    return { id, deleted: true };
+  });
+}

@@ -1,0 +1,15 @@
+import type { Context } from "@/lib/auth/context";
+import { notFound } from "@/lib/core/errors";
+import type { Transaction } from "@/lib/infra/db/database";
+import type { Connection } from "./schemas";
+import { type ConnectionRow, showConnection } from "./show-connection";
+
+export async function findConnection(db: Transaction, workspaceId: string, id: string): Promise<ConnectionRow> {
+  const connection = await db.connection.findUnique({ where: { id, workspaceId }, include: { endpoint: true } });
+  if (!connection) throw notFound("connection");
+  return connection;
+}
+
+export async function getConnection(context: Context, id: string): Promise<Connection> {
+  return showConnection(context, await findConnection(context.db, context.workspaceId, id));
+}

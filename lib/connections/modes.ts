@@ -1,0 +1,89 @@
+import { PosternError } from "@/lib/core/errors";
+import type { Transaction } from "@/lib/infra/db/database";
+import type { Connection as ConnectionRow } from "@/lib/infra/db/generated/client";
+import type { Services } from "@/lib/infra/services";
+
+export type KnownNumber = Pick<
+  ConnectionRow,
+  "id" | "sourceId" | "wabaId" | "phoneNumberId" | "displayPhoneNumber" | "directUrl"
+>;
+
+/**
+ * What ingest knows of a workspace's numbers. It never expires: each commit, and each relay, checks `version`
+ * against the log's head. A change is therefore obeyed by every process from the moment that it commits.
+ */
+export interface Modes {
+  version: number;
+  numbers: KnownNumber[];
+  directById: Map<string, KnownNumber>;
+  /** Every number with a connection, those first seen since included. */
+  connectedIds: Set<string>;
+}
+
+const CHANGED = "modes_changed";
+
+function cacheOf(services: Services): Map<string, Promise<Modes>> {
+  return services.shared("modes", () => new Map());
+}
+
+async function readVersion({ db }: Services, workspaceId: string): Promise<number> {
+  return (await db.logHead.findUniqueOrThrow({ where: { workspaceId } })).modesVersion;
+}
+
+async function load(services: Services, workspaceId: string): Promise<Modes> {
+  // The version first: one that is older than the numbers costs another load, a newer one would be believed.
+  const version = await readVersion(services, workspaceId);
+  const numbers = await services.db.connection.findMany({
+    where: { workspaceId },
+    select: { id: true, sourceId: true, wabaId: true, phoneNumberId: true, displayPhoneNumber: true, directUrl: true },
+  });
+  return {
+    version,
+    numbers,
+    directById: new Map(numbers.flatMap((number) => (number.directUrl ? [[number.phoneNumberId, number]] : []))),
+    connectedIds: new Set(numbers.map(({ phoneNumberId }) => phoneNumberId)),
+  };
+}
+
+export function modesChanged(): PosternError {
+  return new PosternError("unavailable", "The numbers' modes are changing. Send it again shortly.", {
+    reason: CHANGED,
+  });
+}
+
+export function isModesChanged(error: unknown): boolean {
+  return error instanceof PosternError && error.details.reason === CHANGED;
+}
+
+const MAX_TRIES = 5;
+
+/** Runs `work` again under newer modes whenever it finds that they have changed. */
+export async function underModes(
+  services: Services,
+  workspaceId: string,
+  work: (modes: Modes) => Promise<void>,
+): Promise<void> {
+  const cache = cacheOf(services);
+  for (let tries = 1; ; tries++) {
+    const loading = cache.get(workspaceId) ?? load(services, workspaceId);
+    cache.set(workspaceId, loading);
+    let modes: Modes | undefined;
+    try {
+      modes = await loading;
+      return await work(modes);
+    } catch (error) {
+      if ((!modes || isModesChanged(error)) && cache.get(workspaceId) === loading) cache.delete(workspaceId);
+      if (!isModesChanged(error) || tries === MAX_TRIES) throw error;
+    }
+  }
+}
+
+/** For a POST that has nothing to commit. */
+export async function confirmModes(services: Services, workspaceId: string, modes: Modes): Promise<void> {
+  if ((await readVersion(services, workspaceId)) !== modes.version) throw modesChanged();
+}
+
+/** It locks the log's head. Take it after any lock on an endpoint, and before writing a connection, as ingest does. */
+export async function outdateModes(transaction: Transaction, workspaceId: string): Promise<void> {
+  await transaction.logHead.update({ where: { workspaceId }, data: { modesVersion: { increment: 1 } } });
+}

@@ -1,0 +1,19 @@
+import { firstSeenIn } from "@/lib/connections/first-seen";
+import type { Modes } from "@/lib/connections/modes";
+import type { Services } from "@/lib/infra/services";
+import type { IngestSource } from "@/lib/sources/ingest-sources";
+import type { Post } from "./append-to-log";
+import { groupCommit } from "./group-commit";
+
+/** Commits what `modes` says may be stored, unless the modes have changed by then. */
+export async function storePost(
+  services: Services,
+  source: IngestSource,
+  modes: Modes,
+  { receivedAt, raw, facts }: Pick<Post, "receivedAt" | "raw" | "facts">,
+): Promise<void> {
+  const firstSeen = firstSeenIn(modes, source.id, facts);
+  const post = { sourceId: source.id, receivedAt, raw, facts, modesVersion: modes.version, firstSeen };
+  await groupCommit(services).commit(source.workspaceId, post);
+  for (const { phoneNumberId } of firstSeen) modes.connectedIds.add(phoneNumberId);
+}
