@@ -1,5 +1,6 @@
 import { purgeAlerts } from "@/lib/alerts/purge-alerts";
 import { HOUR, MINUTE } from "@/lib/core/clock";
+import { checkDueRoutes } from "@/lib/connections/check-routes";
 import type { Services } from "@/lib/infra/services";
 import { purge, PURGE_EVERY_MS } from "@/lib/retention/purge";
 import { purgeStats } from "@/lib/stats/purge-stats";
@@ -13,6 +14,7 @@ export interface Chore {
 
 /** Recurring work. Each is a BullMQ job scheduler, so one worker runs it however many there are. */
 export const CHORES: Chore[] = [
+  { name: "check-routes", everyMs: MINUTE, run: checkDueRoutes },
   { name: "purge", everyMs: PURGE_EVERY_MS, run: purge },
   { name: "purge-alerts", everyMs: HOUR, run: purgeAlerts },
   { name: "purge-stats", everyMs: 10 * MINUTE, run: purgeStats },

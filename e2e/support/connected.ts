@@ -70,7 +70,11 @@ export async function openAccount(harness: Harness) {
 
   async function addDirectNumber(given: Partial<StandInNumber> = {}) {
     const [number, receiver] = [await addNumber(given), await pipeline.addReceiver()];
-    const { status, text } = await number.change({ mode: "direct", destination_url: receiver.url, verify_token: "t" });
+    const { status, text } = await number.change({
+      mode: "direct",
+      destination_url: receiver.url,
+      verify_token: "t",
+    });
     expect(status, text).toBe(200);
     return { ...number, receiver };
   }
@@ -83,6 +87,7 @@ export async function openAccount(harness: Harness) {
     addNumber,
     addDirectNumber,
     post: (body: string | Buffer, through?: Services) => pipeline.post(body, { secret: app.secret, through }),
-    eventsFromMeta: async () => (await pipeline.events()).filter(({ raw, type }) => raw || type === "meta.unparsed"),
+    eventsFromMeta: async () =>
+      (await pipeline.events()).filter(({ raw, type }) => raw || type === "meta.unparsed"),
   };
 }

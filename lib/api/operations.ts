@@ -1,5 +1,6 @@
 import type { Operation } from "./operation";
 import { accountOperations } from "./routes/account";
+import { connectionOperations } from "./routes/connections";
 import { deliveryOperations } from "./routes/deliveries";
 import { endpointOperations } from "./routes/endpoints";
 import { eventOperations } from "./routes/events";
@@ -11,6 +12,7 @@ import { workspaceOperations } from "./routes/workspaces";
 
 export const OPERATIONS: readonly Operation[] = [
   ...sourceOperations,
+  ...connectionOperations,
   ...endpointOperations,
   ...eventOperations,
   ...deliveryOperations,

@@ -13,14 +13,20 @@ async function readBack(app: MetaApp, wabaId: string): Promise<string | null> {
   return number ? (await app.readLevels(number.phoneNumberId)).accountOverride : (overrideUrls[0] ?? null);
 }
 
-async function changeOverride(context: Context, sourceId: string, wabaId: string, toPostern: boolean): Promise<Account> {
+async function changeOverride(
+  context: Context,
+  sourceId: string,
+  wabaId: string,
+  toPostern: boolean,
+): Promise<Account> {
   const { db, workspaceId } = context;
   const app = new MetaApp(context, await findSource(db, workspaceId, sourceId));
   const wanted = toPostern ? app.postern : null;
   if (wanted) await app.ensureSubscribed(wabaId);
   await app.writeAccountOverride(wabaId, wanted);
   const found = await readBack(app, wabaId);
-  if (!isSameUrl(found, wanted?.url ?? null)) throw notApplied("the account's override", wanted?.url ?? null, found);
+  if (!isSameUrl(found, wanted?.url ?? null))
+    throw notApplied("the account's override", wanted?.url ?? null, found);
   await recordAudit(db, context, {
     action: wanted ? "source.account_override_set" : "source.account_override_cleared",
     targetId: sourceId,

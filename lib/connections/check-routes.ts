@@ -12,7 +12,11 @@ import { type ConnectionRow, showConnection } from "./show-connection";
 
 export const CHECK_EVERY_MS = HOUR;
 
-async function alertOnDrift(services: Services, transaction: Transaction, connection: ConnectionRow): Promise<void> {
+async function alertOnDrift(
+  services: Services,
+  transaction: Transaction,
+  connection: ConnectionRow,
+): Promise<void> {
   const { id, workspaceId, displayPhoneNumber, phoneNumberId, routeError } = connection;
   const { route } = showConnection(services, connection);
   const hasDrifted = route.in_sync === false;

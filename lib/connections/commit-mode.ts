@@ -28,7 +28,11 @@ export async function commitMode(
   const saved = await db.$transaction(async (transaction) => {
     if (forward) await saveForward(transaction, context, before, forward);
     if (before.endpoint && wanted.mode !== "forward")
-      await removeEndpoint(transaction, context, await lockEndpoint(transaction, workspaceId, before.endpoint.id));
+      await removeEndpoint(
+        transaction,
+        context,
+        await lockEndpoint(transaction, workspaceId, before.endpoint.id),
+      );
     await recordAudit(transaction, context, {
       action,
       targetId: before.id,

@@ -28,7 +28,10 @@ export function newConnection(
 }
 
 /** The row comes first, so that two requests for one number cannot both write to Meta. */
-export async function createConnection(context: Context, input: CreateConnectionInput): Promise<ChangedConnection> {
+export async function createConnection(
+  context: Context,
+  input: CreateConnectionInput,
+): Promise<ChangedConnection> {
   const { db, workspaceId } = context;
   const { source_id, waba_id, phone_number_id: phoneNumberId, ...choices } = input;
   await findSource(db, workspaceId, source_id);

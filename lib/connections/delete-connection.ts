@@ -39,7 +39,8 @@ export function deleteConnection(context: Context, id: string, force = false): P
     });
     await db.$transaction(async (transaction) => {
       const { endpoint, phoneNumberId, mode } = connection;
-      if (endpoint) await removeEndpoint(transaction, context, await lockEndpoint(transaction, workspaceId, endpoint.id));
+      if (endpoint)
+        await removeEndpoint(transaction, context, await lockEndpoint(transaction, workspaceId, endpoint.id));
       await outdateModes(transaction, workspaceId);
       await transaction.connection.delete({ where: { id, workspaceId } });
       await recordAudit(transaction, context, {

@@ -39,7 +39,10 @@ export async function deleteSource(context: Context, id: string, force = false):
     await outdateModes(transaction, workspaceId);
     const { name } = await lockSource(transaction, workspaceId, id);
     if (await transaction.connection.count({ where: { workspaceId, sourceId: id, mode: { not: "inbox" } } }))
-      throw new PosternError("conflict", "One of this source's numbers changed its mode meanwhile. Try again.");
+      throw new PosternError(
+        "conflict",
+        "One of this source's numbers changed its mode meanwhile. Try again.",
+      );
     await transaction.source.delete({ where: { id, workspaceId } });
     await recordAudit(transaction, context, { action: "source.deleted", targetId: id, details: { name } });
   });

@@ -4,8 +4,15 @@ import type { Transaction } from "@/lib/infra/db/database";
 import type { Connection } from "./schemas";
 import { type ConnectionRow, showConnection } from "./show-connection";
 
-export async function findConnection(db: Transaction, workspaceId: string, id: string): Promise<ConnectionRow> {
-  const connection = await db.connection.findUnique({ where: { id, workspaceId }, include: { endpoint: true } });
+export async function findConnection(
+  db: Transaction,
+  workspaceId: string,
+  id: string,
+): Promise<ConnectionRow> {
+  const connection = await db.connection.findUnique({
+    where: { id, workspaceId },
+    include: { endpoint: true },
+  });
   if (!connection) throw notFound("connection");
   return connection;
 }

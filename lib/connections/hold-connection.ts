@@ -25,7 +25,10 @@ export async function holdConnection<Result>(
   });
   const connection = await findConnection(db, workspaceId, id);
   if (count === 0)
-    throw new PosternError("conflict", "Another change to this connection is under way. Try again when it has ended.");
+    throw new PosternError(
+      "conflict",
+      "Another change to this connection is under way. Try again when it has ended.",
+    );
   try {
     return await work(connection);
   } finally {

@@ -8,7 +8,10 @@ import { refreshAccount } from "./refresh-account";
 import type { ImportConnectionsInput, ImportResult } from "./schemas";
 
 /** Adds an account's numbers as `inbox` and subscribes the app. It changes no override and no mode. */
-export async function importConnections(context: Context, input: ImportConnectionsInput): Promise<ImportResult> {
+export async function importConnections(
+  context: Context,
+  input: ImportConnectionsInput,
+): Promise<ImportResult> {
   const { db, workspaceId } = context;
   const { source_id: sourceId, waba_id: wabaId } = input;
   const app = new MetaApp(context, await findSource(db, workspaceId, sourceId));

@@ -3,7 +3,10 @@ import { type Page, toPage } from "@/lib/core/pages";
 import type { Connection, ListConnectionsInput } from "./schemas";
 import { showConnection } from "./show-connection";
 
-export async function listConnections(context: Context, input: ListConnectionsInput): Promise<Page<Connection>> {
+export async function listConnections(
+  context: Context,
+  input: ListConnectionsInput,
+): Promise<Page<Connection>> {
   const connections = await context.db.connection.findMany({
     where: {
       workspaceId: context.workspaceId,

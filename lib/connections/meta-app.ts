@@ -29,7 +29,11 @@ export interface AccountSubscription {
 
 const optionalText = text(2048).nullable().catch(null);
 
-const numberSchema = z.object({ id: metaId, display_phone_number: optionalText, verified_name: optionalText });
+const numberSchema = z.object({
+  id: metaId,
+  display_phone_number: optionalText,
+  verified_name: optionalText,
+});
 
 const subscribedAppSchema = z.object({
   whatsapp_business_api_data: z.object({ id: z.coerce.string() }),
@@ -40,7 +44,11 @@ const levelsSchema = z.object({
   id: z.string(),
   // Left out when no level is set.
   webhook_configuration: z
-    .object({ phone_number: optionalText, whatsapp_business_account: optionalText, application: optionalText })
+    .object({
+      phone_number: optionalText,
+      whatsapp_business_account: optionalText,
+      application: optionalText,
+    })
     .optional(),
 });
 
@@ -102,7 +110,9 @@ export class MetaApp {
   }
 
   async writeAccountOverride(wabaId: string, callback: Callback | null): Promise<void> {
-    const body = callback ? { override_callback_uri: callback.url, verify_token: callback.verifyToken } : undefined;
+    const body = callback
+      ? { override_callback_uri: callback.url, verify_token: callback.verifyToken }
+      : undefined;
     await this.graph.post([wabaId, "subscribed_apps"], successSchema, body);
   }
 
@@ -119,7 +129,10 @@ export class MetaApp {
 
   async writeNumberOverride(phoneNumberId: string, callback: Callback | null): Promise<void> {
     await this.graph.post([phoneNumberId], successSchema, {
-      webhook_configuration: { override_callback_uri: callback?.url ?? "", verify_token: callback?.verifyToken },
+      webhook_configuration: {
+        override_callback_uri: callback?.url ?? "",
+        verify_token: callback?.verifyToken,
+      },
     });
   }
 }

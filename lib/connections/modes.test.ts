@@ -9,7 +9,8 @@ const harness = reachableHarness({ worker: true, env: { POSTERN_GRAPH_TIMEOUT: "
 async function aboutToGoDirect() {
   const shop = await openAccount(harness);
   const [number, receiver] = [await shop.addNumber(), await shop.addReceiver()];
-  const goDirect = () => number.change({ mode: "direct", destination_url: receiver.url, verify_token: "a&b c" });
+  const goDirect = () =>
+    number.change({ mode: "direct", destination_url: receiver.url, verify_token: "a&b c" });
   return { ...shop, number, receiver, goDirect };
 }
 
@@ -19,18 +20,31 @@ describe("direct", () => {
     expect((await goDirect()).body).toMatchObject({
       mode: "direct",
       destination_url: receiver.url,
-      route: { phone_number: receiver.url, application: source.ingest_url, in_force: "phone_number", in_sync: true },
+      route: {
+        phone_number: receiver.url,
+        application: source.ingest_url,
+        in_force: "phone_number",
+        in_sync: true,
+      },
     });
-    const tokens = receiver.pings.map(({ path }) => new URL(path, receiver.url).searchParams.get("hub.verify_token"));
+    const tokens = receiver.pings.map(({ path }) =>
+      new URL(path, receiver.url).searchParams.get("hub.verify_token"),
+    );
     expect(tokens).toEqual(["a&b c", "a&b c"]);
-    expect(await harness.graph.deliver(app, textMessage(number.to))).toEqual({ url: receiver.url, status: 200 });
+    expect(await harness.graph.deliver(app, textMessage(number.to))).toEqual({
+      url: receiver.url,
+      status: 200,
+    });
 
     expect((await number.change({ mode: " Inbox " })).body).toMatchObject({
       mode: "inbox",
       destination_url: null,
       route: { phone_number: null, in_force: "application", in_sync: true },
     });
-    expect(await harness.graph.deliver(app, textMessage(number.to))).toEqual({ url: source.ingest_url, status: 200 });
+    expect(await harness.graph.deliver(app, textMessage(number.to))).toEqual({
+      url: source.ingest_url,
+      status: 200,
+    });
     const updates = (await events()).filter(({ type }) => type === "connection.updated");
     expect(updates.map(({ data }) => [data.previous_attributes.mode, data.connection.mode])).toEqual([
       ["inbox", "direct"],
@@ -44,7 +58,9 @@ describe("direct", () => {
     const { status, body } = await goDirect();
     expect([status, body.error.code]).toEqual([422, "webhook_verify_failed"]);
     expect(body.error.details).toMatchObject({ http_status: 403, body_excerpt: "wrong token" });
-    expect(harness.graph.calls.filter(({ method, path }) => method === "POST" && path === `/${number.id}`)).toEqual([]);
+    expect(
+      harness.graph.calls.filter(({ method, path }) => method === "POST" && path === `/${number.id}`),
+    ).toEqual([]);
     expect((await number.read()).mode).toBe("inbox");
   });
 
@@ -95,7 +111,10 @@ describe("direct", () => {
     const { number, receiver, goDirect } = await aboutToGoDirect();
     const echo = receiver.onPing as (ping: unknown) => number;
     const answers: number[] = [];
-    receiver.onPing = async (ping) => (answers.push((await number.change({ mode: "inbox" })).status), echo(ping));
+    receiver.onPing = async (ping) => (
+      answers.push((await number.change({ mode: "inbox" })).status),
+      echo(ping)
+    );
     expect((await goDirect()).status).toBe(200);
     expect(answers).toEqual([409, 409]);
   });
@@ -104,9 +123,15 @@ describe("direct", () => {
     const { number, receiver, source } = await aboutToGoDirect();
     const paths = async (input: object) =>
       (await number.change(input)).body.error.details.fields.map(({ path }: { path: string }) => path);
-    expect(await paths({ mode: "direct", format: "meta" })).toEqual(["format", "destination_url", "verify_token"]);
+    expect(await paths({ mode: "direct", format: "meta" })).toEqual([
+      "format",
+      "destination_url",
+      "verify_token",
+    ]);
     for (const destination_url of [source.ingest_url, `${receiver.url}/${"x".repeat(200)}`, "not a URL"])
-      expect(await paths({ mode: "direct", destination_url, verify_token: "t" })).toEqual(["destination_url"]);
+      expect(await paths({ mode: "direct", destination_url, verify_token: "t" })).toEqual([
+        "destination_url",
+      ]);
   });
 });
 
@@ -115,7 +140,11 @@ describe("forward", () => {
     const { api, addNumber, addReceiver, post, deliveryThat } = await openAccount(harness);
     const [number, other, receiver] = [await addNumber(), await addNumber(), await addReceiver()];
     const { body } = await number.change({ mode: "forward", destination_url: receiver.url });
-    expect(body).toMatchObject({ format: DEFAULT_FORWARD_FORMAT, endpoint_status: "active", secret: expect.stringMatching(/^whsec_/) });
+    expect(body).toMatchObject({
+      format: DEFAULT_FORWARD_FORMAT,
+      endpoint_status: "active",
+      secret: expect.stringMatching(/^whsec_/),
+    });
     expect(await number.read()).not.toHaveProperty("secret");
 
     await post(textMessage({ ...other.to, text: "for the other" }));
@@ -128,7 +157,10 @@ describe("forward", () => {
     expect((await api("DELETE", endpointPath)).status).toBe(409);
     expect((await api("PATCH", endpointPath, { phone_number_ids: [] })).status).toBe(422);
     const moved = await number.change({ destination_url: `${receiver.url}/moved` });
-    expect(moved.body).toMatchObject({ endpoint_id: body.endpoint_id, destination_url: `${receiver.url}/moved` });
+    expect(moved.body).toMatchObject({
+      endpoint_id: body.endpoint_id,
+      destination_url: `${receiver.url}/moved`,
+    });
     expect(moved.body).not.toHaveProperty("secret");
     await number.change({ mode: "inbox" });
     expect((await api("GET", endpointPath)).status).toBe(404);
@@ -152,7 +184,10 @@ describe("forward", () => {
     const [number, receiver] = [await addNumber(), await addReceiver()];
     app.tokenExpired = true;
     const { body } = await number.change({ mode: "forward", destination_url: receiver.url });
-    expect(body).toMatchObject({ mode: "forward", route: { check_error: expect.stringMatching(/access token/) } });
+    expect(body).toMatchObject({
+      mode: "forward",
+      route: { check_error: expect.stringMatching(/access token/) },
+    });
     await number.change({ mode: "inbox" });
   });
 });
@@ -164,12 +199,20 @@ test("deleting a source clears its overrides and deletes its connections and the
   await api("POST", `/v1/sources/${source.id}/accounts/${account.id}/override`);
   expect((await api("DELETE", `/v1/sources/${source.id}`)).status).toBe(200);
   expect([direct.override(), account.subscriptions.get(app.id)]).toEqual([undefined, undefined]);
-  for (const list of ["/v1/connections", "/v1/webhooks"]) expect((await api("GET", list)).body.data).toEqual([]);
+  for (const list of ["/v1/connections", "/v1/webhooks"])
+    expect((await api("GET", list)).body.data).toEqual([]);
 });
 
 test("another workspace sees nothing of a connection", async () => {
   const { path } = await (await openAccount(harness)).addDirectNumber();
   const { api } = await harness.addWorkspace();
-  for (const [method, suffix] of [["GET"], ["PATCH"], ["DELETE"], ["GET", "/relays"], ["POST", "/check"], ["POST", "/repair"]])
+  for (const [method, suffix] of [
+    ["GET"],
+    ["PATCH"],
+    ["DELETE"],
+    ["GET", "/relays"],
+    ["POST", "/check"],
+    ["POST", "/repair"],
+  ])
     expect((await api(method!, path + (suffix ?? ""), method === "PATCH" ? {} : undefined)).status).toBe(404);
 });

@@ -35,12 +35,21 @@ async function load(services: Services, workspaceId: string): Promise<Modes> {
   const version = await readVersion(services, workspaceId);
   const numbers = await services.db.connection.findMany({
     where: { workspaceId },
-    select: { id: true, sourceId: true, wabaId: true, phoneNumberId: true, displayPhoneNumber: true, directUrl: true },
+    select: {
+      id: true,
+      sourceId: true,
+      wabaId: true,
+      phoneNumberId: true,
+      displayPhoneNumber: true,
+      directUrl: true,
+    },
   });
   return {
     version,
     numbers,
-    directById: new Map(numbers.flatMap((number) => (number.directUrl ? [[number.phoneNumberId, number]] : []))),
+    directById: new Map(
+      numbers.flatMap((number) => (number.directUrl ? [[number.phoneNumberId, number]] : [])),
+    ),
     connectedIds: new Set(numbers.map(({ phoneNumberId }) => phoneNumberId)),
   };
 }

@@ -4,8 +4,13 @@ import { type Callback, type MetaApp, notApplied } from "./meta-app";
 import { isSameUrl, type Levels } from "./route";
 import type { ConnectionRow } from "./show-connection";
 
-export function directCallbackOf(vault: Vault, { directUrl, sealedVerifyToken }: ConnectionRow): Callback | null {
-  return directUrl && sealedVerifyToken ? { url: directUrl, verifyToken: vault.open(sealedVerifyToken) } : null;
+export function directCallbackOf(
+  vault: Vault,
+  { directUrl, sealedVerifyToken }: ConnectionRow,
+): Callback | null {
+  return directUrl && sealedVerifyToken
+    ? { url: directUrl, verifyToken: vault.open(sealedVerifyToken) }
+    : null;
 }
 
 /** Writes a number's override, reads it back, and can put back what was there. */
@@ -39,7 +44,8 @@ export class NumberOverride {
   /** Meta never tells a verify token, so an override can be put back only if it is one of the `known`. */
   async undo(known: (Callback | null)[]): Promise<void> {
     const { numberOverride } = this.former;
-    const former = numberOverride && known.find((callback) => callback && isSameUrl(callback.url, numberOverride));
+    const former =
+      numberOverride && known.find((callback) => callback && isSameUrl(callback.url, numberOverride));
     if (this.mayHaveChanged && former !== undefined)
       await this.app.writeNumberOverride(this.phoneNumberId, former || null);
   }

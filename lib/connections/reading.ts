@@ -8,7 +8,11 @@ export type Reading = Partial<
   Levels & NumberProfile & Pick<ConnectionRow, "isSubscribed" | "routeReadAt" | "routeError">
 >;
 
-export function readingOf(levels: Levels, { isSubscribed }: AccountSubscription, now: Date): Reading & Levels {
+export function readingOf(
+  levels: Levels,
+  { isSubscribed }: AccountSubscription,
+  now: Date,
+): Reading & Levels {
   return { ...levels, isSubscribed, routeReadAt: now, routeError: null };
 }
 
@@ -18,7 +22,10 @@ export function failedReading(error: unknown): Reading {
   throw error;
 }
 
-export async function profileOf(app: MetaApp, { wabaId, phoneNumberId }: ConnectionRow): Promise<NumberProfile> {
+export async function profileOf(
+  app: MetaApp,
+  { wabaId, phoneNumberId }: ConnectionRow,
+): Promise<NumberProfile> {
   const profile = (await app.listNumbers(wabaId)).find((number) => number.phoneNumberId === phoneNumberId);
   if (profile) return profile;
   throw invalidField("phone_number_id", `Meta lists no such number in the account ${wabaId}.`);

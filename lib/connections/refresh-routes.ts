@@ -20,10 +20,14 @@ async function saveReading(
   const { id, workspaceId } = asked;
   const saved = await services.db.$transaction(async (transaction) => {
     await lockLog(transaction, workspaceId);
-    const before = await transaction.connection.findUnique({ where: { id, workspaceId }, include: { endpoint: true } });
+    const before = await transaction.connection.findUnique({
+      where: { id, workspaceId },
+      include: { endpoint: true },
+    });
     // What was read beside a change may show that change half made. The change saves a reading of its own.
     const now = services.clock.now();
-    if (!before || isBusy(before, now) || isBusy(asked, now) || before.updatedAt > asked.updatedAt) return undefined;
+    if (!before || isBusy(before, now) || isBusy(asked, now) || before.updatedAt > asked.updatedAt)
+      return undefined;
     const result = await saveConnection(transaction, services, before, reading);
     await onSaved?.(transaction, result.connection);
     return result;

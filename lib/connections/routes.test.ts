@@ -45,7 +45,8 @@ test.each([true, false])("an import wipes no override (the source has an app id:
 
 test("an import says what is wrong with the token or the account, and never repeats the token", async () => {
   const { api, ids } = await openAccount(harness);
-  const importing = async (more = {}) => (await api("POST", "/v1/connections/import", { ...ids, ...more })).body.error;
+  const importing = async (more = {}) =>
+    (await api("POST", "/v1/connections/import", { ...ids, ...more })).body.error;
   expect((await importing({ waba_id: "404" })).details.reason).toBe("unknown_object");
   await api("PATCH", `/v1/sources/${ids.source_id}`, { access_token: "EAAmistyped" });
   expect((await importing()).details).toMatchObject({ meta_message: "Malformed access token [token]" });
@@ -108,11 +109,16 @@ test("the hourly check finds drift, alerts once, and a repair ends it", async ()
   await anHourLater();
   await anHourLater();
   expect((await number.read()).route).toMatchObject({ in_force: "application", in_sync: false });
-  expect(await alerts()).toMatchObject([{ kind: "route_drifted", subjectId: number.connectionId, untold: 1 }]);
+  expect(await alerts()).toMatchObject([
+    { kind: "route_drifted", subjectId: number.connectionId, untold: 1 },
+  ]);
   const updates = (await events()).filter(({ type }) => type === "connection.updated");
   expect(updates.map(({ data }) => data.connection.route.in_sync)).toEqual([true, false]);
 
-  expect((await api("POST", `${number.path}/repair`)).body.route).toMatchObject({ in_sync: true, problem: null });
+  expect((await api("POST", `${number.path}/repair`)).body.route).toMatchObject({
+    in_sync: true,
+    problem: null,
+  });
   expect(number.override()).toBe(number.receiver.url);
 });
 
@@ -143,7 +149,10 @@ test("a check that fails keeps the last route, says why, and spares Meta the acc
   harness.graph.calls.length = 0;
   await anHourLater();
   for (const number of numbers) {
-    expect((await number.read()).route).toMatchObject({ in_sync: true, check_error: expect.stringMatching(/rate/) });
+    expect((await number.read()).route).toMatchObject({
+      in_sync: true,
+      check_error: expect.stringMatching(/rate/),
+    });
     expect(harness.graph.calls.map(({ path }) => path)).not.toContain(`/${number.id}`);
   }
   expect((await api("POST", `${numbers[0]!.path}/check`)).body.route.check_error).toBeNull();

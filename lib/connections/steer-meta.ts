@@ -32,7 +32,10 @@ async function read(
   const needsProfile = wanted.mode === "direct" || connection.displayPhoneNumber === null;
   const profile = needsProfile ? await profileOf(app, connection) : undefined;
   const subscription = await app.ensureSubscribed(connection.wabaId);
-  return { ...profile, ...readingOf(await app.readLevels(connection.phoneNumberId), subscription, clock.now()) };
+  return {
+    ...profile,
+    ...readingOf(await app.readLevels(connection.phoneNumberId), subscription, clock.now()),
+  };
 }
 
 /** Sets or clears the override that the change needs, reads it back, and only then commits the mode. */
@@ -44,7 +47,8 @@ export async function steerMetaAndCommit(
   const { db, log, vault, workspaceId } = context;
   const commit = (reading: Reading): Promise<ConnectionRow> => commitMode(context, before, change, reading);
   // Meta calls Postern in both inbox and forward, so going between them need not wait for Meta to be well.
-  const needsMeta = [before.mode, change.wanted.mode].includes("direct") || change.action === "connection.repaired";
+  const needsMeta =
+    [before.mode, change.wanted.mode].includes("direct") || change.action === "connection.repaired";
   const source = await findSource(db, workspaceId, before.sourceId);
   if (!needsMeta && source.sealedAccessToken === null) return commit({});
 
@@ -65,7 +69,10 @@ export async function steerMetaAndCommit(
   } catch (error) {
     await override.undo([directCallbackOf(vault, before), app.postern]).catch(async (err: unknown) => {
       log.warn({ err, connection_id: before.id }, "An override could not be put back");
-      await db.connection.update({ where: { id: before.id, workspaceId }, data: { nextCheckAt: new Date(0) } });
+      await db.connection.update({
+        where: { id: before.id, workspaceId },
+        data: { nextCheckAt: new Date(0) },
+      });
     });
     throw error;
   }

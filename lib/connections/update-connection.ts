@@ -17,7 +17,8 @@ export function updateConnection(
   return holdConnection(context, id, async (before) => {
     const wanted = await wantedMode(context, before, input);
     if (wanted.mode === "direct") await verifyDirect(context, wanted);
-    const forward = wanted.mode === "forward" ? await verifyForward(context, before, wanted.url, input) : undefined;
+    const forward =
+      wanted.mode === "forward" ? await verifyForward(context, before, wanted.url, input) : undefined;
     const connection = await steerMetaAndCommit(context, before, { action, wanted, forward });
     return { ...showConnection(context, connection), secret: forward?.secret };
   });

@@ -48,7 +48,12 @@ export async function verifyForward(
   const isSame = endpoint?.verifiedAt && endpoint.url === url && endpoint.format === format.name;
   if (isSame && !input.secret && !input.verify_token) return undefined;
 
-  const { columns: credentials, secret } = credentialsFor(context.vault, format, input, endpoint ?? undefined);
+  const { columns: credentials, secret } = credentialsFor(
+    context.vault,
+    format,
+    input,
+    endpoint ?? undefined,
+  );
   const columns = { ...credentials, id: endpoint?.id ?? randomUUID(), url };
   const verification = await ping(context, { ...columns, sealedHeaders: endpoint?.sealedHeaders ?? null });
   // A receiver that checks the ping's signature needs the secret first, and can be given this one.

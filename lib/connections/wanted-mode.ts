@@ -34,7 +34,10 @@ export async function wantedMode(
   if (mode !== "inbox" && !given)
     problems.push({ path: "destination_url", message: `The ${mode} mode needs your server's URL.` });
   if (mode === "direct" && !verifyToken)
-    problems.push({ path: "verify_token", message: "Give the token that your server expects in Meta's handshake." });
+    problems.push({
+      path: "verify_token",
+      message: "Give the token that your server expects in Meta's handshake.",
+    });
   if (problems.length > 0) throw invalidFields(problems);
   if (!given || mode === "inbox") return { mode: "inbox" };
 

@@ -2,7 +2,20 @@ import { randomFillSync } from "node:crypto";
 import { encodeTime, monotonicFactory } from "ulid";
 
 export type IdPrefix =
-  "evt" | "dlv" | "src" | "key" | "usr" | "lgn" | "inv" | "aud" | "rpl" | "alr" | "eml" | "req";
+  | "evt"
+  | "dlv"
+  | "src"
+  | "key"
+  | "usr"
+  | "lgn"
+  | "inv"
+  | "aud"
+  | "rpl"
+  | "alr"
+  | "eml"
+  | "req"
+  | "conn"
+  | "rly";
 
 // The library's default asks the system for one random byte at a time, which dominates its cost.
 const randomPool = Buffer.alloc(4096);

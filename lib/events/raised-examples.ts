@@ -44,7 +44,36 @@ function examples(now: Date): Record<string, [data: object, identifiers: Partial
     contacts: [{ input: PERSON.waId, wa_id: PERSON.waId }],
     messages: [{ id: WAMID }],
   };
-  const connection = { phone_number_id: NUMBER.phoneNumberId, waba_id: NUMBER.wabaId, mode: "forward" };
+  const ingestUrl = `https://postern.example.com/ingest/src_${ULID}`;
+  const connection = {
+    id: `conn_${ULID}`,
+    source_id: `src_${ULID}`,
+    waba_id: NUMBER.wabaId,
+    phone_number_id: NUMBER.phoneNumberId,
+    display_phone_number: "+1 202-555-0100",
+    verified_name: "Sample Shop",
+    mode: "forward",
+    destination_url: "https://example.com/webhooks",
+    format: "cosend",
+    endpoint_id: "00000000-0000-4000-8000-000000000000",
+    endpoint_status: "active",
+    route: {
+      phone_number: null,
+      whatsapp_business_account: null,
+      application: ingestUrl,
+      in_force: "application",
+      url_in_force: ingestUrl,
+      wanted_url: ingestUrl,
+      app_subscribed: true,
+      in_sync: true,
+      problem: null,
+      remedy: null,
+      checked_at: now,
+      check_error: null,
+    },
+    created_at: now,
+    updated_at: now,
+  };
   const usage = {
     date: after(now, -DAY).toISOString().slice(0, 10),
     phone_number_id: NUMBER.phoneNumberId,

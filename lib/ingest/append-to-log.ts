@@ -1,4 +1,6 @@
 import { createHmac, randomUUID } from "node:crypto";
+import type { FirstSeen } from "@/lib/connections/first-seen";
+import { modesChanged } from "@/lib/connections/modes";
 import { newId } from "@/lib/core/ids";
 import { toEndpointTime } from "@/lib/endpoints/endpoint-clock";
 import { mismatchOf } from "@/lib/endpoints/subscription";
@@ -19,6 +21,9 @@ export interface Post {
   /** The envelopes' `raw`. It is stored only if one of the facts is new. */
   raw: Buffer | null;
   facts: Fact[];
+  /** The version of the modes that allowed it to be stored. */
+  modesVersion?: number;
+  firstSeen?: FirstSeen[];
   sample?: { onlyEndpointId: string | null };
 }
 
@@ -108,6 +113,9 @@ export async function appendToLog(
   );
 
   const [head] = await sql.run(lockHead, workspaceId);
+  // Before any content is sent to the database: a number may have gone direct.
+  if (posts.some(({ modesVersion }) => modesVersion !== undefined && modesVersion !== head?.modesVersion))
+    throw modesChanged();
   const [found] = await sql.run(
     countRepeats,
     workspaceId,

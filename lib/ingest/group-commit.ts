@@ -1,3 +1,5 @@
+import { addFirstSeen } from "@/lib/connections/first-seen";
+import { isModesChanged } from "@/lib/connections/modes";
 import { Batcher } from "@/lib/core/batcher";
 import { SECOND } from "@/lib/core/clock";
 import { PosternError } from "@/lib/core/errors";
@@ -77,6 +79,7 @@ export class GroupCommit {
       await this.commitAll(workspaceId, posts);
       return posts.map(() => ({ status: "fulfilled", value: undefined }));
     } catch (err) {
+      if (isModesChanged(err)) return posts.map(() => ({ status: "rejected", reason: err }));
       if (posts.length === 1 || isDatabaseOutage(err)) {
         this.services.log.error(
           { err, workspace_id: workspaceId, posts: posts.length },
@@ -99,8 +102,10 @@ export class GroupCommit {
   private async commitAll(workspaceId: string, posts: Post[]): Promise<void> {
     const { hotSql, clock, wakeups } = this.services;
     const sourceIds = [...new Set(posts.flatMap(({ sourceId }) => sourceId ?? []))];
+    const firstSeen = posts.flatMap((post) => post.firstSeen ?? []);
     const { endpointsWithWork } = await hotSql.transaction(async (sql) => {
       const appended = await appendToLog(this.services, sql, workspaceId, posts);
+      await addFirstSeen(sql, workspaceId, firstSeen, clock.now());
       await sql.run(touchSources, workspaceId, sourceIds, clock.now());
       return appended;
     });

@@ -1,10 +1,12 @@
+import { underModes } from "@/lib/connections/modes";
 import { PosternError } from "@/lib/core/errors";
 import type { Services } from "@/lib/infra/services";
 import { isSignedByMeta } from "@/lib/signing/meta-signature";
 import { type IngestSource, ingestSources } from "@/lib/sources/ingest-sources";
 import { splitBody } from "@/lib/whatsapp/split-body";
 import { countSignatureFailure } from "./count-signature-failure";
-import { groupCommit } from "./group-commit";
+import { storePost } from "./store-post";
+import { takeBesideDirect } from "./take-beside-direct";
 
 export const MAX_POST_BYTES = 4 * 1024 * 1024;
 /** Before a signature is refused, the source is read again if it may have been changed by another process. */
@@ -41,7 +43,7 @@ async function isSigned(
   );
 }
 
-/** Resolves only once the body, its events and their deliveries are committed. */
+/** Resolves only once the body, its events and their deliveries are committed, or relayed if they are direct. */
 export async function receivePost(services: Services, source: IngestSource, post: MetaPost): Promise<void> {
   if (!(await isSigned(services, source, post))) {
     await countSignatureFailure(services, source);
@@ -52,12 +54,10 @@ export async function receivePost(services: Services, source: IngestSource, post
         : "Send the body's signature in X-Hub-Signature-256.",
     );
   }
-  const { body, receivedAt } = post;
-  const { facts, parsed } = splitBody(body, receivedAt);
-  await groupCommit(services).commit(source.workspaceId, {
-    sourceId: source.id,
-    receivedAt,
-    raw: parsed ? body : null,
-    facts,
+  await underModes(services, source.workspaceId, (modes) => {
+    if (modes.directById.size > 0) return takeBesideDirect(services, source, modes, post);
+    const { body, receivedAt } = post;
+    const { facts, parsed } = splitBody(body, receivedAt);
+    return storePost(services, source, modes, { receivedAt, raw: parsed ? body : null, facts });
   });
 }

@@ -40,7 +40,11 @@ export async function takeBesideDirect(
 
   if (stored.length > 0) {
     const raw = cutBody(body, parts, new Set(stored));
-    await storePost(services, source, modes, { receivedAt, raw, facts: stored.flatMap(({ facts }) => facts) });
+    await storePost(services, source, modes, {
+      receivedAt,
+      raw,
+      facts: stored.flatMap(({ facts }) => facts),
+    });
   } else {
     await confirmModes(services, source.workspaceId, modes);
     await services.hotSql.run(touchSources, source.workspaceId, [source.id], services.clock.now());

@@ -22,6 +22,12 @@ export function phoneNumberIdOf(value: JsonObject): string | null {
   );
 }
 
+export function displayNumberOf(value: Json | undefined): string | null {
+  return (
+    idMember(member(value, "metadata"), "display_phone_number") ?? idMember(value, "display_phone_number")
+  );
+}
+
 /** Where `waba_info` is sent, and always in `partner_solutions`, the entry's id is a business and not a WABA. */
 export function wabaIdOf(field: string, value: JsonObject, entryId: string | null): string | null {
   return idMember(member(value, "waba_info"), "waba_id") ?? (field === "partner_solutions" ? null : entryId);

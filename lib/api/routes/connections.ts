@@ -34,7 +34,8 @@ export const connectionOperations = [
     path: "/v1/connections",
     tag,
     summary: "Add a connection",
-    description: "A connection is one phone number and its mode. If the mode cannot be set, nothing is added.",
+    description:
+      "A connection is one phone number and its mode. If the mode cannot be set, nothing is added.",
     access: "operate",
     body: createConnectionSchema,
     status: 201,
@@ -48,7 +49,8 @@ export const connectionOperations = [
     path: "/v1/connections/import",
     tag,
     summary: "Import an account's numbers",
-    description: "Adds them as inbox, subscribes the app and reads each route. It changes no override and no mode.",
+    description:
+      "Adds them as inbox, subscribes the app and reads each route. It changes no override and no mode.",
     access: "operate",
     body: importConnectionsSchema,
     response: importResultSchema,
@@ -97,7 +99,8 @@ export const connectionOperations = [
     path: "/v1/connections/{id}",
     tag,
     summary: "Delete a connection",
-    description: "Clears the override that Postern set. If Meta posts for the number again, it comes back as inbox.",
+    description:
+      "Clears the override that Postern set. If Meta posts for the number again, it comes back as inbox.",
     access: "operate",
     query: forcedDeleteSchema,
     response: deletedSchema,
@@ -145,7 +148,8 @@ export const connectionOperations = [
     path: "/v1/sources/{id}/accounts/{waba_id}/override",
     tag,
     summary: "Point an account's override at Postern",
-    description: "For an app whose callback belongs to something else. Fields that ignore overrides still go there.",
+    description:
+      "For an app whose callback belongs to something else. Fields that ignore overrides still go there.",
     access: "operate",
     response: accountSchema,
     errors: ["conflict", "meta_error"],

@@ -1,7 +1,8 @@
+import { deleteSource } from "@/lib/connections/delete-source";
+import { forcedDeleteSchema } from "@/lib/connections/schemas";
 import { deletedSchema } from "@/lib/core/output";
 import { pageOf } from "@/lib/core/pages";
 import { createSource } from "@/lib/sources/create-source";
-import { deleteSource } from "@/lib/sources/delete-source";
 import { getSource } from "@/lib/sources/get-source";
 import { listSources } from "@/lib/sources/list-sources";
 import {
@@ -69,9 +70,12 @@ export const sourceOperations = [
     path: "/v1/sources/{id}",
     tag,
     summary: "Delete a source",
-    description: "Its ingest URL answers 404 from then on. Its events stay.",
+    description:
+      "Its ingest URL answers 404 from then on. Its events stay. Its connections are deleted, and the overrides that Postern set for them are cleared.",
     access: "operate",
+    query: forcedDeleteSchema,
     response: deletedSchema,
-    run: (context, { params }) => deleteSource(context, params.id),
+    errors: ["conflict", "meta_error"],
+    run: (context, { params, query }) => deleteSource(context, params.id, query.force),
   }),
 ];

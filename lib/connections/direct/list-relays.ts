@@ -9,7 +9,8 @@ const RETRIED = "Meta was answered 503, and will try again.";
 
 function explain({ result, http_status, error }: Omit<Relay, "explanation">): string {
   if (result === "busy") return `Too much was already waiting for the receiver. ${RETRIED}`;
-  if (result === "unparsed") return `Postern could not tell whose number it concerns, and kept nothing. ${RETRIED}`;
+  if (result === "unparsed")
+    return `Postern could not tell whose number it concerns, and kept nothing. ${RETRIED}`;
   const { explanation } = diagnose(http_status, error);
   return result === "relayed" ? explanation : `${explanation} ${RETRIED}`;
 }

@@ -33,7 +33,10 @@ const trimRelays: Statement<[connectionIds: string[]], never> = {
     WHERE relays.connection_id = trimmed AND relays.id <= newest_gone.id`,
 };
 
-async function write({ hotSql, clock }: Services, groups: RelayRecord[][]): Promise<PromiseSettledResult<void>[]> {
+async function write(
+  { hotSql, clock }: Services,
+  groups: RelayRecord[][],
+): Promise<PromiseSettledResult<void>[]> {
   const now = clock.now();
   const rows = groups.flat().map((record) => ({ ...record, id: newId("rly", now) }));
   await hotSql.run(insertRelays, JSON.stringify(rows), now);

@@ -11,7 +11,11 @@ export class RelayRoom {
   private bytes = 0;
 
   /** Undefined, at once, when there is no room. */
-  async within<Result>(url: string, postBytes: number, work: () => Promise<Result>): Promise<Result | undefined> {
+  async within<Result>(
+    url: string,
+    postBytes: number,
+    work: () => Promise<Result>,
+  ): Promise<Result | undefined> {
     const weight = postBytes + OVERHEAD_BYTES;
     const held = this.bytesByUrl.get(url) ?? 0;
     const fits = held + weight <= MAX_BYTES_PER_URL && this.bytes + weight <= MAX_BYTES;

@@ -29,7 +29,10 @@ test("a straggler is relayed byte for byte under the app secret, and Meta gets 2
   await receiver.stop();
   expect(await post(body)).toBe(503);
 
-  expect(receiver.arrivals[1]).toMatchObject({ text: body, headers: { "x-hub-signature-256": signAsMeta(app.secret, body) } });
+  expect(receiver.arrivals[1]).toMatchObject({
+    text: body,
+    headers: { "x-hub-signature-256": signAsMeta(app.secret, body) },
+  });
   expect(await eventsFromMeta()).toEqual([]);
   expect(await relays()).toMatchObject([
     { result: "failed", http_status: null, error: expect.stringMatching(/^connection_/) },
@@ -50,7 +53,9 @@ test("the stored parts of a mixed POST commit first, whatever the relay does, wi
   expect(await post(body)).toBe(200);
 
   expect(storedBeforeRelay).toEqual([1]);
-  expect((await eventsFromMeta()).map(({ raw }) => raw.entry)).toEqual([[{ id: account.id, changes: [changes[1]] }]]);
+  expect((await eventsFromMeta()).map(({ raw }) => raw.entry)).toEqual([
+    [{ id: account.id, changes: [changes[1]] }],
+  ]);
   expect(direct.receiver.arrivals[1]!.json.entry).toEqual([{ id: account.id, changes: [changes[0]] }]);
   expect(direct.receiver.arrivals[1]!.text).toContain("priv\\u00e9");
 });
@@ -61,7 +66,11 @@ test("an account's event goes once to each direct URL, and is stored only if the
   await three.change({ destination_url: two.receiver.url });
   const otherAccount = harness.graph.addAccount();
   await addNumber({ account: otherAccount });
-  const counts = async () => [one.receiver.arrivals.length, two.receiver.arrivals.length, (await eventsFromMeta()).length];
+  const counts = async () => [
+    one.receiver.arrivals.length,
+    two.receiver.arrivals.length,
+    (await eventsFromMeta()).length,
+  ];
 
   await post(templateUpdate({ wabaId: account.id }));
   expect(await counts()).toEqual([1, 1, 0]);
@@ -78,7 +87,10 @@ test("fields that ignore overrides follow their number, by id or by display numb
   const direct = await addDirectNumber({ displayNumber: "+1 202-555-0191" });
   const send = (field: string, value: object) => post(changeBody(field, value, { wabaId: account.id }));
   await send("standby", numberValue({ standby: { messages: [messageItem()] } }, direct.id));
-  await send("user_preferences", numberValue({ user_preferences: [{ wa_id: "1", value: "stop" }] }, direct.id));
+  await send(
+    "user_preferences",
+    numberValue({ user_preferences: [{ wa_id: "1", value: "stop" }] }, direct.id),
+  );
   await send("a_field_of_next_year", numberValue({}, direct.id));
   await send("phone_number_name_update", { display_phone_number: "12025550191", decision: "APPROVED" });
   await send("phone_number_name_update", { display_phone_number: "12025550190", decision: "REJECTED" });
@@ -97,10 +109,16 @@ test("what cannot be told from a direct number's gets 503 and leaves only its si
   const [stored, direct] = [await addNumber(), await addDirectNumber()];
   const nameless = { field: "messages", value: { messages: [messageItem({ text: "whose?" })] } };
   expect(await post("not JSON")).toBe(503);
-  expect(await post(bodyOf({ id: account.id, changes: [nameless, "whose?", messageChange(stored.id, "kept")] }))).toBe(503);
+  expect(
+    await post(bodyOf({ id: account.id, changes: [nameless, "whose?", messageChange(stored.id, "kept")] })),
+  ).toBe(503);
 
   const events = await eventsFromMeta();
-  expect([events.length, JSON.stringify(events).includes("whose?"), direct.receiver.arrivals]).toEqual([1, false, []]);
+  expect([events.length, JSON.stringify(events).includes("whose?"), direct.receiver.arrivals]).toEqual([
+    1,
+    false,
+    [],
+  ]);
   expect((await direct.relays())[1]).toMatchObject({ result: "unparsed", size_bytes: 8, fields: [] });
 });
 
@@ -128,7 +146,9 @@ test("a slow receiver holds a bounded amount, and holds up no other number", asy
   const waiting = [post(large), post(large)];
   await expect.poll(() => slow.receiver.arrivals.length).toBe(2);
 
-  expect([await post(large), await post(textMessage(stored.to)), await post(textMessage(quick.to))]).toEqual([503, 200, 200]);
+  expect([await post(large), await post(textMessage(stored.to)), await post(textMessage(quick.to))]).toEqual([
+    503, 200, 200,
+  ]);
   expect(await slow.relays()).toMatchObject([{ result: "busy" }]);
   release(200);
   expect([...(await Promise.all(waiting)), await post(large)]).toEqual([200, 200, 200]);

@@ -43,7 +43,9 @@ function accountOf(numbers: KnownNumber[], hasStoredInPost: boolean): Account {
     direct,
     hasStored: hasStoredInPost || direct.length < numbers.length,
     byDisplayNumber: new Map(
-      numbers.flatMap((number) => (number.displayPhoneNumber ? [[digitsOf(number.displayPhoneNumber), number]] : [])),
+      numbers.flatMap((number) =>
+        number.displayPhoneNumber ? [[digitsOf(number.displayPhoneNumber), number]] : [],
+      ),
     ),
   };
 }
