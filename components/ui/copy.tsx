@@ -42,7 +42,7 @@ function CopyMark({ copied, className }: { copied: boolean; className?: string }
   );
 }
 
-type CopyButtonProps = Omit<ButtonProps, "value"> & {
+type CopyButtonProps = Omit<ButtonProps, "value" | "onClick"> & {
   /** A function, where the text is costly to make. */
   value: string | (() => string);
   /** Names a button that has no children, as in "Copy verify token". */
@@ -55,8 +55,8 @@ export function CopyButton({ value, label = "Copy", children, ...props }: CopyBu
   return (
     <Button
       {...(children ? {} : iconOnly)}
-      onClick={() => copy(typeof value === "string" ? value : value())}
       {...props}
+      onClick={() => copy(typeof value === "string" ? value : value())}
     >
       <CopyMark copied={copied} />
       {children}

@@ -1,11 +1,11 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
+import { setTheme } from "./pages";
 
 const RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
 
 async function violationsIn(page: Page, theme: "light" | "dark", narrow: (axe: AxeBuilder) => AxeBuilder) {
-  await page.emulateMedia({ colorScheme: theme });
-  await expect(page.locator("html")).toContainClass(theme);
+  await setTheme(page, theme);
   // The console has no frames, and the legacy mode saves opening a second page for each run.
   const { violations } = await narrow(new AxeBuilder({ page }).setLegacyMode()).analyze();
   return violations.flatMap(({ id, nodes }) =>
