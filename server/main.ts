@@ -7,6 +7,7 @@ import { closeServices } from "@/lib/infra/services";
 import { createHttpServer } from "./http-server";
 import { tryIngestShortcut } from "./ingest-shortcut";
 import { startNextApp } from "./next-app";
+import { StreamServer } from "./stream-server";
 
 await runProcess("postern web", async () => {
   const services = await openServices();
@@ -16,14 +17,17 @@ await runProcess("postern web", async () => {
   const { server, drain } = createHttpServer((request, response) => {
     if (!tryIngestShortcut(services, request, response)) nextApp.handle(request, response);
   });
-  server.on("upgrade", (request, socket, head) => nextApp.upgrades.emit("upgrade", request, socket, head));
+  const streams = new StreamServer(services);
+  server.on("upgrade", (request, socket, head) => {
+    if (!streams.tryUpgrade(request, socket, head)) nextApp.upgrades.emit("upgrade", request, socket, head);
+  });
   await listen(server, services.config);
   const monitoring = startMonitoring(services, "web");
 
   return {
     setupUrl,
     async stop() {
-      await drain();
+      await Promise.all([drain(), streams.close()]);
       await monitoring.stop();
       await closeServices();
     },

@@ -1,3 +1,4 @@
+import { SETTLE_EVERY_MS, settleReplays } from "@/lib/replays/settle-replays";
 import { purgeAlerts } from "@/lib/alerts/purge-alerts";
 import { HOUR, MINUTE } from "@/lib/core/clock";
 import { checkDueRoutes } from "@/lib/connections/check-routes";
@@ -14,6 +15,8 @@ export interface Chore {
 
 /** Recurring work. Each is a BullMQ job scheduler, so one worker runs it however many there are. */
 export const CHORES: Chore[] = [
+  { name: "settle-replays", everyMs: SETTLE_EVERY_MS, run: settleReplays },
+
   { name: "check-routes", everyMs: MINUTE, run: checkDueRoutes },
   { name: "purge", everyMs: PURGE_EVERY_MS, run: purge },
   { name: "purge-alerts", everyMs: HOUR, run: purgeAlerts },

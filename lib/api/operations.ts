@@ -4,10 +4,12 @@ import { connectionOperations } from "./routes/connections";
 import { deliveryOperations } from "./routes/deliveries";
 import { endpointOperations } from "./routes/endpoints";
 import { eventOperations } from "./routes/events";
+import { replayOperations } from "./routes/replays";
 import { settingsOperations } from "./routes/settings";
 import { inboxOperations } from "./routes/inbox";
 import { monitoringOperations } from "./routes/monitoring";
 import { sourceOperations } from "./routes/sources";
+import { streamOperations } from "./routes/stream";
 import { workspaceOperations } from "./routes/workspaces";
 
 export const OPERATIONS: readonly Operation[] = [
@@ -15,7 +17,9 @@ export const OPERATIONS: readonly Operation[] = [
   ...connectionOperations,
   ...endpointOperations,
   ...eventOperations,
+  ...streamOperations,
   ...deliveryOperations,
+  ...replayOperations,
   ...settingsOperations,
   ...monitoringOperations,
   ...workspaceOperations,

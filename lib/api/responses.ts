@@ -14,6 +14,7 @@ export const STATUS_OF_ERROR: Record<ErrorCode, number> = {
   payload_too_large: 413,
   validation_failed: 422,
   webhook_verify_failed: 422,
+  upgrade_required: 426,
   rate_limited: 429,
   internal_error: 500,
   meta_error: 502,

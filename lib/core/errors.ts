@@ -9,6 +9,7 @@ export const ERROR_CODES = [
   "payload_too_large",
   "validation_failed",
   "webhook_verify_failed",
+  "upgrade_required",
   "rate_limited",
   "internal_error",
   "meta_error",

@@ -5,6 +5,7 @@ import type { Format } from "@/lib/endpoints/formats/format";
 import { formatOf } from "@/lib/endpoints/formats/formats";
 import { needsRaw } from "@/lib/endpoints/subscription";
 import { loadBodies } from "@/lib/events/read-envelopes";
+import { payloadExpired, windowStart } from "@/lib/events/retention-window";
 import type { Delivery as DeliveryRow } from "@/lib/infra/db/generated/client";
 
 async function shapeOf(
@@ -35,10 +36,8 @@ export async function getDeliveryBody(
   const event = await db.event.findUnique({
     where: { workspaceId_seq: { workspaceId, seq: delivery.eventSeq } },
   });
-  if (!event?.data)
-    throw new PosternError("not_found", "This event's content has been erased.", {
-      reason: "payload_expired",
-    });
+  if (!event?.data || event.createdAt < (await windowStart(context)))
+    throw payloadExpired("This event's content has expired or been erased.");
   const { format, withRaw } = await shapeOf(context, delivery, attemptNumber);
   const bodies = withRaw ? await loadBodies(context, [event.bodySeq]) : undefined;
   return new JsonText(format.body(event, bodies && (bodies.get(event.bodySeq) ?? null)));

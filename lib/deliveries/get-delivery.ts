@@ -3,6 +3,7 @@ import { showAnswer } from "@/lib/core/answer";
 import type { AttemptError } from "@/lib/core/attempt-errors";
 import { notFound } from "@/lib/core/errors";
 import { formatOf } from "@/lib/endpoints/formats/formats";
+import { windowStart } from "@/lib/events/retention-window";
 import { type Attempt as AttemptRow, Prisma } from "@/lib/infra/db/generated/client";
 import type { Attempt, Delivery, DeliveryWithAttempts } from "./schemas";
 import { showDeliveries } from "./show-deliveries";
@@ -38,16 +39,21 @@ export async function getDelivery(context: Context, id: string): Promise<Deliver
   const { db, workspaceId } = context;
   const [delivery] = await showDeliveries(context, Prisma.sql`d.id = ${id}`, 1);
   if (!delivery) throw notFound("delivery");
-  const [{ receivedAt }, attempts] = await Promise.all([
+  const [{ receivedAt, createdAt }, start, attempts] = await Promise.all([
     db.event.findUniqueOrThrow({
       where: { workspaceId_seq: { workspaceId, seq: delivery.event_seq } },
-      select: { receivedAt: true },
+      select: { receivedAt: true, createdAt: true },
     }),
+    windowStart(context),
     // An attempt recorded since the delivery was read would contradict its status.
     db.attempt.findMany({
       where: { workspaceId, deliveryId: id, number: { lte: delivery.attempt_count } },
       orderBy: { number: "asc" },
     }),
   ]);
-  return { ...delivery, attempts: attempts.map((attempt) => showAttempt(attempt, delivery, receivedAt)) };
+  const expired = createdAt < start ? { requestHeaders: {}, responseHeaders: null, bodyExcerpt: null } : {};
+  return {
+    ...delivery,
+    attempts: attempts.map((attempt) => showAttempt({ ...attempt, ...expired }, delivery, receivedAt)),
+  };
 }

@@ -4,6 +4,7 @@ import { JsonText } from "@/lib/core/output";
 import { mismatchOf } from "@/lib/endpoints/subscription";
 import { envelopeParts } from "@/lib/events/envelope";
 import { loadBodies } from "@/lib/events/read-envelopes";
+import { windowStart, withinWindow } from "@/lib/events/retention-window";
 import {
   type Endpoint as EndpointRow,
   type Event as EventRow,
@@ -49,8 +50,9 @@ async function skippedEndpoints({ db, workspaceId }: Context, event: EventRow): 
 /** The envelope, with where the event went and where it did not. */
 export async function getEventDetail(context: Context, id: string, includeRaw: boolean): Promise<JsonText> {
   const { db, workspaceId } = context;
-  const event = await db.event.findUnique({ where: { workspaceId_id: { workspaceId, id } } });
-  if (!event) throw notFound("event");
+  const stored = await db.event.findUnique({ where: { workspaceId_id: { workspaceId, id } } });
+  if (!stored) throw notFound("event");
+  const event = withinWindow(stored, await windowStart(context));
   const [bodies, deliveries, skipped] = await Promise.all([
     includeRaw ? loadBodies(context, [event.bodySeq]) : undefined,
     showDeliveries(context, Prisma.sql`d.event_seq = ${event.seq}`, MAX_DELIVERIES),

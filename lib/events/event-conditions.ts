@@ -1,6 +1,7 @@
 import type { Context } from "@/lib/auth/context";
 import { normalizeId } from "@/lib/core/input";
 import { Prisma } from "@/lib/infra/db/generated/client";
+import { firstKeptSeq } from "./retention-window";
 import type { EventFilters } from "./schemas";
 import { firstSeqAt } from "./seq-at";
 import { toStoredText } from "./stored-text";
@@ -19,8 +20,14 @@ function isOneOf(column: Prisma.Sql, values: string[]): Prisma.Sql {
   return sql`${column} IN (${join(values.map(toStoredText))})`;
 }
 
+/** An expired event has no identifiers to be found by, even before the purge has erased them. */
+async function keptCondition(context: Context): Promise<Prisma.Sql> {
+  return sql`e.seq >= ${await firstKeptSeq(context)}::bigint`;
+}
+
 /** Each reading of the text is looked up on its own, so that a miss costs no scan. */
-async function searchCondition({ db, workspaceId }: Context, text: string): Promise<Prisma.Sql> {
+async function searchCondition(context: Context, text: string): Promise<Prisma.Sql> {
+  const { db, workspaceId } = context;
   const id = normalizeId(text);
   if (id.startsWith("evt_")) return sql`e.id = ${id}`;
   if (id.startsWith("dlv_")) {
@@ -31,10 +38,13 @@ async function searchCondition({ db, workspaceId }: Context, text: string): Prom
     return sql`e.seq = ${delivery?.eventSeq ?? 0}`;
   }
   const seq = /^(?:#|seq\s*)?(\d{1,15})$/i.exec(text)?.[1];
+  const kept = await keptCondition(context);
   const readings = [
-    isOneOf(sql`e.wamid`, [text]),
-    isOneOf(sql`e.user_id`, [text]),
-    ...phoneSpellings(text).map((number) => isOneOf(sql`e.wa_id`, [number])),
+    ...[
+      isOneOf(sql`e.wamid`, [text]),
+      isOneOf(sql`e.user_id`, [text]),
+      ...phoneSpellings(text).map((number) => isOneOf(sql`e.wa_id`, [number])),
+    ].map((identifier) => sql`(${identifier} AND ${kept})`),
     ...(seq === undefined ? [] : [sql`e.seq = ${BigInt(seq)}`]),
   ];
   const probes = readings.map(
@@ -56,6 +66,8 @@ export async function eventConditions(context: Context, filters: EventFilters): 
     filters.wamid && isOneOf(sql`e.wamid`, filters.wamid),
     filters.wa_id && isOneOf(sql`e.wa_id`, filters.wa_id.flatMap(phoneSpellings)),
     filters.user_id && isOneOf(sql`e.user_id`, filters.user_id),
+    (filters.phone_number_id ?? filters.wamid ?? filters.wa_id ?? filters.user_id) &&
+      (await keptCondition(context)),
     filters.from && sql`e.seq >= ${await firstSeqAt(db, workspaceId, filters.from)}::bigint`,
     filters.to && sql`e.seq < ${await firstSeqAt(db, workspaceId, filters.to)}::bigint`,
     filters.q === undefined ? undefined : await searchCondition(context, filters.q),

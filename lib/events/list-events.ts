@@ -1,6 +1,7 @@
 import type { Context } from "@/lib/auth/context";
 import { JsonText } from "@/lib/core/output";
 import { Prisma } from "@/lib/infra/db/generated/client";
+import { checkSince } from "./check-since";
 import { eventConditions } from "./event-conditions";
 import { readEnvelopes } from "./read-envelopes";
 import type { ListEventsInput } from "./schemas";
@@ -8,14 +9,18 @@ import type { ListEventsInput } from "./schemas";
 const MAX_PAGE_BYTES = 8 * 1024 * 1024;
 const COMMA = Buffer.from(",");
 
-function position({ since, cursor }: ListEventsInput): Prisma.Sql {
-  if (since !== undefined) return Prisma.sql`e.seq > ${Math.max(since, Number(cursor ?? 0))}::bigint`;
+async function position(context: Context, { since, cursor }: ListEventsInput): Promise<Prisma.Sql> {
+  if (since !== undefined) {
+    const lastRead = Math.max(since, Number(cursor ?? 0));
+    await checkSince(context, lastRead);
+    return Prisma.sql`e.seq > ${lastRead}::bigint`;
+  }
   return cursor === undefined ? Prisma.sql`TRUE` : Prisma.sql`e.seq < ${cursor}::bigint`;
 }
 
 export async function listEvents(context: Context, input: ListEventsInput): Promise<JsonText> {
   const { envelopes, more } = await readEnvelopes(context, {
-    where: Prisma.sql`${await eventConditions(context, input)} AND ${position(input)}`,
+    where: Prisma.sql`${await eventConditions(context, input)} AND ${await position(context, input)}`,
     order: input.since === undefined ? "desc" : "asc",
     limit: input.limit,
     maxBytes: MAX_PAGE_BYTES,

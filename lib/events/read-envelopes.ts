@@ -1,9 +1,7 @@
-import type { Context } from "@/lib/auth/context";
 import { Prisma } from "@/lib/infra/db/generated/client";
 import { envelopeParts } from "./envelope";
 import { loadOutcomes } from "./event-outcomes";
-
-type Log = Pick<Context, "db" | "workspaceId">;
+import { type Log, windowStart, withinWindow } from "./retention-window";
 
 export interface EnvelopeQuery {
   /** SQL over `events e`. */
@@ -26,7 +24,7 @@ const ENVELOPE_OVERHEAD_BYTES = 400;
 
 /** Each body once, however many events share it. */
 export async function loadBodies(
-  { db, workspaceId }: Log,
+  { db, workspaceId }: Pick<Log, "db" | "workspaceId">,
   bodySeqs: (bigint | null)[],
 ): Promise<Map<bigint | null, Uint8Array>> {
   const wanted = [...new Set(bodySeqs)].filter((seq) => seq !== null);
@@ -56,10 +54,14 @@ export async function readEnvelopes(
     .filter(({ bytes }, index) => (total += bytes + ENVELOPE_OVERHEAD_BYTES) <= maxBytes || index === 0);
   if (chosen.length === 0) return { envelopes: [], more: false };
 
-  const events = await db.event.findMany({
-    where: { workspaceId, seq: { in: chosen.map(({ seq }) => seq) } },
-    orderBy: { seq: order },
-  });
+  const [stored, start] = await Promise.all([
+    db.event.findMany({
+      where: { workspaceId, seq: { in: chosen.map(({ seq }) => seq) } },
+      orderBy: { seq: order },
+    }),
+    windowStart(log),
+  ]);
+  const events = stored.map((event) => withinWindow(event, start));
   const bodies = includeRaw
     ? await loadBodies(
         log,

@@ -2,6 +2,7 @@ import { SECOND } from "@/lib/core/clock";
 import { openDestination } from "@/lib/endpoints/destination";
 import { lockEndpoint } from "@/lib/endpoints/get-endpoint";
 import { needsRaw } from "@/lib/endpoints/subscription";
+import { windowStartOf } from "@/lib/events/retention-window";
 import { Prisma } from "@/lib/infra/db/generated/client";
 import type { Services } from "@/lib/infra/services";
 import { cancelDeliveries } from "../cancel-deliveries";
@@ -32,7 +33,12 @@ export class Leaser {
     private readonly holder: LeaseHolder,
   ) {}
 
-  async lease(endpoint: SendableEndpoint, limit: number, maxBytes: number): Promise<Lease> {
+  async lease(
+    endpoint: SendableEndpoint,
+    limit: number,
+    maxBytes: number,
+    statement = endpoint.circuitOpenedAt ? leaseProbes : leaseDue,
+  ): Promise<Lease> {
     const { clock, hotSql, vault } = this.services;
     const { workspaceId, endpointId, leaseId } = this.holder;
     const now = clock.now();
@@ -40,7 +46,7 @@ export class Leaser {
     const includeRaw = needsRaw(endpoint);
     const destination = openDestination(vault, endpoint, now);
     const rows = await hotSql.run(
-      isProbe ? leaseProbes : leaseDue,
+      statement,
       workspaceId,
       endpointId,
       now,
@@ -51,8 +57,9 @@ export class Leaser {
       leaseEnd(now, FIRST_ATTEMPT_TIMEOUT_MS),
       leaseEnd(now, RETRY_TIMEOUT_MS),
     );
-    // Erasing an event cancels its deliveries. These were added in the same moment, and have nothing to send.
-    const isErased = ({ data }: LeasedRow): boolean => data === null;
+    const windowStart = windowStartOf(endpoint, now);
+    // Erasing an event cancels its deliveries. These were added in the same moment, or the purge has yet to come.
+    const isErased = ({ data, createdAt }: LeasedRow): boolean => data === null || createdAt < windowStart;
     // These were collected before the endpoint changed its format.
     const isForeign = ({ type }: LeasedRow): boolean => destination.format.takes?.(type) === false;
     await this.cancel(rows.filter(isErased), "payload_expired");

@@ -77,3 +77,12 @@ export const leaseProbes = lease(
   "lease-probes",
   `due AS (${DUE} ORDER BY attempt_count, is_replay, due_at, delivery_id LIMIT $4 FOR UPDATE SKIP LOCKED)`,
 );
+
+/** For a delivery that was made already leased, so that no worker takes it first. */
+export const leaseHeld = lease(
+  "lease-held",
+  `due AS (
+    SELECT delivery_id, event_seq, due_at, attempt_count FROM backlog
+    WHERE endpoint_id = $2 AND lease_id = $7 AND due_at > $3 LIMIT $4 FOR UPDATE
+  )`,
+);

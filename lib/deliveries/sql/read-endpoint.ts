@@ -1,6 +1,7 @@
 import type { Endpoint as EndpointRow } from "@/lib/infra/db/generated/client";
 import type { SealedDestination } from "@/lib/endpoints/destination";
 import type { EndpointClock } from "@/lib/endpoints/endpoint-clock";
+import type { Retention } from "@/lib/events/retention-window";
 import type { Statement } from "@/lib/infra/db/hot-sql";
 import type { Circuit } from "../circuit";
 
@@ -9,6 +10,7 @@ export interface SendableEndpoint
     SealedDestination,
     EndpointClock,
     Circuit,
+    Retention,
     Pick<
       EndpointRow,
       | "id"
@@ -36,6 +38,8 @@ export const readEndpoint: Statement<
       max_concurrency AS "maxConcurrency", rate_limit_per_second AS "rateLimitPerSecond", next_send_at AS "nextSendAt",
       stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs", consecutive_failures AS "consecutiveFailures",
       circuit_opened_at AS "circuitOpenedAt", next_probe_at AS "nextProbeAt",
+      (SELECT retention_days FROM workspaces WHERE id = endpoints.workspace_id) AS "retentionDays",
+      (SELECT expired_before FROM purge_marks WHERE workspace_id = endpoints.workspace_id) AS "expiredBefore",
       (
         SELECT count(*)::int FROM backlog
         WHERE endpoint_id = $1 AND lease_id IS NOT NULL AND due_at > $3 AND lease_id <> $2

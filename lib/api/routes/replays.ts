@@ -1,0 +1,85 @@
+import { pageOf } from "@/lib/core/pages";
+import { deliveryWithAttemptsSchema } from "@/lib/deliveries/schemas";
+import { cancelReplay } from "@/lib/replays/cancel-replay";
+import { countReplay } from "@/lib/replays/count-replay";
+import { getReplay } from "@/lib/replays/get-replay";
+import { listReplays } from "@/lib/replays/list-replays";
+import { replayDelivery } from "@/lib/replays/replay-delivery";
+import { replayEvents } from "@/lib/replays/replay-events";
+import {
+  listReplaysSchema,
+  queuedReplaySchema,
+  replayCountsSchema,
+  replayEventsSchema,
+  replaySchema,
+} from "@/lib/replays/schemas";
+import { defineOperation, Reply } from "../operation";
+
+const tag = "Replays";
+
+export const replayOperations = [
+  defineOperation({
+    id: "replayDelivery",
+    method: "POST",
+    path: "/v1/webhook-deliveries/{id}/replay",
+    tag,
+    summary: "Replay one delivery now",
+    description:
+      "Makes one attempt, waits for it, and answers with the new delivery. If the attempt fails, that delivery is retried like any other.",
+    access: "operate",
+    response: deliveryWithAttemptsSchema,
+    errors: ["conflict"],
+    run: (context, { params }) => replayDelivery(context, params.id),
+  }),
+  defineOperation({
+    id: "replayEvents",
+    method: "POST",
+    path: "/v1/webhooks/{id}/replay",
+    tag,
+    summary: "Replay events to an endpoint",
+    description:
+      "Queues at most 10,000 of the events that the endpoint subscribes to, oldest first. A dry run answers 200 with the counts alone.",
+    access: "operate",
+    body: replayEventsSchema,
+    status: 202,
+    response: queuedReplaySchema,
+    otherResponses: { 200: replayCountsSchema },
+    errors: ["conflict"],
+    run: async (context, { params, body: { dry_run, ...filters } }) =>
+      dry_run
+        ? new Reply(200, await countReplay(context, params.id, filters))
+        : replayEvents(context, params.id, filters),
+  }),
+  defineOperation({
+    id: "listReplays",
+    method: "GET",
+    path: "/v1/replays",
+    tag,
+    summary: "List replays",
+    access: "read",
+    query: listReplaysSchema,
+    response: pageOf(replaySchema),
+    run: (context, { query }) => listReplays(context, query),
+  }),
+  defineOperation({
+    id: "getReplay",
+    method: "GET",
+    path: "/v1/replays/{id}",
+    tag,
+    summary: "Get a replay and its progress",
+    access: "read",
+    response: replaySchema,
+    run: (context, { params }) => getReplay(context, params.id),
+  }),
+  defineOperation({
+    id: "cancelReplay",
+    method: "POST",
+    path: "/v1/replays/{id}/cancel",
+    tag,
+    summary: "Cancel a replay",
+    description: "Cancels its unfinished deliveries. Older deliveries of the same events go on.",
+    access: "operate",
+    response: replaySchema,
+    run: (context, { params }) => cancelReplay(context, params.id),
+  }),
+];

@@ -1,0 +1,33 @@
+import { newId } from "@/lib/core/ids";
+import { FIRST_ATTEMPT_TIMEOUT_MS } from "@/lib/deliveries/retry-ladder";
+import { leaseEnd } from "@/lib/deliveries/sending/lease-terms";
+import { toEndpointTime } from "@/lib/endpoints/endpoint-clock";
+import type { Transaction } from "@/lib/infra/db/database";
+import type { Endpoint as EndpointRow } from "@/lib/infra/db/generated/client";
+
+export interface NewReplays {
+  endpoint: EndpointRow;
+  events: { seq: bigint; type: string }[];
+  now: Date;
+  replayId?: string;
+  /** Given when the caller makes the first attempt itself. */
+  leaseId?: number;
+}
+
+/** Starts a new chain of attempts for each event, and gives the deliveries' ids. */
+export async function insertReplays(
+  transaction: Transaction,
+  { endpoint, events, now, replayId, leaseId }: NewReplays,
+): Promise<string[]> {
+  const rows = events.map(({ seq, type }) => ({ id: newId("dlv", now), seq: Number(seq), type }));
+  const dueAt = leaseId === undefined ? now : leaseEnd(now, FIRST_ATTEMPT_TIMEOUT_MS);
+  await transaction.$executeRaw`
+    WITH made AS (SELECT * FROM json_to_recordset(${JSON.stringify(rows)}::json) AS delivery(id text, seq bigint, type text)),
+    recorded AS (
+      INSERT INTO deliveries (workspace_id, endpoint_id, created_at, is_replay, replay_id, id, event_seq, event_type)
+      SELECT ${endpoint.workspaceId}::uuid, ${endpoint.id}::uuid, ${now}, TRUE, ${replayId ?? null}, id, seq, type FROM made
+    )
+    INSERT INTO backlog (endpoint_id, due_at, horizon_from, lease_id, is_replay, delivery_id, event_seq)
+    SELECT ${endpoint.id}::uuid, ${dueAt}, ${toEndpointTime(endpoint, now)}, ${leaseId ?? null}::bigint, TRUE, id, seq FROM made`;
+  return rows.map(({ id }) => id);
+}
