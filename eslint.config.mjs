@@ -10,10 +10,21 @@ const LAYERS = [
   ["auth", "audit"],
   ["sources", "endpoints", "events", "messages", "snapshots"],
   ["deliveries"],
-  ["ingest", "replays", "retention", "alerts", "connections", "inbox", "stats", "stream"],
+  [
+    "ingest",
+    "replays",
+    "retention",
+    "alerts",
+    "backup",
+    "exports",
+    "connections",
+    "inbox",
+    "stats",
+    "stream",
+  ],
   ["api"],
 ];
-const OUTSIDE_LIB = ["app", "components", "workers", "server", "cli", "e2e"];
+const OUTSIDE_LIB = ["app", "components", "workers", "server", "cli", "receiver", "e2e"];
 const TESTS = ["**/*.test.{ts,tsx}", "e2e/**"];
 
 const restrictImports = (files, patterns) => ({

@@ -17,7 +17,11 @@ export default defineConfig({
     projects: [
       {
         ...shared,
-        test: { ...patience, name: "unit", include: ["{lib,cli,server,workers,components}/**/*.test.ts"] },
+        test: {
+          ...patience,
+          name: "unit",
+          include: ["{lib,cli,server,workers,components,receiver}/**/*.test.ts"],
+        },
       },
       {
         ...shared,

@@ -1,0 +1,3 @@
+export type * from "./events.js";
+export type * from "./meta-objects.js";
+export * from "./verify.js";
