@@ -12,6 +12,9 @@ const config = {
   poweredByHeader: false,
   // `npm test` checks types; doing it here too would only slow the first start.
   typescript: { ignoreBuildErrors: true },
+  // An installed package may be read-only, and these two would keep caches inside it.
+  images: { unoptimized: true },
+  experimental: { isrFlushToDisk: false },
   // The custom server loads these too, and objects made there are shared with route handlers.
   serverExternalPackages: ["bullmq", "ioredis", "nodemailer", "pg", "pino", "undici"],
   headers: async () => [

@@ -1,6 +1,6 @@
 import { root } from "./run.mjs";
 
-/** esbuild's options for the three programs that run outside Next.js. */
+/** esbuild's options for the three programs that run outside Next.js, and for postern/receiver. */
 export function bundleOptions(outdir) {
   const shared = {
     absWorkingDir: root,
@@ -15,6 +15,9 @@ export function bundleOptions(outdir) {
   return [
     // Split, so that each command loads only its own libraries and the supervisor stays small.
     { ...shared, entryPoints: { cli: "cli/main.ts" }, splitting: true, chunkNames: "cli-[name]-[hash]" },
-    { ...shared, entryPoints: { web: "server/main.ts", worker: "workers/main.ts" } },
+    {
+      ...shared,
+      entryPoints: { web: "server/main.ts", worker: "workers/main.ts", receiver: "receiver/index.ts" },
+    },
   ];
 }

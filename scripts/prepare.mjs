@@ -20,24 +20,32 @@ const STEPS = [
     name: "programs",
     says: "Building the command line, the server and the worker…",
     command: ["node", "scripts/bundle.mjs"],
-    inputs: [...SHARED_INPUTS, "cli", "server", "workers", "scripts/bundle-options.mjs"],
+    inputs: [...SHARED_INPUTS, "cli", "server", "workers", "receiver", "scripts/bundle-options.mjs"],
     stamp: "dist/.inputs",
   },
   {
     name: "console",
     says: "Building the console, which takes a minute or two…",
-    command: ["next", "build"],
+    command: ["node", "scripts/build-console.mjs"],
     inputs: [
       ...SHARED_INPUTS,
       "app",
       "components",
       "public",
       "proxy.ts",
-      "instrumentation.ts",
+      "instrumentation-client.ts",
       "next.config.mjs",
       "postcss.config.mjs",
+      "scripts/build-console.mjs",
     ],
     stamp: ".next/.inputs",
+  },
+  {
+    name: "types",
+    says: "Writing the types of postern/receiver…",
+    command: ["tsc", "--project", "receiver"],
+    inputs: ["receiver", "lib/signing"],
+    stamp: "dist/types/.inputs",
   },
 ];
 
@@ -77,6 +85,8 @@ export async function prepare({ through = "console" } = {}) {
     // The build's tools are dev dependencies, which npm leaves out under NODE_ENV=production.
     await run(["npm", "ci", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"], {
       stdio: ASIDE,
+      // Under `npm install --global <git URL>` or `npm pack --dry-run`, it would inherit these.
+      env: { npm_config_global: "false", npm_config_dry_run: "false" },
     });
   }
   for (const step of steps) if (!isFresh(step)) await perform(step);

@@ -23,6 +23,11 @@ const STAGES = {
   browser: { commands: [["playwright", "test"]], needsTools: true },
   faults: { commands: [BUILD, ["tsx", "e2e/faults/main.ts"]], needsTools: true },
   bench: { commands: [BUILD, ["tsx", "bench/main.ts"]], needsTools: true, onlyByName: true },
+  install: {
+    commands: [["vitest", "run", "--config", "e2e/install/vitest.config.mjs"]],
+    needsTools: true,
+    onlyByName: true,
+  },
 };
 
 const [only, ...extraArgs] = process.argv.slice(2);
