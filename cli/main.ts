@@ -16,6 +16,8 @@ try {
     // The system's own refusals, such as a full disk or a forbidden file, say enough without a stack.
     const isPlain = error instanceof StartupError || (error instanceof Error && "syscall" in error);
     console.error(isPlain ? error.message : error);
+    if (process.argv.includes("--json"))
+      console.log(JSON.stringify({ error: { message: (error as Error).message } }));
     process.exitCode = FAILED;
   }
 }

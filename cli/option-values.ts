@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "commander";
+import { checkEventTypePattern } from "@/lib/whatsapp/subscriptions";
 
 export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {
@@ -24,4 +25,16 @@ export function httpUrl(text: string): string {
 export function trimmed(text: string): string {
   if (text.trim()) return text.trim();
   throw new InvalidArgumentError("It must not be empty.");
+}
+
+/** Comma-separated, and added to those of an earlier use of the option. */
+export function words(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...trimmed(text.toLowerCase().replaceAll(",", " ")).split(/\s+/)];
+}
+
+export function eventTypes(text: string, earlier: string[] = []): string[] {
+  const patterns = words(text, earlier);
+  const problem = patterns.map(checkEventTypePattern).find(Boolean);
+  if (problem) throw new InvalidArgumentError(problem);
+  return patterns;
 }

@@ -1,9 +1,27 @@
-import { createRequire } from "node:module";
 import { Command, Option } from "commander";
-import { httpUrl, share, trimmed, wholeNumber } from "./option-values";
+import { version } from "@/lib/infra/version";
+import { eventTypes, httpUrl, share, trimmed, wholeNumber, words } from "./option-values";
 import { ROLES } from "./start/roles";
 
-const { version } = createRequire(import.meta.url)("postern/package.json") as { version: string };
+const JSON_RESULT = ["--json", "print the result as JSON"] as const;
+const seq = wholeNumber(0, Number.MAX_SAFE_INTEGER);
+
+/** A command that works through the API, from any machine. */
+function apiCommand(name: string): Command {
+  return program
+    .command(name)
+    .addOption(
+      new Option("--url <url>", "Postern's address, by default on this machine")
+        .env("POSTERN_URL")
+        .argParser(httpUrl),
+    )
+    .addOption(
+      new Option("--api-key <key>", "an API key")
+        .env("POSTERN_API_KEY")
+        .argParser(trimmed)
+        .makeOptionMandatory(),
+    );
+}
 
 // Each command imports its code when it runs, so that none loads another's libraries.
 export const program = new Command("postern")
@@ -18,8 +36,64 @@ program
   .command("start")
   .description("run Postern until it is stopped")
   .addOption(new Option("--role <role>", "run only this part").choices(ROLES))
+  .option("--json", "print the addresses as a line of JSON, like the log lines that follow")
   .addOption(new Option("--dev").hideHelp())
   .action(async (options) => (await import("./start/start-command")).startCommand(options));
+
+program
+  .command("migrate")
+  .description("bring the database up to date, which a start also does")
+  .option(...JSON_RESULT)
+  .action(async (options) => (await import("./migrate-command")).migrateCommand(options));
+
+program
+  .command("doctor")
+  .description("check the database, queue, mail, clock, secret key and public URL")
+  .option(...JSON_RESULT)
+  .action(async (options) => (await import("./doctor/doctor-command")).doctorCommand(options));
+
+program
+  .command("backup")
+  .description("save everything to one file, whether or not Postern is running")
+  .argument("[path]", "a new file, or a folder to put one in", ".")
+  .option("--without-key", "leave out the data folder's secret key")
+  .option(...JSON_RESULT)
+  .action(async (path, options) => (await import("./backup/backup-command")).backupCommand(path, options));
+
+program
+  .command("restore")
+  .description("fill an empty data folder, or an empty DATABASE_URL, from a backup")
+  .argument("<file>", 'what "postern backup" wrote')
+  .option("--check", "only check that the file is whole")
+  .option(...JSON_RESULT)
+  .action(async (file, options) => (await import("./backup/restore-command")).restoreCommand(file, options));
+
+apiCommand("replay")
+  .description("send a range of events to an endpoint again, and watch them arrive")
+  .argument("<endpoint>", "the endpoint's id", trimmed)
+  .option("--from <time>", "events from this time or date on")
+  .option("--to <time>", "events before this time or date")
+  .option("--from-seq <seq>", "events from this seq on", seq)
+  .option("--to-seq <seq>", "events up to and including this seq", seq)
+  .option("--status <list>", "by the latest delivery: dead, failed, pending, succeeded or missing", words)
+  .option("--types <list>", "event types, or families such as template.*", eventTypes)
+  .option("--dry-run", "only count")
+  .option("--no-wait", "queue the events and leave")
+  .option(...JSON_RESULT)
+  .action(async (id, options) => (await import("./replay/replay-command")).replayCommand(id, options));
+
+apiCommand("listen")
+  .description("follow the stream and post each event, signed, to a server on this machine")
+  .requiredOption("--forward-to <url>", "where to post, such as http://localhost:8080/webhook", httpUrl)
+  .option("--since <seq>", "begin after this seq, rather than where the last run stopped", seq)
+  .option("--types <list>", "event types, or families such as template.*", eventTypes)
+  .addOption(
+    new Option("--secret <secret>", "sign with this, rather than with a generated secret")
+      .env("POSTERN_LISTEN_SECRET")
+      .argParser(trimmed),
+  )
+  .option("--json", "print one JSON object for each event")
+  .action(async (options) => (await import("./listen/listen-command")).listenCommand(options));
 
 program
   .command("send")

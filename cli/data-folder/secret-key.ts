@@ -1,44 +1,45 @@
 import { randomBytes, randomUUID } from "node:crypto";
-import {
-  closeSync,
-  existsSync,
-  fsyncSync,
-  linkSync,
-  openSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { syncFolder } from "@/cli/system/sync-folder";
 import { StartupError } from "@/lib/core/errors";
 import { openDataFolder } from "./open-data-folder";
 
 const KEY_BYTES = 32;
 
-function generate(dataDir: string, file: string): void {
+export function keyFileIn(dataDir: string): string {
+  return join(dataDir, "secret.key");
+}
+
+function readKey(file: string): string {
+  const key = readFileSync(file, "utf8").trim();
+  if (key.length >= KEY_BYTES) return key;
+  throw new StartupError(`${file} is damaged: restore it from a backup, or set POSTERN_SECRET_KEY.`);
+}
+
+export function readKeyIn(dataDir: string): string | undefined {
+  return existsSync(keyFileIn(dataDir)) ? readKey(keyFileIn(dataDir)) : undefined;
+}
+
+/** Leaves alone a key that is there, even one that another process has just made. */
+export function saveKeyIn(dataDir: string, key: string): void {
   openDataFolder(dataDir);
+  const file = keyFileIn(dataDir);
   const draft = `${file}.${randomUUID()}`;
-  writeFileSync(draft, `${randomBytes(KEY_BYTES).toString("base64url")}\n`, { mode: 0o600, flush: true });
+  writeFileSync(draft, `${key}\n`, { mode: 0o600, flush: true });
   try {
-    // Unlike a rename, a link never replaces a key that another process has just made.
+    // Unlike a rename, a link never replaces a file.
     linkSync(draft, file);
   } catch (error) {
     if (!existsSync(file)) throw error;
   } finally {
     rmSync(draft);
   }
-  const folder = openSync(dataDir, "r");
-  fsyncSync(folder);
-  closeSync(folder);
+  syncFolder(dataDir);
 }
 
 /** The data folder's secret key, generated the first time. */
 export function secretKeyIn(dataDir: string): string {
-  const file = join(dataDir, "secret.key");
-  if (!existsSync(file)) generate(dataDir, file);
-  const key = readFileSync(file, "utf8").trim();
-  if (key.length < KEY_BYTES) {
-    throw new StartupError(`${file} is damaged: restore it from a backup, or set POSTERN_SECRET_KEY.`);
-  }
-  return key;
+  if (!existsSync(keyFileIn(dataDir))) saveKeyIn(dataDir, randomBytes(KEY_BYTES).toString("base64url"));
+  return readKey(keyFileIn(dataDir));
 }

@@ -1,3 +1,4 @@
+import { type Output, print } from "@/cli/print";
 import { runUntilStopped } from "@/cli/system/run-until-stopped";
 import { type Role, ROLES } from "./roles";
 import { type RunningPostern, startPostern } from "./start-postern";
@@ -14,11 +15,26 @@ function describe({ settings, setupUrl }: RunningPostern, role: Role | undefined
   return `\n${lines.join("\n")}\n`;
 }
 
-export async function startCommand({ role, dev }: { role?: Role; dev?: boolean }): Promise<void> {
+function facts({ settings, setupUrl }: RunningPostern, roles: readonly Role[]): object {
+  return {
+    status: "running",
+    roles,
+    public_url: settings.publicUrl,
+    listen_url: roles.includes("web") ? settings.listenUrl : null,
+    setup_url: setupUrl ?? null,
+    data_dir: settings.dataDir,
+    database: settings.databaseUrl ? "external" : "private",
+    queue: settings.redisUrl ? "redis" : "postgresql",
+  };
+}
+
+export async function startCommand(options: Output & { role?: Role; dev?: boolean }): Promise<void> {
+  const { role, dev } = options;
+  const roles = role ? [role] : ROLES;
   await runUntilStopped(async () => {
-    const postern = await startPostern(process.env, role ? [role] : ROLES, dev);
-    console.log(describe(postern, role));
+    const postern = await startPostern(process.env, roles, dev);
+    print(options, facts(postern, roles), describe(postern, role));
     return postern;
   });
-  console.log("Postern has stopped.");
+  print(options, { status: "stopped" }, "Postern has stopped.");
 }

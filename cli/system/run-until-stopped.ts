@@ -1,7 +1,6 @@
 import { SECOND } from "@/lib/core/clock";
 import { STOP_SIGNALS } from "@/lib/infra/run-process";
-
-const INTERRUPTED = 130;
+import { INTERRUPTED } from "./exit-on-signal";
 
 /** Starts something, keeps it running until Ctrl-C or SIGTERM, then stops it. */
 export async function runUntilStopped(start: () => Promise<{ stop(): Promise<void> }>): Promise<void> {

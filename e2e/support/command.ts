@@ -76,3 +76,16 @@ export function postern(
 }
 
 export type Command = ReturnType<typeof runNode>;
+
+/** Runs `postern` to its end. */
+export async function posternResult(args: string[], options?: CommandOptions) {
+  const command = postern(args, options);
+  const exitCode = await command.exited;
+  const [stdout, stderr] = [command.stdout(), command.stderr()];
+  return {
+    exitCode,
+    stdout,
+    stderr,
+    json: args.includes("--json") && stdout ? JSON.parse(stdout) : undefined,
+  };
+}

@@ -1,4 +1,4 @@
-import { createTransport, type SendMailOptions } from "nodemailer";
+import { createTransport, type SendMailOptions, type Transporter } from "nodemailer";
 import type { SMTPError } from "nodemailer/lib/smtp-connection";
 import { SECOND } from "@/lib/core/clock";
 import type { Mail } from "../db/generated/client";
@@ -21,11 +21,11 @@ const PATIENCE = { connectionTimeout: 10 * SECOND, greetingTimeout: 10 * SECOND,
 const AUTHENTICATION_REQUIRED = 530;
 
 /** Given a URL, nodemailer reads options from nowhere else. Its own time-outs are minutes long. */
-function withPatience(smtpUrl: string): string {
+export function mailTransport(smtpUrl: string): Transporter {
   const url = new URL(smtpUrl);
   for (const [option, milliseconds] of Object.entries(PATIENCE))
     if (!url.searchParams.has(option)) url.searchParams.set(option, String(milliseconds));
-  return url.href;
+  return createTransport(url.href);
 }
 
 export function senderOf({ mailFrom, publicUrl }: Settings): string {
@@ -77,7 +77,7 @@ export async function handOver(services: Services, mail: Mail): Promise<Handover
       await saveMail(config, mail.id, message);
       return afterRefusals([]);
     }
-    const sent = await createTransport(withPatience(config.smtpUrl)).sendMail(message);
+    const sent = await mailTransport(config.smtpUrl).sendMail(message);
     return afterRefusals((sent as Pick<Refusal, "rejectedErrors">).rejectedErrors ?? []);
   } catch (error) {
     const { rejectedErrors } = error as Refusal;

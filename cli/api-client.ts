@@ -1,0 +1,60 @@
+import { request } from "undici";
+import { MINUTE } from "@/lib/core/clock";
+import { StartupError } from "@/lib/core/errors";
+import { readSettings } from "@/lib/infra/settings";
+import { printable } from "./printable";
+
+export interface ApiOptions {
+  url?: string;
+  apiKey: string;
+}
+
+/** The API said no, or with status 0 said nothing. */
+export class ApiRefusal extends StartupError {
+  constructor(
+    message: string,
+    readonly status: number,
+    readonly details: Record<string, unknown> = {},
+  ) {
+    super(message);
+  }
+
+  get mayPass(): boolean {
+    return this.status === 0 || this.status === 429 || this.status >= 500;
+  }
+}
+
+export function originOf({ url }: ApiOptions): string {
+  return url ? new URL(url).origin : readSettings(process.env).listenUrl;
+}
+
+export function noAnswer(origin: string, error: unknown): ApiRefusal {
+  const { message, code } = error as NodeJS.ErrnoException;
+  return new ApiRefusal(
+    `No answer from ${origin} (${message || code}): check --url and that Postern runs.`,
+    0,
+  );
+}
+
+export function refusalIn(origin: string, status: number, text: string): ApiRefusal {
+  try {
+    const { message, details } = JSON.parse(text).error;
+    return new ApiRefusal(printable(message), status, details);
+  } catch {
+    return new ApiRefusal(`${origin} answered ${status}, and not as Postern does: check --url.`, status);
+  }
+}
+
+export async function callApi<Answer>(options: ApiOptions, path: string, body?: object): Promise<Answer> {
+  const origin = originOf(options);
+  const { status, text } = await request(origin + path, {
+    method: body ? "POST" : "GET",
+    headers: { authorization: `Bearer ${options.apiKey}`, "content-type": "application/json" },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(2 * MINUTE),
+  })
+    .then(async (response) => ({ status: response.statusCode, text: await response.body.text() }))
+    .catch((error: unknown) => Promise.reject(noAnswer(origin, error)));
+  if (status >= 300 || !text.startsWith("{")) throw refusalIn(origin, status, text);
+  return JSON.parse(text) as Answer;
+}

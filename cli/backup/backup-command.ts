@@ -1,0 +1,59 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, renameSync, rmSync, statSync } from "node:fs";
+import { open } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import type { Writable } from "node:stream";
+import { readKeyIn } from "@/cli/data-folder/secret-key";
+import { type Output, print } from "@/cli/print";
+import { syncFolder } from "@/cli/system/sync-folder";
+import { requireDatabase, withDatabase } from "@/cli/with-database";
+import { writeBackup } from "@/lib/backup/write-backup";
+import { StartupError } from "@/lib/core/errors";
+import { keyCheckOf } from "@/lib/infra/db/key-check";
+import { readSettings } from "@/lib/infra/settings";
+import { backupFacts, describeContent } from "./describe-backup";
+
+const WITH_KEY =
+  "It holds the secret key, so whoever has the file can read every message and secret: keep it private.";
+const WITHOUT_KEY =
+  "It holds messages in the clear, but not the secret key. A restore needs that key as POSTERN_SECRET_KEY.";
+
+function chooseFile(path: string): string {
+  const time = new Date().toISOString().replace(/[-:]|\.\d+/g, "");
+  const isFolder = path.endsWith("/") || statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const file = resolve(isFolder ? join(path, `postern-${time}.backup`) : path);
+  if (existsSync(file)) throw new StartupError(`${file} exists already: choose another name.`);
+  return file;
+}
+
+/** The file gets its name only when it is whole and on disk. */
+async function writeWhole<Result>(file: string, write: (to: Writable) => Promise<Result>): Promise<Result> {
+  const draft = `${file}.${randomBytes(3).toString("hex")}.part`;
+  const handle = await open(draft, "wx", 0o600).catch(({ code }: NodeJS.ErrnoException) => {
+    throw new StartupError(`Cannot write to ${dirname(file)} (${code}): choose a folder of this user's.`);
+  });
+  process.once("exit", () => rmSync(draft, { force: true }));
+  const result = await write(handle.createWriteStream({ flush: true }));
+  renameSync(draft, file);
+  syncFolder(dirname(file));
+  return result;
+}
+
+export async function backupCommand(path: string, options: Output & { withoutKey?: boolean }): Promise<void> {
+  const settings = readSettings(process.env);
+  requireDatabase(settings);
+  const file = chooseFile(path);
+  // A generated key exists nowhere else, so it goes along. A key from the environment is kept by whoever set it.
+  const generated = options.withoutKey || settings.secretKey ? undefined : readKeyIn(settings.dataDir);
+  const keyToInclude = (check: string | null): string | null =>
+    generated && keyCheckOf(generated) === check ? generated : null;
+
+  const backup = await withDatabase(settings, (url) =>
+    writeWhole(file, (destination) => writeBackup(url, keyToInclude, destination)),
+  );
+  print(
+    options,
+    { ...backupFacts(file, backup), bytes: statSync(file).size },
+    `Saved ${describeContent(backup)} to ${file}.\n${backup.secret_key ? WITH_KEY : WITHOUT_KEY}`,
+  );
+}

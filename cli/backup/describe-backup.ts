@@ -1,0 +1,19 @@
+import { counted } from "@/cli/print";
+import type { BackupSummary } from "@/lib/backup/format";
+
+/** What may be printed of a backup: never its key. */
+export function backupFacts(file: string, backup: BackupSummary): object {
+  return {
+    file,
+    format: backup.postern_backup,
+    postern_version: backup.postern_version,
+    created_at: backup.created_at,
+    events: backup.rows.events ?? 0,
+    unfinished_deliveries: backup.rows.backlog ?? 0,
+    includes_secret_key: backup.secret_key !== null,
+  };
+}
+
+export function describeContent({ rows: { events = 0, backlog = 0 } }: BackupSummary): string {
+  return `${counted(events, "event")} and ${counted(backlog, "unfinished delivery", "unfinished deliveries")}`;
+}

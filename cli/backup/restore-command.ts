@@ -1,0 +1,52 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { keyFileIn, readKeyIn, saveKeyIn } from "@/cli/data-folder/secret-key";
+import { type Output, print } from "@/cli/print";
+import { withDatabase } from "@/cli/with-database";
+import type { BackupSummary } from "@/lib/backup/format";
+import { checkBackup, restoreBackup } from "@/lib/backup/restore-backup";
+import { StartupError } from "@/lib/core/errors";
+import { keyCheckOf } from "@/lib/infra/db/key-check";
+import { readSettings, type Settings } from "@/lib/infra/settings";
+import { backupFacts, describeContent } from "./describe-backup";
+
+/** Refuses to restore what the next start could not open. Gives the backup's key if that start will need it. */
+function keyToSave(backup: BackupSummary, { secretKey, dataDir }: Settings): string | null {
+  if (backup.key_check === null) return null;
+  const present = secretKey ?? readKeyIn(dataDir);
+  if (present === undefined) {
+    if (backup.secret_key) return backup.secret_key;
+    throw new StartupError(
+      "This backup does not hold the secret key: set POSTERN_SECRET_KEY to the key of the Postern that made it.",
+    );
+  }
+  if (keyCheckOf(present) === backup.key_check) return null;
+  throw new StartupError(
+    secretKey
+      ? `POSTERN_SECRET_KEY is not this backup's key: ${backup.secret_key ? "unset it to use the key in the backup" : "set it to the key of the Postern that made it"}.`
+      : `${keyFileIn(dataDir)} belongs to another Postern, and a restore overwrites nothing: choose an empty POSTERN_DATA_DIR.`,
+  );
+}
+
+export async function restoreCommand(path: string, options: Output & { check?: boolean }): Promise<void> {
+  const settings = readSettings(process.env);
+  const file = resolve(path);
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
+    throw new StartupError(`There is no file at ${file}: give a file that "postern backup" wrote.`);
+  }
+  const backup = await checkBackup(file);
+  const facts = backupFacts(file, backup);
+  const content = `${describeContent(backup)}, as of ${backup.created_at}`;
+  if (options.check) return print(options, facts, `The backup is whole. It holds ${content}.`);
+
+  const key = keyToSave(backup, settings);
+  await withDatabase(settings, (url) =>
+    restoreBackup(url, file, backup, () => key && saveKeyIn(settings.dataDir, key)),
+  );
+  const lines = [
+    `Restored ${content}.`,
+    key && `The secret key is now in ${keyFileIn(settings.dataDir)}.`,
+    'Deliveries carry on with "postern start". Stop the Postern that made the backup first, or both will send them.',
+  ];
+  print(options, facts, lines.filter(Boolean).join("\n"));
+}

@@ -1,0 +1,37 @@
+import { request } from "undici";
+import { SECOND } from "@/lib/core/clock";
+import type { Settings } from "@/lib/infra/settings";
+import { metaCanReach } from "@/lib/sources/meta-can-reach";
+import { failed, type Finding, ok, reasonOf, warning } from "./finding";
+
+/** Why Postern is not ready at this address, or null if it is. */
+async function problemAt(origin: string): Promise<string | null> {
+  try {
+    const { statusCode, body } = await request(`${origin}/readyz`, {
+      signal: AbortSignal.timeout(10 * SECOND),
+    });
+    const isReady = (await body.text()) === '{"status":"ready"}';
+    return isReady ? null : `something answers ${statusCode}, but no Postern that is ready`;
+  } catch (error) {
+    return reasonOf(error);
+  }
+}
+
+export async function checkPublicUrl({ publicUrl, listenUrl }: Settings): Promise<Finding> {
+  const problem = await problemAt(publicUrl);
+  if (problem === null) {
+    return metaCanReach(publicUrl)
+      ? ok(`Postern answers at ${publicUrl}.`)
+      : warning(
+          `Postern answers at ${publicUrl}, but Meta calls only public HTTPS addresses.`,
+          "Put a TLS proxy or a tunnel in front, and set POSTERN_PUBLIC_URL to its address.",
+        );
+  }
+  const isRunning = publicUrl !== listenUrl && (await problemAt(listenUrl)) === null;
+  return failed(
+    `Postern does not answer at ${publicUrl} (${problem}).`,
+    isRunning
+      ? `It does at ${listenUrl}, so check POSTERN_PUBLIC_URL, its DNS record, and the proxy and its certificate.`
+      : 'Run "postern start". If it is running, check PORT and POSTERN_PUBLIC_URL.',
+  );
+}

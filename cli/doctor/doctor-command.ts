@@ -1,0 +1,59 @@
+import { type Output, print } from "@/cli/print";
+import { printable } from "@/cli/printable";
+import { requireDatabase, withDatabase } from "@/cli/with-database";
+import { type DatabaseFacts, examineDatabase } from "@/lib/infra/db/examine";
+import { readSettings, type Settings } from "@/lib/infra/settings";
+import { checkClock } from "./check-clock";
+import { checkDatabase } from "./check-database";
+import { checkKey } from "./check-key";
+import { checkMail } from "./check-mail";
+import { checkPublicUrl } from "./check-public-url";
+import { checkQueue } from "./check-queue";
+import { failedWith, type Finding, NEEDS_DATABASE } from "./finding";
+import { type Activity, readActivity } from "./read-activity";
+
+interface Examination {
+  finding: Finding;
+  facts?: DatabaseFacts;
+  activity?: Activity;
+}
+
+async function examine(settings: Settings): Promise<Examination> {
+  try {
+    requireDatabase(settings);
+    return await withDatabase(settings, async (url) => {
+      const facts = await examineDatabase(url);
+      const activity = facts.pendingMigrations === 0 ? await readActivity(url) : undefined;
+      return { finding: checkDatabase(facts, settings), facts, activity };
+    });
+  } catch (error) {
+    return { finding: failedWith(error, "Check DATABASE_URL, and what its user is allowed to do.") };
+  }
+}
+
+function describe({ name, status, message, remedy }: Finding & { name: string }): string {
+  const line = `${status.padEnd(9)}${name.padEnd(12)}${printable(message)}`;
+  return remedy ? `${line}\n${" ".repeat(21)}${remedy}` : line;
+}
+
+export async function doctorCommand(output: Output): Promise<void> {
+  const settings = readSettings(process.env);
+  const [{ finding, facts, activity }, mail, publicUrl] = await Promise.all([
+    examine(settings),
+    checkMail(settings),
+    checkPublicUrl(settings),
+  ]);
+  const checks = Object.entries({
+    database: finding,
+    queue: await checkQueue(settings, activity),
+    mail,
+    clock: facts
+      ? checkClock(facts.clockAheadMs, activity?.newestEventAt ?? null, new Date())
+      : NEEDS_DATABASE,
+    key: facts ? checkKey(settings, facts.keyCheck) : NEEDS_DATABASE,
+    public_url: publicUrl,
+  }).map(([name, check]) => ({ name, ...check }));
+  const healthy = checks.every(({ status }) => status !== "failed");
+  print(output, { healthy, checks }, checks.map(describe).join("\n"));
+  if (!healthy) process.exitCode = 1;
+}
