@@ -51,16 +51,17 @@ export function AttemptDetail({ deliveryId, attempt }: { deliveryId: string; att
         <TabPanel value="response" className="space-y-2">
           <ReceiverAnswer answer={attempt} />
           {attempt.response_headers && (
-            <CodeBlock wrap label="Response headers" code={headerLines(attempt.response_headers)} />
+            <CodeBlock wrap captioned label="Response headers" code={headerLines(attempt.response_headers)} />
           )}
         </TabPanel>
         <TabPanel value="request" className="space-y-2">
           <CodeBlock
             wrap
+            captioned
             label="Request headers"
             code={`POST ${attempt.url}\n${headerLines(attempt.request_headers)}`}
           />
-          {sent !== undefined && <JsonViewer label="Request body" text={sent} />}
+          {sent !== undefined && <JsonViewer captioned label="Request body" text={sent} />}
           {body.isPending && <LoadingState rows={2} />}
           {body.error && <Callout title="The body cannot be shown">{body.error.message}</Callout>}
         </TabPanel>

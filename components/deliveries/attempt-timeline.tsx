@@ -94,7 +94,7 @@ function Marker({ tone, hollow }: { tone: Tone; hollow?: boolean }): ReactNode {
       <span className="absolute inset-y-0 left-[16.5px] w-px bg-line-strong" />
       <span
         className={cn(
-          "relative h-3 w-2.5 shrink-0 rounded-t-full border-[1.5px] border-current",
+          "relative size-2.5 shrink-0 rounded-full border-[1.5px] border-current",
           hollow ? "bg-surface" : "bg-current",
           TONE_TEXT[tone],
         )}

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { cn } from "@/components/ui/cn";
 import type { Tone } from "@/components/ui/tone";
 import type { Delivery, DeliveryStatus } from "@/lib/deliveries/schemas";
 
@@ -11,11 +12,18 @@ export const DELIVERY_LOOKS: Record<DeliveryStatus, { label: string; hint: strin
   cancelled: { label: "Cancelled", hint: "Stopped before it finished", tone: "neutral" },
 };
 
-export function DeliveryStatusBadge({ status }: { status: DeliveryStatus }): ReactNode {
+interface DeliveryStatusBadgeProps {
+  status: DeliveryStatus;
+  count?: number;
+  className?: string;
+}
+
+/** Success has no wash, so that in a long list only trouble catches the eye. */
+export function DeliveryStatusBadge({ status, count, className }: DeliveryStatusBadgeProps): ReactNode {
   const { label, tone } = DELIVERY_LOOKS[status];
   return (
-    <Badge dot tone={tone}>
-      {label}
+    <Badge dot tone={tone} className={cn(status === "succeeded" && "bg-transparent", className)}>
+      {count === undefined ? label : `${count} ${label.toLowerCase()}`}
     </Badge>
   );
 }

@@ -26,7 +26,7 @@ export function ReceiverAnswer({ answer, action }: ReceiverAnswerProps): ReactNo
         </p>
       </Callout>
       {answer.body_excerpt && (
-        <CodeBlock wrap label="Response body" code={answer.body_excerpt} className="max-h-40" />
+        <CodeBlock wrap captioned label="Response body" code={answer.body_excerpt} className="max-h-40" />
       )}
     </div>
   );

@@ -61,6 +61,7 @@ function Links({
         <Link
           key={href}
           href={href}
+          prefetch={false}
           onClick={onNavigate}
           aria-current={href === section ? "page" : undefined}
           className="group flex h-8 items-center gap-2.5 rounded-md px-2.5 font-medium text-muted hover:bg-white/5 hover:text-ink aria-[current]:bg-white/9 aria-[current]:text-ink max-lg:h-10"

@@ -19,7 +19,7 @@ export function Badge({ tone = "neutral", dot, className, children, ...props }: 
       )}
       {...props}
     >
-      {dot && <span className="h-2 w-1.5 rounded-t-full bg-current" />}
+      {dot && <span className="size-1.5 rounded-full bg-current" />}
       {children}
     </span>
   );

@@ -65,5 +65,5 @@ export function ButtonLink({
   className,
   ...props
 }: ComponentProps<typeof Link> & Look): ReactNode {
-  return <Link className={buttonClass({ variant, size, className })} {...props} />;
+  return <Link prefetch={false} className={buttonClass({ variant, size, className })} {...props} />;
 }

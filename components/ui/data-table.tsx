@@ -81,7 +81,7 @@ export function DataTable<Row extends object>({
               )}
             >
               {columns.map((column, index) => (
-                <td key={column.header} className={cn("h-10 py-1.5", cellClass(column), column.className)}>
+                <td key={column.header} className={cn("h-9 py-1.5", cellClass(column), column.className)}>
                   {opens && index === 0 ? opener(original, column.cell(original)) : column.cell(original)}
                 </td>
               ))}

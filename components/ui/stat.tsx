@@ -37,7 +37,7 @@ export function Stat({ label, value, hint, tone, href }: StatProps): ReactNode {
     </>
   );
   return href ? (
-    <Link href={href} className="block min-w-0 px-4 py-3.5 -outline-offset-2 hover:bg-ink/3">
+    <Link href={href} prefetch={false} className="block min-w-0 px-4 py-3.5 -outline-offset-2 hover:bg-ink/3">
       {content}
     </Link>
   ) : (

@@ -41,6 +41,7 @@ export function NavTabs({
         <Link
           key={link.href}
           href={link.href}
+          prefetch={false}
           aria-current={pathname === link.href ? "page" : undefined}
           className={TAB}
         >

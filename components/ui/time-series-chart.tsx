@@ -42,7 +42,7 @@ export function TimeSeriesChart<Point>({
       <figcaption className="mt-2 flex flex-wrap gap-x-4 gap-y-1 text-xs text-muted">
         {chart.series.map(({ label, tone }) => (
           <span key={label} className="flex items-center gap-1.5">
-            <span className="h-2.5 w-2 rounded-t-full" style={{ background: toneFill(tone) }} />
+            <span className="size-2 rounded-[2px]" style={{ background: toneFill(tone) }} />
             {label}
           </span>
         ))}

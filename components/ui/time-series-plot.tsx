@@ -114,7 +114,7 @@ function Readout<Point>({ chart, point, activeRef }: ReadoutProps<Point>): React
         const amount = value(point);
         return (
           <p key={label} className="flex items-center gap-1.5">
-            <span className="h-2.5 w-2 rounded-t-full" style={{ background: toneFill(tone) }} />
+            <span className="size-2 rounded-[2px]" style={{ background: toneFill(tone) }} />
             <span className="mr-auto pr-3 text-muted">{label}</span>
             {amount === null ? "none" : (chart.formatValue ?? formatNumber)(amount)}
           </p>
