@@ -19,8 +19,8 @@ export function CataloguePage(): ReactNode {
         title="Event catalogue"
         description={
           <>
-            Every type that an endpoint can subscribe to, with a made-up example. A field that Meta adds later
-            arrives as <code className="inline-code">{"meta.{field}"}</code>.
+            Every type, with a made-up example. A field that Meta adds later arrives as{" "}
+            <code className="inline-code">{"meta.{field}"}</code>.
           </>
         }
       />

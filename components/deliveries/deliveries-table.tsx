@@ -12,7 +12,6 @@ const COLUMNS = {
   status: { header: "Status", cell: ({ status }) => <DeliveryStatusBadge status={status} /> },
   event: {
     header: "Event",
-    className: "max-md:w-full max-md:max-w-0 max-md:truncate",
     cell: ({ event_type, event_seq }) => (
       <span className="font-mono text-xs">
         {event_type} <span className="text-muted">#{event_seq}</span>
@@ -57,8 +56,19 @@ const COLUMNS = {
 
 const { status, event, endpoint, result, attempts, next, created } = COLUMNS;
 
+const eventOverEndpoint: Column<Delivery> = {
+  ...event,
+  className: "max-md:w-full max-md:max-w-0",
+  cell: (delivery) => (
+    <>
+      <span className="block truncate">{event.cell(delivery)}</span>
+      <span className="block truncate text-xs text-muted md:hidden">{endpoint.cell(delivery)}</span>
+    </>
+  ),
+};
+
 const LAYOUTS: Record<"all" | "endpoint" | "event", Column<Delivery>[]> = {
-  all: [status, event, { ...endpoint, hideBelow: "md" }, result, attempts, next, created],
+  all: [status, eventOverEndpoint, { ...endpoint, hideBelow: "md" }, result, attempts, next, created],
   endpoint: [status, { ...event, grow: true }, result, attempts, next, created],
   event: [status, endpoint, result, attempts, created],
 };

@@ -5,7 +5,10 @@ import type { ReactNode } from "react";
 import { endpointName, useEndpoints } from "./use-endpoints";
 
 export function EndpointName({ id, linked }: { id: string; linked?: boolean }): ReactNode {
-  const page = useEndpoints().data;
+  // An id that the list lacks may be of an endpoint that was added since the list was read.
+  const page = useEndpoints({
+    refetchInterval: ({ state }) => !state.data?.data.some((candidate) => candidate.id === id) && 10_000,
+  }).data;
   const endpoint = page?.data.find((candidate) => candidate.id === id);
   if (!endpoint) {
     const isDeleted = page?.next_cursor === null;

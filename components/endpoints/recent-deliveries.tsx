@@ -23,7 +23,7 @@ export function RecentDeliveries({ endpointId }: { endpointId: string }): ReactN
       actions={
         <>
           <ButtonLink size="sm" href={`${all}&status=dead`}>
-            See the dead
+            See dead ones
           </ButtonLink>
           <ButtonLink size="sm" href={all}>
             See all

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { DELIVERY_LOOKS } from "@/components/deliveries/delivery-status";
+import { DeliveryStatusBadge } from "@/components/deliveries/delivery-status";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import type { Column } from "@/components/ui/data-table";
@@ -12,18 +12,16 @@ const WORST_FIRST: DeliveryStatus[] = ["dead", "failed", "pending", "succeeded",
 
 function Outcome({ counts = {} }: { counts: ListedEvent["delivery_counts"] }): ReactNode {
   const present = WORST_FIRST.filter((status) => counts[status]);
-  if (present.length === 0) return <span className="text-muted">None</span>;
+  if (present.length === 0) return <span className="px-1.5 text-muted">None</span>;
   return (
     <span className="flex gap-1">
       {present.map((status, index) => (
-        <Badge
+        <DeliveryStatusBadge
           key={status}
-          dot
-          tone={DELIVERY_LOOKS[status].tone}
+          status={status}
+          count={counts[status]}
           className={cn(index > 0 && "max-xl:hidden")}
-        >
-          {counts[status]} {DELIVERY_LOOKS[status].label.toLowerCase()}
-        </Badge>
+        />
       ))}
     </span>
   );

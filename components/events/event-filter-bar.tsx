@@ -22,7 +22,7 @@ export function EventFilterBar({ filters }: { filters: EventFilterState }): Reac
     <FilterBar onClear={filters.isSet ? filters.clear : undefined}>
       <SearchInput
         aria-label="Search events"
-        placeholder="Event id, delivery id, wamid, phone or seq"
+        placeholder="Event or delivery id, wamid, phone or seq"
         className="w-full sm:w-96"
         value={filters.search}
         onChange={(event) => set({ q: event.target.value })}

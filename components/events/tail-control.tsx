@@ -30,7 +30,7 @@ export function TailControl({ paused, onPausedChange, onNews }: TailControlProps
         <Badge dot>{missed > 0 ? `Paused, ${formatNumber(missed)} new in the log` : "Paused"}</Badge>
       ) : (
         <Badge dot tone={connected ? "success" : "neutral"}>
-          {connected ? "Live" : "Checking every 3 s"}
+          {connected ? "Live" : "Connecting"}
         </Badge>
       )}
       <Button onClick={toggle}>

@@ -9,8 +9,8 @@ import { META_FIELDS } from "@/lib/whatsapp/catalogue";
 /** What to paste into Meta's app dashboard, under its names there. */
 export function MetaSetup({ source }: { source: Source }): ReactNode {
   return (
-    <div className="space-y-3">
-      <div className="grid gap-3 md:grid-cols-[3fr_2fr]">
+    <div className="@container space-y-3">
+      <div className="grid gap-3 @4xl:grid-cols-[6fr_5fr]">
         <div className="min-w-0 space-y-1">
           <p className="text-muted">Callback URL</p>
           <CopyField value={source.ingest_url} label="callback URL" />

@@ -1,3 +1,4 @@
+import { templateUpdate } from "@/e2e/support/meta-bodies";
 import { checkTimestamped } from "@/lib/signing/timestamped-signature";
 import { expect, expectAccessible, test } from "./support/fixtures";
 import { tabTo } from "./support/keyboard";
@@ -120,4 +121,15 @@ test("an endpoint is paused, moved, tested, rotated and deleted", async ({ page,
   await page.getByRole("menuitem", { name: "Delete endpoint" }).click();
   await click("Delete endpoint");
   await expect(page.getByText("No endpoints yet")).toBeVisible();
+});
+
+test("an open circuit is explained", async ({ page, workspace, receiver }) => {
+  const { id } = await workspace.addEndpoint(receiver.url);
+  receiver.onEvent = 503;
+  await workspace.ingest(...Array.from({ length: 5 }, () => templateUpdate()));
+  await page.goto(`/endpoints/${id}`);
+
+  await expect(page.getByText(/The circuit is open after \d+ failures in a row/)).toBeVisible();
+  await page.getByRole("link", { name: "See the failures" }).click();
+  await expect(page.getByRole("row", { name: /HTTP 503/ })).toHaveCount(5);
 });

@@ -31,6 +31,7 @@ export async function takeEveryPage(page: Page, folder: string) {
   };
 
   await takeWorkspace("demo", (await (await page.request.get("/v1/me")).json()).workspace.id);
+  for (const path of ["/endpoints?add=1", "/sources?add=1"]) await take("dialog", path, path);
   const created = await page.request.post("/v1/workspaces", {
     data: { name: "New shop" },
     headers: { origin: new URL(page.url()).origin },

@@ -1,12 +1,12 @@
-import type { Context } from "@/lib/auth/context";
 import type { Event as EventRow } from "@/lib/infra/db/generated/client";
+import type { Log } from "./retention-window";
 import type { ListedEvent } from "./schemas";
 
 type Outcome = Pick<ListedEvent, "times_received" | "delivery_counts">;
 
 /** What became of each of a page's events, from one query. */
 export async function loadOutcomes(
-  { db, workspaceId }: Pick<Context, "db" | "workspaceId">,
+  { db, workspaceId }: Log,
   events: EventRow[],
 ): Promise<(event: EventRow) => Outcome> {
   const counts = await db.delivery.groupBy({
