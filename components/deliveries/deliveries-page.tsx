@@ -4,6 +4,8 @@ import { Send } from "lucide-react";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { useCursorList } from "@/components/api/use-cursor-list";
+import { ReplayButton } from "@/components/replays/replay-button";
+import { draftFromFilters, noteOnFilters } from "@/components/replays/replay-draft";
 import { ButtonLink } from "@/components/ui/button";
 import { ListCard } from "@/components/ui/list-card";
 import { PageHeader } from "@/components/ui/page-header";
@@ -29,6 +31,9 @@ export function DeliveriesPage(): ReactNode {
       <PageHeader
         title="Deliveries"
         description="Each is one chain of attempts to bring one event to one endpoint."
+        actions={
+          <ReplayButton initial={draftFromFilters(filters.params)} note={noteOnFilters(filters.params)} />
+        }
       />
       <DeliveryFilterBar filters={filters} />
       <ListCard

@@ -1,7 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { useCan } from "@/components/api/me";
 import { useApiQuery } from "@/components/api/use-api";
+import { DeliveryReplayActions } from "@/components/replays/delivery-replay-actions";
 import { CopyId } from "@/components/ui/copy";
 import { QueryState } from "@/components/ui/query-state";
 import { type RowSelection, RowSheet } from "@/components/ui/row-sheet";
@@ -21,12 +23,14 @@ export function DeliverySheet(selection: RowSelection): ReactNode {
     },
   );
   const delivery = query.data;
+  const mayReplay = useCan("operate");
 
   return (
     <RowSheet
       {...selection}
       title={delivery ? `Delivery of ${delivery.event_type}` : "Delivery"}
       description={selectedId && <CopyId value={delivery?.id ?? selectedId} />}
+      footer={mayReplay && delivery && <DeliveryReplayActions delivery={delivery} onReplayed={onSelect} />}
     >
       <QueryState query={query}>
         {(found) => <DeliveryDetail key={found.id} delivery={found} onSelect={onSelect} />}

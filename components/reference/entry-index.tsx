@@ -1,0 +1,57 @@
+"use client";
+
+import Link from "next/link";
+import { useState, type ReactNode } from "react";
+import { withQuery } from "@/components/api/client";
+import { SearchInput } from "@/components/ui/input";
+import type { Entry } from "./api-document";
+
+export function EntryIndex({
+  entries,
+  selectedId,
+}: {
+  entries: Entry[];
+  selectedId: string | undefined;
+}): ReactNode {
+  const [search, setSearch] = useState("");
+  const words = search.toLowerCase().split(/\s+/);
+  const shown = entries.filter(({ group, title, method, path }) =>
+    words.every((word) => `${group} ${title} ${method} ${path}`.toLowerCase().includes(word)),
+  );
+
+  return (
+    <nav
+      aria-label="Operations"
+      className="flex max-h-64 flex-col gap-2 lg:sticky lg:top-6 lg:max-h-[calc(100dvh-3rem)]"
+    >
+      <SearchInput
+        aria-label="Search the reference"
+        placeholder="Search"
+        value={search}
+        onChange={(event) => setSearch(event.target.value)}
+      />
+      <div className="space-y-3 overflow-y-auto max-lg:rounded-lg max-lg:border max-lg:p-2">
+        {[...new Set(shown.map(({ group }) => group))].map((group) => (
+          <div key={group}>
+            <p className="px-2 py-1 eyebrow">{group}</p>
+            {shown
+              .filter((entry) => entry.group === group)
+              .map(({ id, title, method }) => (
+                <Link
+                  key={id}
+                  href={withQuery("/reference", { operation: id })}
+                  prefetch={false}
+                  aria-current={id === selectedId ? "page" : undefined}
+                  className="flex items-baseline gap-2 rounded-md px-2 py-1 -outline-offset-2 hover:bg-ink/4 aria-[current]:bg-accent-soft aria-[current]:text-accent"
+                >
+                  <span className="w-11 shrink-0 font-mono text-[0.6875rem] text-muted">{method}</span>
+                  <span className="min-w-0 wrap-anywhere">{title}</span>
+                </Link>
+              ))}
+          </div>
+        ))}
+        {shown.length === 0 && <p className="px-2 text-muted">Nothing matches.</p>}
+      </div>
+    </nav>
+  );
+}

@@ -1,0 +1,111 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import { endpointName } from "@/components/endpoints/use-endpoints";
+import { EventTypeFilter } from "@/components/events/event-type-controls";
+import { Checkbox } from "@/components/ui/checkbox";
+import { Field, FieldGroup } from "@/components/ui/field";
+import { Input, Select } from "@/components/ui/input";
+import { fromLocalInput, toLocalInput } from "@/components/ui/local-time-input";
+import type { FieldProblem } from "@/lib/core/errors";
+import type { Endpoint } from "@/lib/endpoints/schemas";
+import { REPLAYABLE_STATUSES } from "@/lib/replays/schemas";
+import { type ReplayDraft, STATUS_LABELS } from "./replay-draft";
+
+interface ReplayFieldsProps {
+  draft: ReplayDraft;
+  endpoints: Endpoint[];
+  problems: FieldProblem[];
+  onChange: (change: Partial<ReplayDraft>) => void;
+}
+
+export function ReplayFields({ draft, endpoints, problems, onChange }: ReplayFieldsProps): ReactNode {
+  const errorAt = (name: string): string | undefined =>
+    problems.find(({ path }) => path.split(".")[0] === name)?.message;
+  return (
+    <>
+      <Field label="Endpoint">
+        <Select value={draft.endpointId} onChange={(event) => onChange({ endpointId: event.target.value })}>
+          <option value="" disabled>
+            Choose an endpoint
+          </option>
+          {endpoints.map((endpoint) => (
+            <option key={endpoint.id} value={endpoint.id}>
+              {endpointName(endpoint)}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <FieldGroup
+        label="Events whose latest delivery is"
+        hint="With none ticked, every event in the range is sent again."
+      >
+        <div className="flex flex-wrap gap-x-5 gap-y-2">
+          {REPLAYABLE_STATUSES.map((status) => (
+            <Checkbox
+              key={status}
+              label={STATUS_LABELS[status]}
+              checked={draft.status.includes(status)}
+              onCheckedChange={(checked) =>
+                onChange({
+                  status: checked
+                    ? [...draft.status, status]
+                    : draft.status.filter((other) => other !== status),
+                })
+              }
+            />
+          ))}
+        </div>
+      </FieldGroup>
+      <div className="grid gap-3 sm:grid-cols-2">
+        <Field label="Arrived from" error={errorAt("from")}>
+          <TimeInput initial={draft.from} onChange={(from) => onChange({ from })} />
+        </Field>
+        <Field label="Arrived before" error={errorAt("to")}>
+          <TimeInput initial={draft.to} onChange={(to) => onChange({ to })} />
+        </Field>
+      </div>
+      <div className="grid grid-cols-2 gap-3 sm:grid-cols-4">
+        <Field label="First seq" error={errorAt("from_seq")}>
+          <Input
+            inputMode="numeric"
+            value={draft.fromSeq}
+            onChange={(event) => onChange({ fromSeq: event.target.value })}
+          />
+        </Field>
+        <Field label="Last seq" error={errorAt("to_seq")}>
+          <Input
+            inputMode="numeric"
+            value={draft.toSeq}
+            onChange={(event) => onChange({ toSeq: event.target.value })}
+          />
+        </Field>
+        <FieldGroup label="Event types" error={errorAt("event_types")} className="col-span-2 items-start">
+          <EventTypeFilter value={draft.eventTypes} onChange={(eventTypes) => onChange({ eventTypes })} />
+        </FieldGroup>
+      </div>
+    </>
+  );
+}
+
+/** It keeps its own text, because a year half typed would not survive the trip through an ISO time. */
+function TimeInput({
+  initial,
+  onChange,
+}: {
+  initial?: string;
+  onChange: (time?: string) => void;
+}): ReactNode {
+  const [text, setText] = useState(toLocalInput(initial));
+  return (
+    <Input
+      type="datetime-local"
+      step={1}
+      value={text}
+      onChange={({ target }) => {
+        setText(target.value);
+        onChange(fromLocalInput(target.value));
+      }}
+    />
+  );
+}

@@ -1,0 +1,64 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import { api, withQuery } from "@/components/api/client";
+import { useCan } from "@/components/api/me";
+import { useInvalidate } from "@/components/api/use-api";
+import { EndpointName } from "@/components/endpoints/endpoint-name";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { formatCount, formatNumber } from "@/components/ui/format";
+import { Time } from "@/components/ui/time";
+import type { Replay } from "@/lib/replays/schemas";
+import { describeFilters } from "./describe-filters";
+import { ReplayBadge, ReplayBar } from "./replay-progress";
+
+export function ReplayRow({ replay }: { replay: Replay }): ReactNode {
+  const { id, progress, skipped_expired, next_from_seq } = replay;
+  const mayCancel = useCan("operate") && replay.finished_at === null;
+  const [confirming, setConfirming] = useState(false);
+  const invalidate = useInvalidate();
+
+  return (
+    <li className="grid items-center gap-x-6 gap-y-3 px-4 py-3 lg:grid-cols-[minmax(0,1fr)_18rem_11rem]">
+      <div className="min-w-0 space-y-0.5">
+        <p className="flex items-center gap-2">
+          <ReplayBadge replays={[replay]} />
+          <span className="truncate font-medium">
+            {formatCount(replay.queued, "event")} to <EndpointName linked id={replay.endpoint_id} />
+          </span>
+        </p>
+        <p className="text-xs wrap-anywhere text-muted">
+          {describeFilters(replay.filters)}
+          {skipped_expired > 0 && ` · ${formatNumber(skipped_expired)} expired`}
+          {next_from_seq !== null && ` · reached the cap before #${next_from_seq}`}
+        </p>
+        <p className="text-xs wrap-anywhere text-muted">
+          <Time value={replay.created_at} /> by {replay.created_by}
+        </p>
+      </div>
+      <ReplayBar replays={[replay]} />
+      <div className="flex gap-2 lg:justify-end">
+        {mayCancel && (
+          <Button size="sm" onClick={() => setConfirming(true)}>
+            Cancel
+          </Button>
+        )}
+        <ButtonLink size="sm" href={withQuery("/deliveries", { replay_id: id })}>
+          Deliveries
+        </ButtonLink>
+      </div>
+      <ConfirmDialog
+        open={confirming}
+        onOpenChange={setConfirming}
+        title="Stop this replay?"
+        description={`This cancels ${formatCount(progress.waiting + progress.retrying, "unfinished delivery", "unfinished deliveries")}. The events stay in the log and can be replayed again.`}
+        confirmLabel="Stop the replay"
+        danger
+        onConfirm={() =>
+          api.post(`/v1/replays/${id}/cancel`).then(() => invalidate("/v1/replays", "/v1/webhook"))
+        }
+      />
+    </li>
+  );
+}

@@ -1,0 +1,39 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useApiQuery } from "@/components/api/use-api";
+import { formatBytes, formatNumber } from "@/components/ui/format";
+import { QueryState } from "@/components/ui/query-state";
+import { Stat, StatRow } from "@/components/ui/stat";
+import { Time } from "@/components/ui/time";
+import { type Settings, STUB_DAYS } from "@/lib/retention/schemas";
+import { WindowForm } from "./window-form";
+
+export function RetentionSettings(): ReactNode {
+  return (
+    <QueryState query={useApiQuery<Settings>("/v1/settings")}>
+      {({ storage, retention_days }) => (
+        <>
+          <StatRow>
+            <Stat
+              label="Storage in use"
+              value={formatBytes(storage.estimated_bytes)}
+              hint="An estimate, with indexes"
+            />
+            <Stat label="Events kept" value={formatNumber(storage.events)} hint="Inside the window" />
+            <Stat
+              label="Oldest event"
+              value={storage.oldest_event_at ? <Time value={storage.oldest_event_at} style="date" /> : "None"}
+            />
+            <Stat
+              label="Stubs"
+              value={formatNumber(storage.stubs)}
+              hint={`Expired; listed for ${STUB_DAYS} days more`}
+            />
+          </StatRow>
+          <WindowForm current={retention_days} />
+        </>
+      )}
+    </QueryState>
+  );
+}
