@@ -15,7 +15,7 @@ export async function cancelUnfinished(
   { id, workspaceId, endpointId }: Pick<ReplayRow, "id" | "workspaceId" | "endpointId">,
 ): Promise<void> {
   const where = Prisma.sql`b.delivery_id = ANY (ARRAY(
-    SELECT id FROM deliveries WHERE replay_id = ${id} AND status IN ('pending', 'failed') LIMIT ${BATCH}))`;
+    SELECT id FROM deliveries WHERE replay_id = ${id} AND status IN ('pending', 'failed') ORDER BY status LIMIT ${BATCH}))`;
   for (let cancelled = BATCH; cancelled > 0;) {
     cancelled = await db.$transaction(async (transaction) => {
       await holdEndpoint(transaction, workspaceId, endpointId);
