@@ -7,7 +7,7 @@ const LAYERS = [
   ["core"],
   ["whatsapp", "signing"],
   ["infra"],
-  ["auth", "audit"],
+  ["auth", "audit", "idempotency"],
   ["sources", "endpoints", "events", "messages", "snapshots"],
   ["deliveries"],
   [
@@ -51,7 +51,7 @@ const layerRules = LAYERS.map((layer, index) =>
 );
 
 export default defineConfig([
-  globalIgnores([".next", ".cache", ".postern", "dist", "lib/infra/db/generated", "next-env.d.ts"]),
+  globalIgnores([".next", ".cache", ".postern", "dist", "**/generated", "next-env.d.ts"]),
   nextVitals,
   tseslint.configs.strict,
   {

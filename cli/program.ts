@@ -131,6 +131,15 @@ program
   .action(async (options) => (await import("./sink/sink-command")).sinkCommand(options));
 
 program
+  .command("reset-password")
+  .description("print a one-time link with which a person chooses a new password")
+  .argument("<email>", "the address of their account")
+  .option("--password-stdin", "set the password to what standard input holds, with no link")
+  .action(async (email, options) =>
+    (await import("./reset-password-command")).resetPasswordCommand(email, options),
+  );
+
+program
   .command("demo")
   .description("run Postern in a throw-away data folder, with made-up conversations")
   .action(async () => (await import("./demo/demo-command")).demoCommand());

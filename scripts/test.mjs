@@ -14,6 +14,7 @@ const STAGES = {
   },
   types: {
     commands: [
+      ["npm", "run", "--silent", "openapi:types"],
       ["next", "typegen"],
       ["tsc", "--noEmit"],
     ],

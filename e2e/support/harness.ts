@@ -1,11 +1,14 @@
 import { randomBytes } from "node:crypto";
 import { handleApiRequest } from "@/lib/api/handle-request";
+import { buildDocument } from "@/lib/api/openapi/build-document";
+import { OPERATIONS } from "@/lib/api/operations";
 import type { Context } from "@/lib/auth/context";
 import { hashToken } from "@/lib/auth/hash-token";
 import { newId } from "@/lib/core/ids";
 import { readConfig } from "@/lib/infra/config";
 import type { Resolver } from "@/lib/infra/outbound/address-guard";
 import { createServices, type Services } from "@/lib/infra/services";
+import { apiClient, openApiChecker } from "./api-client";
 import { temporaryFolder } from "./command";
 import { createTestDatabase } from "./database";
 import { startGraphStandIn } from "./graph-stand-in";
@@ -22,21 +25,23 @@ const loopbackResolver: Resolver = async (hostname) => {
   throw Object.assign(new Error("No such name"), { code: "ENOTFOUND" });
 };
 
-export async function callApi(
+// Built afresh rather than read from docs/openapi.json, which lib/api/openapi's test holds to be the same.
+export const checker = openApiChecker(buildDocument(OPERATIONS));
+
+/** The generated client, calling the API of one process with these headers. */
+export function clientOf(services: Services, headers?: Record<string, string>) {
+  const fetch = (request: Request) => handleApiRequest(services, request);
+  return apiClient({ checker, baseUrl: services.config.publicUrl, headers, fetch });
+}
+
+export function callApi(
   services: Services,
   method: string,
   path: string,
   body?: unknown,
-  headers: Record<string, string> = {},
+  headers?: Record<string, string>,
 ) {
-  const request = new Request(services.config.publicUrl + path, {
-    method,
-    headers,
-    body: typeof body === "string" || body === undefined ? body : JSON.stringify(body),
-  });
-  const response = await handleApiRequest(services, request);
-  const text = await response.text();
-  return { status: response.status, headers: response.headers, text, body: JSON.parse(text) };
+  return clientOf(services).api(method, path, body, headers);
 }
 
 async function addWorkspace(services: Services) {
@@ -65,9 +70,7 @@ async function addWorkspace(services: Services) {
     workspaceId: id,
     actor: { type: "system", id: null, name: "Test" },
   };
-  const api = (method: string, path: string, body?: unknown, headers?: Record<string, string>) =>
-    callApi(services, method, path, body, { authorization: `Bearer ${key}`, ...headers });
-  return { id, key, addKey, context, api };
+  return { id, key, addKey, context, ...clientOf(services, { authorization: `Bearer ${key}` }) };
 }
 
 /** Postern's services inside the test's process, on a real database of their own and a clock that can jump. */

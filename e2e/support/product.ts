@@ -1,9 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { clusterDirIn, clusterUrl } from "@/cli/postgres/cluster";
 import { packageRoot } from "@/lib/infra/package-root";
 import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/signing/meta-signature";
+import { apiClient, openApiChecker } from "./api-client";
 import { postern, runNode, temporaryFolder } from "./command";
 import { createTestDatabase } from "./database";
 import { freePort } from "./free-port";
@@ -13,6 +15,8 @@ const ADMIN = { email: "owner@example.com", password: "correct horse battery" };
 // The same for every product, so that those which share a database understand each other.
 const API_KEY = "test-api-key-0123456789-0123456789";
 const SECRET_KEY = "test-secret-key-0123456789-0123456789";
+
+const checker = openApiChecker(readFileSync(join(packageRoot, "docs/openapi.json"), "utf8"));
 
 export interface ProductOptions {
   /** Added last. `undefined` removes a variable. */
@@ -73,21 +77,11 @@ export async function startProduct(options: ProductOptions = {}) {
     throw error;
   });
   const url = `http://127.0.0.1:${port}`;
-
-  async function api(method: string, path: string, body?: unknown, headers?: Record<string, string>) {
-    const response = await fetch(url + path, {
-      method,
-      headers: { authorization: `Bearer ${API_KEY}`, "content-type": "application/json", ...headers },
-      body: typeof body === "string" || body === undefined ? body : JSON.stringify(body),
-    });
-    const text = await response.text();
-    return {
-      status: response.status,
-      headers: response.headers,
-      text,
-      body: text ? JSON.parse(text) : undefined,
-    };
-  }
+  const { api, client } = apiClient({
+    checker,
+    baseUrl: url,
+    headers: { authorization: `Bearer ${API_KEY}` },
+  });
 
   /** Posts a body as Meta would, and gives the status. */
   async function ingest(source: { id: string; secret: string }, body: string | Buffer) {
@@ -114,6 +108,7 @@ export async function startProduct(options: ProductOptions = {}) {
     databaseUrl: env.DATABASE_URL ?? clusterUrl(clusterDirIn(env.POSTERN_DATA_DIR)),
     setupUrl: /one-time link:\s+(\S+)/.exec(command.output())?.[1],
     api,
+    client,
     ingest,
     async addSource(
       name = "Test app",

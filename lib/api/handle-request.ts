@@ -3,10 +3,11 @@ import { JsonText } from "@/lib/core/output";
 import type { Services } from "@/lib/infra/services";
 import { authorize } from "./authorize";
 import { findOperation } from "./find-operation";
-import { type Operation, Reply } from "./operation";
+import { answerOnce, idempotencyKeyOf } from "./idempotency-key";
+import { type Operation, Reply, StreamedReply } from "./operation";
 import { MAX_API_BODY_BYTES, parseInput, parseJsonBody, queryOf } from "./parse-input";
 import { bodyOf, readBody } from "./read-body";
-import { errorAnswer, type HttpAnswer, jsonAnswer, toResponse } from "./responses";
+import { errorAnswer, type HttpAnswer, jsonAnswer, streamedResponse, toResponse } from "./responses";
 
 function present(operation: Operation, result: unknown): HttpAnswer {
   if (result instanceof Reply)
@@ -17,18 +18,33 @@ function present(operation: Operation, result: unknown): HttpAnswer {
   );
 }
 
-async function answer(services: Services, request: Request, url: URL): Promise<HttpAnswer> {
-  const { operation, params } = findOperation(request.method, url.pathname);
-  const context = await authorize(services, request, operation.access);
-  const query = operation.query && (await parseInput(operation.query, queryOf(url)));
-  const body =
-    operation.body &&
-    (await parseInput(
-      operation.body,
-      parseJsonBody(await readBody(bodyOf(request), MAX_API_BODY_BYTES)),
-      (input) => operation.moreProblems?.(context, input),
-    ));
-  return present(operation, await operation.run(context, { params, query, body }));
+async function respond(services: Services, request: Request, url: URL, requestId: string): Promise<Response> {
+  const match = findOperation(request.method, url.pathname);
+  const { operation, params } = match;
+  const caller = await authorize(services, request, operation.access);
+  const key = idempotencyKeyOf(request);
+  const input = {
+    query: queryOf(url),
+    body:
+      operation.body || key ? parseJsonBody(await readBody(bodyOf(request), MAX_API_BODY_BYTES)) : undefined,
+  };
+
+  async function run(): Promise<unknown> {
+    const query = operation.query && (await parseInput(operation.query, input.query));
+    const body =
+      operation.body &&
+      (await parseInput(operation.body, input.body, (bad) => operation.moreProblems?.(caller, bad)));
+    return operation.run(caller, { params, query, body });
+  }
+
+  if (key) {
+    const answer = async (): Promise<HttpAnswer> => present(operation, await run());
+    return toResponse(await answerOnce(caller, { key, requestId, match, input }, answer));
+  }
+  const result = await run();
+  if (!(result instanceof StreamedReply)) return toResponse(present(operation, result));
+  const [type = "application/octet-stream"] = [operation.produces].flat();
+  return streamedResponse(result.body, { "Content-Type": type, ...result.headers });
 }
 
 export async function handleApiRequest(services: Services, request: Request): Promise<Response> {
@@ -36,18 +52,19 @@ export async function handleApiRequest(services: Services, request: Request): Pr
   const requestId = newId("req", services.clock.now());
   const log = services.log.child({ request_id: requestId });
   const url = new URL(request.url);
-  const result = await answer({ ...services, log }, request, url).catch((error: unknown) =>
-    errorAnswer(error, requestId, services.log),
+  const response = await respond({ ...services, log }, request, url, requestId).catch((error: unknown) =>
+    toResponse(errorAnswer(error, requestId, services.log)),
   );
+  response.headers.set("X-Request-Id", requestId);
   // The query string stays out of the log: it can hold a phone number.
   log[request.method === "GET" ? "debug" : "info"](
     {
       method: request.method,
       path: url.pathname,
-      status: result.status,
+      status: response.status,
       duration_ms: Math.round(performance.now() - startedAt),
     },
     "API request",
   );
-  return toResponse({ ...result, headers: { ...result.headers, "X-Request-Id": requestId } });
+  return response;
 }

@@ -25,6 +25,14 @@ export class Reply {
   ) {}
 }
 
+/** The answer of an operation that `produces` something other than JSON. It is sent as it is read. */
+export class StreamedReply {
+  constructor(
+    readonly body: ReadableStream<Uint8Array>,
+    readonly headers: Record<string, string> = {},
+  ) {}
+}
+
 /** The one definition of a route. It drives the handler, the permission check and the OpenAPI entry. */
 export interface Operation<
   Needed extends Access = Access,
@@ -49,13 +57,15 @@ export interface Operation<
   status?: number;
   /** Answers pass through it, so a column that it does not name cannot leak. */
   response: Response;
+  /** The media types of a `StreamedReply`. The first is sent unless the reply names its own. For GET only. */
+  produces?: string | string[];
   otherResponses?: Record<number, z.ZodType>;
   /** Those beyond the errors that any route can give. */
   errors?: ErrorCode[];
   run(
     context: ContextFor<Needed>,
     input: { params: PathParameters<Path>; query: z.output<Query>; body: z.output<Body> },
-  ): Promise<z.input<Response> | JsonText | Reply>;
+  ): Promise<z.input<Response> | JsonText | Reply | StreamedReply>;
 }
 
 export function defineOperation<

@@ -1,6 +1,7 @@
 import { closest, distance } from "fastest-levenshtein";
 import { z } from "zod";
 import { type FieldProblem, invalidFields, PosternError } from "@/lib/core/errors";
+import { parseJson } from "@/lib/whatsapp/json/parse";
 
 export const MAX_API_BODY_BYTES = 256 * 1024;
 const MAX_PROBLEMS = 100;
@@ -11,8 +12,11 @@ export function parseJsonBody(bytes: Buffer): unknown {
   const text = new TextDecoder().decode(bytes);
   if (text.trim() === "") return {};
   try {
+    // Unlike JSON.parse, it refuses nesting that would overflow the stack of whatever reads the value next.
+    parseJson(text);
     return JSON.parse(text);
   } catch (error) {
+    if (error instanceof PosternError) throw error;
     const position = /position (\d+)/.exec(String(error))?.[1];
     throw new PosternError(
       "invalid_json",

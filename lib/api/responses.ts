@@ -46,6 +46,18 @@ export function textAnswer(status: number, text: string): HttpAnswer {
   };
 }
 
+export function streamedResponse(
+  body: ReadableStream<Uint8Array>,
+  headers: Record<string, string>,
+): Response {
+  // A file can be a stranger's HTML or SVG, which must not run as the console's origin.
+  const response = new Response(body, {
+    headers: { ...COMMON_HEADERS, "Content-Security-Policy": "sandbox" },
+  });
+  for (const [name, value] of Object.entries(headers)) response.headers.set(name, value);
+  return response;
+}
+
 function asRefusal(error: unknown, requestId: string, log: Logger): PosternError {
   if (error instanceof PosternError) return error;
   log.error({ err: error, request_id: requestId }, "A request failed");
@@ -59,6 +71,7 @@ export function errorAnswer(error: unknown, requestId: string, log: Logger): Htt
   const headers: Record<string, string> = { "X-Request-Id": requestId };
   if (typeof details.retry_after_seconds === "number")
     headers["Retry-After"] = String(details.retry_after_seconds);
+  if (code === "unauthorized") headers["WWW-Authenticate"] = "Bearer";
   if (Array.isArray(details.allowed_methods)) headers.Allow = details.allowed_methods.join(", ");
   return jsonAnswer(
     STATUS_OF_ERROR[code],

@@ -1,6 +1,19 @@
 import { getMe } from "@/lib/auth/account/get-me";
-import { meSchema, setUpSchema, signedUpSchema } from "@/lib/auth/account/schemas";
+import { mailResetLink, resetPassword } from "@/lib/auth/account/reset-password";
+import {
+  accountSchema,
+  changePasswordSchema,
+  meSchema,
+  requestResetSchema,
+  resetPasswordSchema,
+  setUpSchema,
+  signedUpSchema,
+  signInOptionsSchema,
+  updateMeSchema,
+} from "@/lib/auth/account/schemas";
+import { changePassword, updateAccount } from "@/lib/auth/account/update-account";
 import { setUp } from "@/lib/auth/first-run";
+import { signInOptions } from "@/lib/auth/sign-in/sign-in-options";
 import { defineOperation } from "../operation";
 
 const tag = "Account";
@@ -30,5 +43,66 @@ export const accountOperations = [
     access: "person",
     response: meSchema,
     run: (context) => getMe(context),
+  }),
+  defineOperation({
+    id: "updateMe",
+    method: "PATCH",
+    path: "/v1/me",
+    tag,
+    summary: "Change your name",
+    access: "person",
+    body: updateMeSchema,
+    response: accountSchema,
+    run: (context, { body }) => updateAccount(context, body),
+  }),
+  defineOperation({
+    id: "changePassword",
+    method: "POST",
+    path: "/v1/me/password",
+    tag,
+    summary: "Change your password",
+    description: "Your other logins end.",
+    access: "person",
+    body: changePasswordSchema,
+    response: accountSchema,
+    errors: ["rate_limited"],
+    run: (context, { body }) => changePassword(context, body),
+  }),
+  defineOperation({
+    id: "requestPasswordReset",
+    method: "POST",
+    path: "/v1/password-resets",
+    tag,
+    summary: "Ask for a reset link by email",
+    description: "The answer is the same whether or not the address has an account.",
+    access: "public",
+    body: requestResetSchema,
+    status: 202,
+    response: accountSchema,
+    errors: ["rate_limited"],
+    run: (context, { body }) => mailResetLink(context, body.email),
+  }),
+  defineOperation({
+    id: "resetPassword",
+    method: "POST",
+    path: "/v1/password-resets/complete",
+    tag,
+    summary: "Set a password with a reset link",
+    description: "All of the person's logins end.",
+    access: "public",
+    body: resetPasswordSchema,
+    response: accountSchema,
+    errors: ["not_found"],
+    run: (context, { body }) => resetPassword(context, body),
+  }),
+  defineOperation({
+    id: "getSignInOptions",
+    method: "GET",
+    path: "/v1/sign-in-options",
+    tag,
+    summary: "Get the ways to sign in",
+    access: "public",
+    response: signInOptionsSchema,
+    run: (context) => signInOptions(context),
   }),
 ];

@@ -50,6 +50,15 @@ export const meSchema = z
   })
   .meta({ id: "Me" });
 
+export const signInOptionsSchema = z
+  .object({
+    needs_owner: z.boolean().describe("True until the setup link has been used."),
+    single_sign_on: z.boolean(),
+    sends_mail: z.boolean().describe("False while mail is only saved in the data folder."),
+  })
+  .meta({ id: "SignInOptions" });
+
+export type SignInOptions = z.infer<typeof signInOptionsSchema>;
 export type Me = z.infer<typeof meSchema>;
 export type Account = z.infer<typeof accountSchema>;
 export type SignedUp = z.infer<typeof signedUpSchema>;

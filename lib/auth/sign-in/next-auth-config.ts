@@ -2,10 +2,12 @@ import { CredentialsSignin, type NextAuthConfig } from "next-auth";
 import Credentials from "next-auth/providers/credentials";
 import { SECOND } from "@/lib/core/clock";
 import { PosternError } from "@/lib/core/errors";
+import type { Config } from "@/lib/infra/config";
 import type { Services } from "@/lib/infra/services";
 import { clientAddressOf } from "../client-address";
 import { checkPassword } from "./check-password";
 import { endLogin, LOGIN_LIFETIME_MS, loginCookie, startLogin } from "./logins";
+import { admit } from "./single-sign-on";
 
 class TooManyGuesses extends CredentialsSignin {
   override code = "rate_limited";
@@ -17,8 +19,8 @@ function passwordProvider(services: Services): Provider {
   return Credentials({
     credentials: { email: {}, password: {} },
     async authorize({ email, password }, { headers }) {
-      const clientAddress = clientAddressOf(services.config, headers);
-      const id = await checkPassword(services, { email, password, clientAddress }).catch((error: unknown) => {
+      const from = clientAddressOf(services.config, headers);
+      const id = await checkPassword(services, { email, password, from }).catch((error: unknown) => {
         throw error instanceof PosternError ? new TooManyGuesses() : error;
       });
       return id ? { id } : null;
@@ -26,8 +28,20 @@ function passwordProvider(services: Services): Provider {
   });
 }
 
+function oidcProvider(oidc: NonNullable<Config["oidc"]>): Provider {
+  // The ID token of many providers holds no address, so the claims are read from the userinfo endpoint.
+  return {
+    ...oidc,
+    id: "oidc",
+    name: "Single sign-on",
+    type: "oidc",
+    checks: ["pkce", "state", "nonce"],
+    idToken: false,
+  };
+}
+
 export function nextAuthConfig(services: Services, origin: string): NextAuthConfig {
-  const { log } = services;
+  const { log, config } = services;
   const { cookieName, secret } = loginCookie(services);
   return {
     secret,
@@ -37,8 +51,15 @@ export function nextAuthConfig(services: Services, origin: string): NextAuthConf
     cookies: { sessionToken: { name: cookieName } },
     session: { strategy: "jwt", maxAge: LOGIN_LIFETIME_MS / SECOND },
     pages: { signIn: "/sign-in", error: "/sign-in" },
-    providers: [passwordProvider(services)],
+    providers: [passwordProvider(services), ...(config.oidc ? [oidcProvider(config.oidc)] : [])],
     callbacks: {
+      async signIn({ account, profile, user }) {
+        if (account?.type === "credentials") return true;
+        const admission = await admit(services, profile ?? {});
+        if ("refusal" in admission) return `/sign-in?error=${admission.refusal}`;
+        user.id = admission.userId;
+        return true;
+      },
       jwt: async ({ token, user }) => (user?.id ? { sub: await startLogin(services, user.id) } : token),
     },
     events: {

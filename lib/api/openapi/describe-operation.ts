@@ -1,0 +1,91 @@
+import { STATUS_CODES } from "node:http";
+import type { z } from "zod";
+import type { ErrorCode } from "@/lib/core/errors";
+import { MAX_KEY_LENGTH } from "../idempotency-key";
+import type { Access, Operation } from "../operation";
+import { describeErrors } from "./describe-errors";
+import { jsonContent, type SchemaBook } from "./schema-book";
+
+const WHO_MAY: Record<Access, string> = {
+  public: "Needs no credentials.",
+  person: "Needs a login.",
+  read: "Needs any key or role.",
+  operate: "Needs a write key, an operator or an owner.",
+  configure: "Needs a write key or an owner.",
+  own: "Needs an owner's login.",
+};
+
+export const SHARED_PARAMETERS = {
+  IdempotencyKey: {
+    name: "Idempotency-Key",
+    in: "header",
+    description:
+      "For 24 hours the same request gets the first answer again, and a different one gets conflict.",
+    schema: { type: "string", maxLength: MAX_KEY_LENGTH },
+  },
+};
+
+export function pathParameters(path: string): object[] {
+  return [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
+    name,
+    in: "path",
+    required: true,
+    schema: { type: "string" },
+  }));
+}
+
+function queryParameters(book: SchemaBook, query: z.ZodType): object[] {
+  const { properties = {}, required = [] } = book.input(query);
+  return Object.entries(properties).map(([name, property]) => {
+    const { description, ...schema } = property as { description?: string };
+    return { name, in: "query", required: required.includes(name) || undefined, description, schema };
+  });
+}
+
+function securityOf(access: Access): object[] {
+  if (access === "public") return [];
+  return access === "person" || access === "own" ? [{ login: [] }] : [{ apiKey: [] }, { login: [] }];
+}
+
+function errorsOf({ access, path, query, body, errors = [] }: Operation): ErrorCode[] {
+  const codes = [...errors];
+  if (access !== "public") codes.push("unauthorized");
+  if (access !== "public" && access !== "read") codes.push("forbidden");
+  if (path.includes("{")) codes.push("not_found");
+  if (query ?? body) codes.push("validation_failed");
+  return codes;
+}
+
+function successesOf(book: SchemaBook, operation: Operation): Record<string, object> {
+  const { status = 200, response, otherResponses, produces } = operation;
+  const files = produces && Object.fromEntries([produces].flat().map((type) => [type, {}]));
+  return Object.fromEntries(
+    Object.entries({ ...otherResponses, [status]: response }).map(([code, schema]) => [
+      code,
+      { description: STATUS_CODES[code], content: files || jsonContent(book.output(schema)) },
+    ]),
+  );
+}
+
+export function describeOperation(book: SchemaBook, operation: Operation): object {
+  const { id, method, path, tag, summary, description, access, query, body } = operation;
+  const parameters = [
+    ...pathParameters(path),
+    ...(query ? queryParameters(book, query) : []),
+    ...(method === "POST" ? [{ $ref: "#/components/parameters/IdempotencyKey" }] : []),
+  ];
+  const bodySchema = body && book.input(body);
+  return {
+    operationId: id,
+    tags: [tag],
+    summary,
+    description: [description, WHO_MAY[access]].filter(Boolean).join(" "),
+    security: securityOf(access),
+    parameters: parameters.length > 0 ? parameters : undefined,
+    requestBody: bodySchema && {
+      required: bodySchema.type !== "object" || Boolean(bodySchema.required?.length),
+      content: jsonContent(bodySchema),
+    },
+    responses: { ...successesOf(book, operation), ...describeErrors(book, errorsOf(operation)) },
+  };
+}

@@ -1,0 +1,20 @@
+import { recordAudit } from "@/lib/audit/record-audit";
+import type { Transaction } from "@/lib/infra/db/database";
+import type { Services } from "@/lib/infra/services";
+import type { Actor } from "../permissions";
+
+/** A change to an account concerns every workspace that it opens. The actor is the person unless given. */
+export async function auditAccount(
+  transaction: Transaction,
+  { clock }: Services,
+  { userId, action, actor }: { userId: string; action: string; actor?: Actor },
+): Promise<void> {
+  const memberships = await transaction.membership.findMany({ where: { userId }, include: { user: true } });
+  for (const { workspaceId, role, user } of memberships) {
+    await recordAudit(
+      transaction,
+      { clock, workspaceId, actor: actor ?? { type: "user", id: userId, name: user.email, role } },
+      { action, targetId: userId, details: { email: user.email } },
+    );
+  }
+}

@@ -1,0 +1,12 @@
+import type { Services } from "@/lib/infra/services";
+import type { SignInOptions } from "../account/schemas";
+import { needsOwner } from "../first-run";
+
+export async function signInOptions(services: Services): Promise<SignInOptions> {
+  const { oidc, smtpUrl } = services.config;
+  return {
+    needs_owner: await needsOwner(services),
+    single_sign_on: oidc !== undefined,
+    sends_mail: smtpUrl !== undefined,
+  };
+}

@@ -1,0 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { buildDocument } from "@/lib/api/openapi/build-document";
+import { OPERATIONS } from "@/lib/api/operations";
+
+writeFileSync(new URL("../docs/openapi.json", import.meta.url), buildDocument(OPERATIONS));
