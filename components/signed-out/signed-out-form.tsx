@@ -2,7 +2,7 @@
 
 import { useSyncExternalStore, type ReactNode } from "react";
 import type { FieldValues, UseFormReturn } from "react-hook-form";
-import { setFormErrors } from "@/components/api/form-errors";
+import { useSubmit } from "@/components/api/use-submit";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 
@@ -22,6 +22,7 @@ export function SignedOutForm<Values extends FieldValues>({
   children,
 }: SignedOutFormProps<Values>): ReactNode {
   const { errors, isSubmitting, isSubmitSuccessful } = form.formState;
+  const submit = useSubmit(form, onSubmit);
   // Until the scripts run, the browser would send the form itself, and what was typed would be reset.
   const isHydrated = useSyncExternalStore(
     subscribeToNothing,
@@ -31,9 +32,7 @@ export function SignedOutForm<Values extends FieldValues>({
   return (
     <form
       noValidate
-      onSubmit={form.handleSubmit((values) =>
-        onSubmit(values).catch((error: Error) => setFormErrors(form, error)),
-      )}
+      onSubmit={submit}
     >
       <fieldset disabled={!isHydrated} className="flex min-w-0 flex-col gap-4">
         {children}

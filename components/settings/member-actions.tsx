@@ -1,0 +1,54 @@
+"use client";
+
+import { Ellipsis } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { api } from "@/components/api/client";
+import { useMe } from "@/components/api/me";
+import { useInvalidate } from "@/components/api/use-api";
+import { Button } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { Menu, MenuItem } from "@/components/ui/menu";
+import { RadioCards } from "@/components/ui/radio-cards";
+import type { Member } from "@/lib/auth/members/schemas";
+import { ROLE_OPTIONS } from "./roles";
+
+export function MemberActions({ member }: { member: Member }): ReactNode {
+  const { id, email } = member;
+  const isSelf = useMe().user.id === id;
+  const invalidate = useInvalidate();
+  const [asking, setAsking] = useState<"role" | "removal">();
+  const [role, setRole] = useState(member.role);
+  const reload = (): Promise<void> => invalidate("/v1/me", "/v1/members", "/v1/invitations");
+
+  function askForRole(): void {
+    setRole(member.role);
+    setAsking("role");
+  }
+  return (
+    <>
+      <Menu trigger={<Button variant="ghost" size="icon-sm" aria-label={`Manage ${email}`}><Ellipsis /></Button>}>
+        <MenuItem onSelect={askForRole}>Change role</MenuItem>
+        {!isSelf && <MenuItem onSelect={() => setAsking("removal")}>Remove</MenuItem>}
+      </Menu>
+      <ConfirmDialog
+        open={asking === "role"}
+        onOpenChange={() => setAsking(undefined)}
+        title={`Role of ${email}`}
+        description={isSelf && "If you step down, only another owner can make you one again."}
+        confirmLabel="Change role"
+        onConfirm={() => api.patch(`/v1/members/${id}`, { role }).then(reload)}
+      >
+        <RadioCards label="Role" value={role} onChange={setRole} options={ROLE_OPTIONS} />
+      </ConfirmDialog>
+      <ConfirmDialog
+        danger
+        open={asking === "removal"}
+        onOpenChange={() => setAsking(undefined)}
+        title={`Remove ${email}?`}
+        description="Their access ends at once. API keys that they made keep working until you revoke them."
+        confirmLabel="Remove member"
+        onConfirm={() => api.delete(`/v1/members/${id}`).then(reload)}
+      />
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+"use client";
+
+import { UserPlus } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { useCan, useMe } from "@/components/api/me";
+import { useCursorList } from "@/components/api/use-cursor-list";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Section } from "@/components/ui/card";
+import { DataTable, type Column } from "@/components/ui/data-table";
+import { Pager } from "@/components/ui/pager";
+import { QueryState } from "@/components/ui/query-state";
+import { RelativeTime } from "@/components/ui/time";
+import type { Member } from "@/lib/auth/members/schemas";
+import { InviteDialog } from "./invite-dialog";
+import { MemberActions } from "./member-actions";
+import { OpenInvitations } from "./open-invitations";
+
+const COLUMNS: Column<Member>[] = [
+  { header: "Person", grow: true, cell: (member) => <Person member={member} /> },
+  { header: "Role", className: "capitalize", cell: ({ role }) => role },
+  { header: "Joined", hideBelow: "sm", cell: ({ joined_at }) => <RelativeTime value={joined_at} /> },
+];
+
+const OWNERS_COLUMNS: Column<Member>[] = [
+  ...COLUMNS,
+  { header: "Actions", hideHeader: true, align: "right", cell: (member) => <MemberActions member={member} /> },
+];
+
+export function MembersPage(): ReactNode {
+  const isOwner = useCan("own");
+  const { query, items, paging } = useCursorList<Member>("/v1/members");
+  const [inviting, setInviting] = useState(false);
+  return (
+    <>
+      <Section
+        flush
+        title="Members"
+        description="Viewers read. Operators also manage endpoints and replay. Owners can do everything."
+        actions={isOwner && <Button variant="primary" onClick={() => setInviting(true)}><UserPlus />Invite</Button>}
+      >
+        <QueryState query={query}>
+          {() => <DataTable label="Members" columns={isOwner ? OWNERS_COLUMNS : COLUMNS} rows={items} rowId={({ id }) => id} />}
+        </QueryState>
+        <Pager paging={paging} />
+      </Section>
+      {isOwner && <OpenInvitations />}
+      <InviteDialog open={inviting} onOpenChange={setInviting} />
+    </>
+  );
+}
+
+function Person({ member: { id, name, email } }: { member: Member }): ReactNode {
+  const { user } = useMe();
+  return (
+    <>
+      <span className="mr-2 font-medium">{name ?? email}</span>
+      {name && <span className="mr-2 text-muted">{email}</span>}
+      {id === user.id && <Badge>You</Badge>}
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import { api } from "@/components/api/client";
+import { useCan, useMe } from "@/components/api/me";
+import { rememberWorkspace, switchWorkspace } from "@/components/api/workspace";
+import { enterConsole } from "@/components/signed-out/sign-in";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Section } from "@/components/ui/card";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { CopyId } from "@/components/ui/copy";
+import { DataTable, type Column } from "@/components/ui/data-table";
+import { Description, DescriptionList } from "@/components/ui/description-list";
+import type { Me } from "@/lib/auth/account/schemas";
+import { NameForm } from "./name-form";
+
+type Joined = Me["workspaces"][number];
+
+const COLUMNS: Column<Joined>[] = [
+  { header: "Name", grow: true, className: "font-medium", cell: ({ name }) => name },
+  { header: "Your role", className: "capitalize", cell: ({ role }) => role },
+  { header: "Actions", hideHeader: true, align: "right", cell: (joined) => <Switch to={joined} /> },
+];
+
+export function WorkspacePage(): ReactNode {
+  const { workspace, workspaces } = useMe();
+  const canRename = useCan("configure");
+  const [leaving, setLeaving] = useState(false);
+  async function leave(): Promise<void> {
+    await api.delete("/v1/me/membership");
+    rememberWorkspace(null);
+    enterConsole();
+  }
+  return (
+    <>
+      <Section
+        title="This workspace"
+        description="It has its own sources, endpoints, events and members, and sees nothing of another."
+        actions={<Button onClick={() => setLeaving(true)}>Leave</Button>}
+      >
+        <div className="flex flex-col gap-4">
+          {canRename && <NameForm label="Workspace name" path="/v1/workspace" name={workspace.name} />}
+          <DescriptionList>
+            {!canRename && <Description term="Name">{workspace.name}</Description>}
+            <Description term="Id"><CopyId value={workspace.id} /></Description>
+          </DescriptionList>
+        </div>
+      </Section>
+      <Section flush title="Your workspaces">
+        <DataTable label="Your workspaces" columns={COLUMNS} rows={workspaces} rowId={({ id }) => id} />
+      </Section>
+      <ConfirmDialog
+        danger
+        open={leaving}
+        onOpenChange={setLeaving}
+        title={`Leave ${workspace.name}?`}
+        description="You will need a new invitation to come back."
+        confirmLabel="Leave workspace"
+        onConfirm={leave}
+      />
+    </>
+  );
+}
+
+function Switch({ to: { id, name } }: { to: Joined }): ReactNode {
+  if (useMe().workspace.id === id) return <Badge tone="accent">Open now</Badge>;
+  return <Button size="sm" aria-label={`Switch to ${name}`} onClick={() => switchWorkspace(id)}>Switch</Button>;
+}

@@ -1,0 +1,44 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import { useForm } from "react-hook-form";
+import { api } from "@/components/api/client";
+import { CenteredFrame } from "@/components/shell/centered-frame";
+import { Callout } from "@/components/ui/callout";
+import { Field } from "@/components/ui/field";
+import { Input } from "@/components/ui/input";
+import type { Account } from "@/lib/auth/account/schemas";
+import { SignInLink } from "./sign-in-link";
+import { SignedOutForm } from "./signed-out-form";
+import { useSignInOptions } from "./use-sign-in-options";
+
+export function ForgotPasswordPage(): ReactNode {
+  const { sends_mail } = useSignInOptions();
+  const [asked, setAsked] = useState<Account>();
+  const form = useForm({ defaultValues: { email: "" } });
+  return (
+    <CenteredFrame title="Reset your password" description={!asked && "Postern emails you a link."} footer={<SignInLink />}>
+      {asked ? (
+        <Callout tone="success" role="status">
+          If {asked.email} signs in with a password, a link is on its way. It works once, for an hour.
+        </Callout>
+      ) : (
+        <SignedOutForm
+          form={form}
+          submitLabel="Send the link"
+          onSubmit={async (values) => setAsked(await api.post<Account>("/v1/password-resets", values))}
+        >
+          <Field label="Email" error={form.formState.errors.email?.message}>
+            <Input type="email" autoComplete="username" {...form.register("email")} />
+          </Field>
+        </SignedOutForm>
+      )}
+      {sends_mail === false && (
+        <Callout tone="warning" title="This server sends no mail">
+          It saves the email in its data folder. Whoever runs it can also print you a link with{" "}
+          <code className="text-xs whitespace-nowrap">postern reset-password</code>.
+        </Callout>
+      )}
+    </CenteredFrame>
+  );
+}

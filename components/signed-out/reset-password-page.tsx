@@ -1,0 +1,32 @@
+"use client";
+
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { useForm } from "react-hook-form";
+import { api } from "@/components/api/client";
+import { CenteredFrame } from "@/components/shell/centered-frame";
+import type { Account } from "@/lib/auth/account/schemas";
+import { NewPasswordField } from "./new-password-field";
+import { enterConsole, signInWithPassword } from "./sign-in";
+import { SignedOutForm } from "./signed-out-form";
+
+export function ResetPasswordPage({ token }: { token: string }): ReactNode {
+  const form = useForm({ defaultValues: { password: "" } });
+  const askAgain = <Link href="/forgot-password" className="link">Ask for a new link</Link>;
+  if (!token) return <CenteredFrame title="This link is incomplete" description={askAgain} />;
+  return (
+    <CenteredFrame title="Choose a new password" description="You will be signed out everywhere else." footer={askAgain}>
+      <SignedOutForm
+        form={form}
+        submitLabel="Save and sign in"
+        onSubmit={async ({ password }) => {
+          const { email } = await api.post<Account>("/v1/password-resets/complete", { token, password });
+          await signInWithPassword(email, password);
+          enterConsole();
+        }}
+      >
+        <NewPasswordField label="New password" error={form.formState.errors.password?.message} field={form.register("password")} />
+      </SignedOutForm>
+    </CenteredFrame>
+  );
+}

@@ -1,0 +1,6 @@
+import { useApiQuery } from "@/components/api/use-api";
+import type { SignInOptions } from "@/lib/auth/account/schemas";
+
+export function useSignInOptions(): Partial<SignInOptions> {
+  return useApiQuery<SignInOptions>("/v1/sign-in-options").data ?? {};
+}
