@@ -1,20 +1,13 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { createContext, use } from "react";
 import { toast } from "sonner";
+import type { Me } from "@/lib/auth/account/schemas";
+import type { Permission } from "@/lib/auth/permissions";
 import { ApiError } from "./api-error";
 import { api } from "./client";
 import { currentWorkspaceId, rememberWorkspace } from "./workspace";
 
-export type Permission = "read" | "operate" | "configure" | "own";
-type Role = "owner" | "operator" | "viewer";
-
-export interface Me {
-  user: { id: string; email: string; name: string | null };
-  workspace: { id: string; name: string };
-  role: Role;
-  permissions: Permission[];
-  workspaces: { id: string; name: string; role: Role }[];
-}
+export type { Me, Permission };
 
 export const MeContext = createContext<Me | null>(null);
 

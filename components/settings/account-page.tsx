@@ -21,8 +21,15 @@ export function AccountPage(): ReactNode {
       <Section title="Your account" description={`You are signed in as ${user.email}.`}>
         <NameForm label="Your name" path="/v1/me" name={user.name ?? ""} />
       </Section>
-      <Section title="Password" description={user.has_password && "Changing it signs you out everywhere else."}>
-        {user.has_password ? <PasswordForm /> : <p className="text-muted">You use single sign-on, and have no password here.</p>}
+      <Section
+        title="Password"
+        description={user.has_password && "Changing it signs you out everywhere else."}
+      >
+        {user.has_password ? (
+          <PasswordForm />
+        ) : (
+          <p className="text-muted">You use single sign-on, and have no password here.</p>
+        )}
       </Section>
     </>
   );
@@ -41,9 +48,15 @@ function PasswordForm(): ReactNode {
       <Field label="Current password" error={errors.current_password?.message}>
         <Input type="password" autoComplete="current-password" {...form.register("current_password")} />
       </Field>
-      <NewPasswordField label="New password" error={errors.new_password?.message} field={form.register("new_password")} />
+      <NewPasswordField
+        label="New password"
+        error={errors.new_password?.message}
+        field={form.register("new_password")}
+      />
       <FormError message={errors.root?.message} />
-      <Button type="submit" variant="primary" className="self-start" loading={isSubmitting}>Change password</Button>
+      <Button type="submit" variant="primary" className="self-start" loading={isSubmitting}>
+        Change password
+      </Button>
     </form>
   );
 }

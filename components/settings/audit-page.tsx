@@ -31,16 +31,28 @@ const COLUMNS: Column<AuditEntry>[] = [
     grow: true,
     hideBelow: "sm",
     className: "text-muted",
-    cell: (entry) => detailsOf(entry).map((detail) => detail.join(": ")).join(" · "),
+    cell: (entry) =>
+      detailsOf(entry)
+        .map((detail) => detail.join(": "))
+        .join(" · "),
   },
-  { header: "Who", hideBelow: "md", className: "max-w-64 truncate", cell: (entry) => <Actor entry={entry} /> },
+  {
+    header: "Who",
+    hideBelow: "md",
+    className: "max-w-64 truncate",
+    cell: (entry) => <Actor entry={entry} />,
+  },
   { header: "When", align: "right", cell: ({ created_at }) => <Time value={created_at} /> },
 ];
 
 export function AuditPage(): ReactNode {
   const [filters, setFilters] = useQueryStates(FILTERS);
   const range = useTimeRange();
-  const list = useCursorList<AuditEntry>("/v1/audit-log", { ...filters, from: range.from, to: range.to }, { staleTime: 0 });
+  const list = useCursorList<AuditEntry>(
+    "/v1/audit-log",
+    { ...filters, from: range.from, to: range.to },
+    { staleTime: 0 },
+  );
   const members = useApiQuery<Page<Member>>("/v1/members", { limit: 200 }).data?.data ?? [];
   const [opened, setOpened] = useState<AuditEntry>();
   const isFiltered = range.isSet || Object.values(filters).some((values) => values.length > 0);
@@ -51,7 +63,12 @@ export function AuditPage(): ReactNode {
   return (
     <>
       <FilterBar onClear={isFiltered ? clear : undefined}>
-        <MultiSelectFilter label="What" options={AUDIT_FAMILIES} value={filters.action} onChange={(action) => setFilters({ action })} />
+        <MultiSelectFilter
+          label="What"
+          options={AUDIT_FAMILIES}
+          value={filters.action}
+          onChange={(action) => setFilters({ action })}
+        />
         <MultiSelectFilter
           label="Who"
           options={members.map(({ id, email }) => ({ value: id, label: email }))}
@@ -62,11 +79,27 @@ export function AuditPage(): ReactNode {
       </FilterBar>
       <ListCard
         list={list}
-        empty={isFiltered ? <NoMatchState noun="changes" onClear={clear} /> : <EmptyState icon={<ScrollText />} title="Nothing has been changed yet" />}
+        empty={
+          isFiltered ? (
+            <NoMatchState noun="changes" onClear={clear} />
+          ) : (
+            <EmptyState icon={<ScrollText />} title="Nothing has been changed yet" />
+          )
+        }
       >
-        <DataTable label="Audit log" columns={COLUMNS} rows={list.items} rowId={({ id }) => id} onRowSelect={setOpened} />
+        <DataTable
+          label="Audit log"
+          columns={COLUMNS}
+          rows={list.items}
+          rowId={({ id }) => id}
+          onRowSelect={setOpened}
+        />
       </ListCard>
-      <Dialog open={Boolean(opened)} onOpenChange={() => setOpened(undefined)} title={opened && describeAction(opened)}>
+      <Dialog
+        open={Boolean(opened)}
+        onOpenChange={() => setOpened(undefined)}
+        title={opened && describeAction(opened)}
+      >
         {opened && <EntryDetails entry={opened} />}
       </Dialog>
     </>
@@ -76,7 +109,9 @@ export function AuditPage(): ReactNode {
 function Actor({ entry: { actor } }: { entry: AuditEntry }): ReactNode {
   return (
     <>
-      {actor.type !== "user" && <Badge className="mr-1.5">{actor.type === "api_key" ? "Key" : "System"}</Badge>}
+      {actor.type !== "user" && (
+        <Badge className="mr-1.5">{actor.type === "api_key" ? "Key" : "System"}</Badge>
+      )}
       {actor.name}
     </>
   );
@@ -85,11 +120,19 @@ function Actor({ entry: { actor } }: { entry: AuditEntry }): ReactNode {
 function EntryDetails({ entry }: { entry: AuditEntry }): ReactNode {
   return (
     <DescriptionList className="[&_dt]:first-letter:uppercase">
-      <Description term="Who"><Actor entry={entry} /></Description>
-      <Description term="When"><Time value={entry.created_at} style="full" /></Description>
-      <Description term="Target"><CopyId value={entry.target_id} /></Description>
+      <Description term="Who">
+        <Actor entry={entry} />
+      </Description>
+      <Description term="When">
+        <Time value={entry.created_at} style="full" />
+      </Description>
+      <Description term="Target">
+        <CopyId value={entry.target_id} />
+      </Description>
       {detailsOf(entry).map(([name, value]) => (
-        <Description key={name} term={name}>{value}</Description>
+        <Description key={name} term={name}>
+          {value}
+        </Description>
       ))}
     </DescriptionList>
   );

@@ -19,21 +19,31 @@ const SCOPES = [
   { value: "write", label: "Write", hint: "Also changes everything but the members." },
 ] as const;
 
-export function CreateKeyDialog({ open, onOpenChange }: Pick<DialogProps, "open" | "onOpenChange">): ReactNode {
+export function CreateKeyDialog({
+  open,
+  onOpenChange,
+}: Pick<DialogProps, "open" | "onOpenChange">): ReactNode {
   const [key, setKey] = useState<string>();
   function forget(): void {
     setKey(undefined);
     onOpenChange(false);
   }
   return (
-    <Dialog open={open || Boolean(key)} onOpenChange={onOpenChange} dismissible={!key} title={key ? "Your new API key" : "Create an API key"}>
+    <Dialog
+      open={open || Boolean(key)}
+      onOpenChange={onOpenChange}
+      dismissible={!key}
+      title={key ? "Your new API key" : "Create an API key"}
+    >
       {key ? (
         <>
           <ShownOnce value={key} label="key">
             Send it as <code className="text-xs">Authorization: Bearer</code>.
           </ShownOnce>
           <DialogFooter>
-            <Button variant="primary" onClick={forget}>I have stored the key</Button>
+            <Button variant="primary" onClick={forget}>
+              I have stored the key
+            </Button>
           </DialogFooter>
         </>
       ) : (
@@ -53,7 +63,11 @@ function KeyForm({ onCreated }: { onCreated: (key: string) => void }): ReactNode
   });
   return (
     <form noValidate onSubmit={submit} className="flex flex-col gap-4">
-      <Field label="Name" hint="What will use it. The audit log shows this name." error={errors.name?.message}>
+      <Field
+        label="Name"
+        hint="What will use it. The audit log shows this name."
+        error={errors.name?.message}
+      >
         <Input autoComplete="off" {...form.register("name")} />
       </Field>
       <FieldGroup label="Access">
@@ -61,14 +75,22 @@ function KeyForm({ onCreated }: { onCreated: (key: string) => void }): ReactNode
           control={form.control}
           name="scope"
           render={({ field }) => (
-            <RadioCards label="Access" value={field.value} onChange={field.onChange} options={SCOPES} className="sm:grid-cols-2" />
+            <RadioCards
+              label="Access"
+              value={field.value}
+              onChange={field.onChange}
+              options={SCOPES}
+              className="sm:grid-cols-2"
+            />
           )}
         />
       </FieldGroup>
       <FormError message={errors.root?.message} />
       <DialogFooter>
         <DialogCancel />
-        <Button type="submit" variant="primary" loading={isSubmitting}>Create key</Button>
+        <Button type="submit" variant="primary" loading={isSubmitting}>
+          Create key
+        </Button>
       </DialogFooter>
     </form>
   );

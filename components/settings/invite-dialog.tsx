@@ -58,13 +58,17 @@ function InviteForm(): ReactNode {
         <Controller
           control={form.control}
           name="role"
-          render={({ field }) => <RadioCards label="Role" value={field.value} onChange={field.onChange} options={ROLE_OPTIONS} />}
+          render={({ field }) => (
+            <RadioCards label="Role" value={field.value} onChange={field.onChange} options={ROLE_OPTIONS} />
+          )}
         />
       </FieldGroup>
       <FormError message={errors.root?.message} />
       <DialogFooter>
         <DialogCancel />
-        <Button type="submit" variant="primary" loading={isSubmitting}>Send invitation</Button>
+        <Button type="submit" variant="primary" loading={isSubmitting}>
+          Send invitation
+        </Button>
       </DialogFooter>
     </form>
   );

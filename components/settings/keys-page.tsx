@@ -19,12 +19,33 @@ import type { ApiKey } from "@/lib/auth/keys/schemas";
 import { CreateKeyDialog } from "./create-key-dialog";
 
 const COLUMNS: Column<ApiKey>[] = [
-  { header: "Name", grow: true, cell: ({ name, revoked_at }) => <span className={revoked_at ? "text-muted" : "font-medium"}>{name}</span> },
+  {
+    header: "Name",
+    grow: true,
+    cell: ({ name, revoked_at }) => <span className={revoked_at ? "text-muted" : "font-medium"}>{name}</span>,
+  },
   { header: "Key", hideBelow: "sm", cell: ({ hint }) => <code className="text-xs">…{hint}</code> },
-  { header: "Access", cell: ({ scope }) => <Badge tone={scope === "write" ? "accent" : "neutral"} className="capitalize">{scope}</Badge> },
-  { header: "Last used", hideBelow: "sm", cell: ({ last_used_at }) => last_used_at ? <RelativeTime value={last_used_at} /> : <span className="text-muted">Never</span> },
+  {
+    header: "Access",
+    cell: ({ scope }) => (
+      <Badge tone={scope === "write" ? "accent" : "neutral"} className="capitalize">
+        {scope}
+      </Badge>
+    ),
+  },
+  {
+    header: "Last used",
+    hideBelow: "sm",
+    cell: ({ last_used_at }) =>
+      last_used_at ? <RelativeTime value={last_used_at} /> : <span className="text-muted">Never</span>,
+  },
   { header: "Created", hideBelow: "md", cell: ({ created_at }) => <RelativeTime value={created_at} /> },
-  { header: "By", hideBelow: "xl", className: "max-w-56 truncate text-muted", cell: ({ created_by }) => created_by },
+  {
+    header: "By",
+    hideBelow: "xl",
+    className: "max-w-56 truncate text-muted",
+    cell: ({ created_by }) => created_by,
+  },
   { header: "Actions", hideHeader: true, align: "right", cell: (key) => <Revoke apiKey={key} /> },
 ];
 
@@ -47,7 +68,12 @@ function Keys(): ReactNode {
       flush
       title="API keys"
       description="A key opens this workspace and no other."
-      actions={<Button variant="primary" onClick={() => setCreating(true)}><Plus />Create key</Button>}
+      actions={
+        <Button variant="primary" onClick={() => setCreating(true)}>
+          <Plus />
+          Create key
+        </Button>
+      }
     >
       <QueryState query={query}>
         {() =>
@@ -72,7 +98,9 @@ function Revoke({ apiKey: { id, name, revoked_at } }: { apiKey: ApiKey }): React
   if (revoked_at) return <Badge dot>Revoked</Badge>;
   return (
     <>
-      <Button size="sm" aria-label={`Revoke ${name}`} onClick={() => setOpen(true)}>Revoke</Button>
+      <Button size="sm" aria-label={`Revoke ${name}`} onClick={() => setOpen(true)}>
+        Revoke
+      </Button>
       <ConfirmDialog
         danger
         open={open}

@@ -26,7 +26,13 @@ export function MemberActions({ member }: { member: Member }): ReactNode {
   }
   return (
     <>
-      <Menu trigger={<Button variant="ghost" size="icon-sm" aria-label={`Manage ${email}`}><Ellipsis /></Button>}>
+      <Menu
+        trigger={
+          <Button variant="ghost" size="icon-sm" aria-label={`Manage ${email}`}>
+            <Ellipsis />
+          </Button>
+        }
+      >
         <MenuItem onSelect={askForRole}>Change role</MenuItem>
         {!isSelf && <MenuItem onSelect={() => setAsking("removal")}>Remove</MenuItem>}
       </Menu>

@@ -24,7 +24,12 @@ const COLUMNS: Column<Member>[] = [
 
 const OWNERS_COLUMNS: Column<Member>[] = [
   ...COLUMNS,
-  { header: "Actions", hideHeader: true, align: "right", cell: (member) => <MemberActions member={member} /> },
+  {
+    header: "Actions",
+    hideHeader: true,
+    align: "right",
+    cell: (member) => <MemberActions member={member} />,
+  },
 ];
 
 export function MembersPage(): ReactNode {
@@ -37,10 +42,24 @@ export function MembersPage(): ReactNode {
         flush
         title="Members"
         description="Viewers read. Operators also manage endpoints and replay. Owners can do everything."
-        actions={isOwner && <Button variant="primary" onClick={() => setInviting(true)}><UserPlus />Invite</Button>}
+        actions={
+          isOwner && (
+            <Button variant="primary" onClick={() => setInviting(true)}>
+              <UserPlus />
+              Invite
+            </Button>
+          )
+        }
       >
         <QueryState query={query}>
-          {() => <DataTable label="Members" columns={isOwner ? OWNERS_COLUMNS : COLUMNS} rows={items} rowId={({ id }) => id} />}
+          {() => (
+            <DataTable
+              label="Members"
+              columns={isOwner ? OWNERS_COLUMNS : COLUMNS}
+              rows={items}
+              rowId={({ id }) => id}
+            />
+          )}
         </QueryState>
         <Pager paging={paging} />
       </Section>

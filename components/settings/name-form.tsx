@@ -25,7 +25,9 @@ export function NameForm({ label, path, name }: { label: string; path: string; n
       <Field label={label} error={errors.name?.message ?? errors.root?.message}>
         <div className="flex gap-2">
           <Input autoComplete="off" {...form.register("name")} />
-          <Button type="submit" loading={isSubmitting}>Save</Button>
+          <Button type="submit" loading={isSubmitting}>
+            Save
+          </Button>
         </div>
       </Field>
     </form>

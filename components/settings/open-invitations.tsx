@@ -15,9 +15,19 @@ import type { Invitation } from "@/lib/auth/invitations/schemas";
 const COLUMNS: Column<Invitation>[] = [
   { header: "Email", grow: true, cell: ({ email }) => email },
   { header: "Role", className: "capitalize", cell: ({ role }) => role },
-  { header: "Invited by", hideBelow: "md", className: "max-w-56 truncate text-muted", cell: ({ invited_by }) => invited_by },
+  {
+    header: "Invited by",
+    hideBelow: "md",
+    className: "max-w-56 truncate text-muted",
+    cell: ({ invited_by }) => invited_by,
+  },
   { header: "Expires", hideBelow: "sm", cell: ({ expires_at }) => <RelativeTime value={expires_at} /> },
-  { header: "Actions", hideHeader: true, align: "right", cell: (invitation) => <Withdraw invitation={invitation} /> },
+  {
+    header: "Actions",
+    hideHeader: true,
+    align: "right",
+    cell: (invitation) => <Withdraw invitation={invitation} />,
+  },
 ];
 
 export function OpenInvitations(): ReactNode {
@@ -39,9 +49,16 @@ export function OpenInvitations(): ReactNode {
 }
 
 function Withdraw({ invitation: { id, email } }: { invitation: Invitation }): ReactNode {
-  const withdraw = useApiMutation(() => api.delete(`/v1/invitations/${id}`), { invalidates: ["/v1/invitations"] });
+  const withdraw = useApiMutation(() => api.delete(`/v1/invitations/${id}`), {
+    invalidates: ["/v1/invitations"],
+  });
   return (
-    <Button size="sm" aria-label={`Withdraw the invitation of ${email}`} loading={withdraw.isPending} onClick={() => withdraw.mutate()}>
+    <Button
+      size="sm"
+      aria-label={`Withdraw the invitation of ${email}`}
+      loading={withdraw.isPending}
+      onClick={() => withdraw.mutate()}
+    >
       Withdraw
     </Button>
   );

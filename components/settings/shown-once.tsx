@@ -3,7 +3,15 @@
 import { useEffect, useRef, type ReactNode } from "react";
 import { CopyField } from "@/components/ui/copy";
 
-export function ShownOnce({ value, label, children }: { value: string; label: string; children: ReactNode }): ReactNode {
+export function ShownOnce({
+  value,
+  label,
+  children,
+}: {
+  value: string;
+  label: string;
+  children: ReactNode;
+}): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => box.current?.querySelector("button")?.focus(), []);
   return (

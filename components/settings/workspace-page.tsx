@@ -43,7 +43,9 @@ export function WorkspacePage(): ReactNode {
           {canRename && <NameForm label="Workspace name" path="/v1/workspace" name={workspace.name} />}
           <DescriptionList>
             {!canRename && <Description term="Name">{workspace.name}</Description>}
-            <Description term="Id"><CopyId value={workspace.id} /></Description>
+            <Description term="Id">
+              <CopyId value={workspace.id} />
+            </Description>
           </DescriptionList>
         </div>
       </Section>
@@ -65,5 +67,9 @@ export function WorkspacePage(): ReactNode {
 
 function Switch({ to: { id, name } }: { to: Joined }): ReactNode {
   if (useMe().workspace.id === id) return <Badge tone="accent">Open now</Badge>;
-  return <Button size="sm" aria-label={`Switch to ${name}`} onClick={() => switchWorkspace(id)}>Switch</Button>;
+  return (
+    <Button size="sm" aria-label={`Switch to ${name}`} onClick={() => switchWorkspace(id)}>
+      Switch
+    </Button>
+  );
 }

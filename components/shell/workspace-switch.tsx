@@ -55,11 +55,15 @@ export function WorkspaceSwitch(): ReactNode {
             </MenuRadioItem>
           ))}
         </MenuRadioGroup>
-        <MenuSeparator />
-        <MenuItem onSelect={() => setCreating(true)}>
-          <Plus />
-          New workspace
-        </MenuItem>
+        {workspaces.some((joined) => joined.role === "owner") && (
+          <>
+            <MenuSeparator />
+            <MenuItem onSelect={() => setCreating(true)}>
+              <Plus />
+              New workspace
+            </MenuItem>
+          </>
+        )}
       </Menu>
       <Dialog
         open={creating}

@@ -17,7 +17,11 @@ export function ForgotPasswordPage(): ReactNode {
   const [asked, setAsked] = useState<Account>();
   const form = useForm({ defaultValues: { email: "" } });
   return (
-    <CenteredFrame title="Reset your password" description={!asked && "Postern emails you a link."} footer={<SignInLink />}>
+    <CenteredFrame
+      title="Reset your password"
+      description={!asked && "Postern emails you a link."}
+      footer={<SignInLink />}
+    >
       {asked ? (
         <Callout tone="success" role="status">
           If {asked.email} signs in with a password, a link is on its way. It works once, for an hour.

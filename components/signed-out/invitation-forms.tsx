@@ -44,7 +44,11 @@ export function SignUpForm({ token, email }: InvitationFormProps): ReactNode {
         <Field label="Your name" optional error={errors.name?.message}>
           <Input autoComplete="name" {...form.register("name")} />
         </Field>
-        <NewPasswordField label="Password" error={errors.password?.message} field={form.register("password")} />
+        <NewPasswordField
+          label="Password"
+          error={errors.password?.message}
+          field={form.register("password")}
+        />
       </SignedOutForm>
       <SingleSignOnButton />
     </>
@@ -55,7 +59,8 @@ export function SignUpForm({ token, email }: InvitationFormProps): ReactNode {
 export function AcceptForm({ token, email }: InvitationFormProps): ReactNode {
   const [refusal, setRefusal] = useState<Error>();
   const form = useForm({ defaultValues: { password: "" } });
-  const accept = (): Promise<void> => api.post<SignedUp>("/v1/invitations/accept", { token }).then(enterWorkspace);
+  const accept = (): Promise<void> =>
+    api.post<SignedUp>("/v1/invitations/accept", { token }).then(enterWorkspace);
 
   if (!(refusal instanceof ApiError && (refusal.status === 401 || refusal.status === 403))) {
     return (

@@ -35,7 +35,10 @@ export function InvitationPage({ token }: { token: string }): ReactNode {
   const { workspace_name, invited_by, email, role, has_account } = invitation;
   const Form = has_account ? AcceptForm : SignUpForm;
   return (
-    <CenteredFrame title={`Join ${workspace_name}`} description={`${invited_by} has invited ${email} as ${role}.`}>
+    <CenteredFrame
+      title={`Join ${workspace_name}`}
+      description={`${invited_by} has invited ${email} as ${role}.`}
+    >
       <Form token={token} email={email} />
     </CenteredFrame>
   );

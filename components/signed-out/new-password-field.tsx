@@ -19,8 +19,21 @@ export function NewPasswordField({ label, error, field }: NewPasswordFieldProps)
   return (
     <Field label={label} hint={`At least ${MIN_PASSWORD_LENGTH} characters.`} error={error}>
       <div className="relative">
-        <Input type={shown ? "text" : "password"} autoComplete="new-password" spellCheck={false} className="pr-9" {...field} />
-        <Button variant="ghost" size="icon-sm" aria-label="Show what is typed" aria-pressed={shown} className="absolute top-0.5 right-0.5" onClick={() => setShown(!shown)}>
+        <Input
+          type={shown ? "text" : "password"}
+          autoComplete="new-password"
+          spellCheck={false}
+          className="pr-9"
+          {...field}
+        />
+        <Button
+          variant="ghost"
+          size="icon-sm"
+          aria-label="Show what is typed"
+          aria-pressed={shown}
+          className="absolute top-0.5 right-0.5"
+          onClick={() => setShown(!shown)}
+        >
           {shown ? <EyeOff /> : <Eye />}
         </Button>
       </div>

@@ -12,10 +12,18 @@ import { SignedOutForm } from "./signed-out-form";
 
 export function ResetPasswordPage({ token }: { token: string }): ReactNode {
   const form = useForm({ defaultValues: { password: "" } });
-  const askAgain = <Link href="/forgot-password" className="link">Ask for a new link</Link>;
+  const askAgain = (
+    <Link href="/forgot-password" className="link">
+      Ask for a new link
+    </Link>
+  );
   if (!token) return <CenteredFrame title="This link is incomplete" description={askAgain} />;
   return (
-    <CenteredFrame title="Choose a new password" description="You will be signed out everywhere else." footer={askAgain}>
+    <CenteredFrame
+      title="Choose a new password"
+      description="You will be signed out everywhere else."
+      footer={askAgain}
+    >
       <SignedOutForm
         form={form}
         submitLabel="Save and sign in"
@@ -25,7 +33,11 @@ export function ResetPasswordPage({ token }: { token: string }): ReactNode {
           enterConsole();
         }}
       >
-        <NewPasswordField label="New password" error={form.formState.errors.password?.message} field={form.register("password")} />
+        <NewPasswordField
+          label="New password"
+          error={form.formState.errors.password?.message}
+          field={form.register("password")}
+        />
       </SignedOutForm>
     </CenteredFrame>
   );

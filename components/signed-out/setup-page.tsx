@@ -22,10 +22,18 @@ export function SetupPage({ token }: { token: string }): ReactNode {
     return <CenteredFrame title="Postern has an owner already" description={<SignInLink />} />;
   }
   if (!token) {
-    return <CenteredFrame title="This link is incomplete" description="Open the whole link that Postern printed when it started." />;
+    return (
+      <CenteredFrame
+        title="This link is incomplete"
+        description="Open the whole link that Postern printed when it started."
+      />
+    );
   }
   return (
-    <CenteredFrame title="Create the owner" description="This account can do everything, and invites the others.">
+    <CenteredFrame
+      title="Create the owner"
+      description="This account can do everything, and invites the others."
+    >
       <SignedOutForm
         form={form}
         submitLabel="Create account"
@@ -39,7 +47,11 @@ export function SetupPage({ token }: { token: string }): ReactNode {
         <Field label="Email" hint="Alerts go here until you choose otherwise." error={errors.email?.message}>
           <Input type="email" autoComplete="username" {...form.register("email")} />
         </Field>
-        <NewPasswordField label="Password" error={errors.password?.message} field={form.register("password")} />
+        <NewPasswordField
+          label="Password"
+          error={errors.password?.message}
+          field={form.register("password")}
+        />
         <Field label="Workspace name" error={errors.workspace_name?.message}>
           <Input autoComplete="organization" {...form.register("workspace_name")} />
         </Field>

@@ -24,7 +24,11 @@ export function SignInPage({ destination, error }: { destination?: string; error
   return (
     <CenteredFrame
       title="Sign in"
-      footer={<Link href="/forgot-password" className="link">Forgot your password?</Link>}
+      footer={
+        <Link href="/forgot-password" className="link">
+          Forgot your password?
+        </Link>
+      }
     >
       {needs_owner && (
         <Callout tone="accent" title="Postern has no owner yet">
@@ -32,7 +36,9 @@ export function SignInPage({ destination, error }: { destination?: string; error
         </Callout>
       )}
       {error && submitCount === 0 && (
-        <FormError message={REFUSALS.get(error) ?? "That sign-in did not work. Postern's log has the cause."} />
+        <FormError
+          message={REFUSALS.get(error) ?? "That sign-in did not work. Postern's log has the cause."}
+        />
       )}
       <SignedOutForm
         form={form}
@@ -43,10 +49,18 @@ export function SignInPage({ destination, error }: { destination?: string; error
         }}
       >
         <Field label="Email" error={errors.email?.message}>
-          <Input type="email" autoComplete="username" {...form.register("email", { required: "Enter your email address." })} />
+          <Input
+            type="email"
+            autoComplete="username"
+            {...form.register("email", { required: "Enter your email address." })}
+          />
         </Field>
         <Field label="Password" error={errors.password?.message}>
-          <Input type="password" autoComplete="current-password" {...form.register("password", { required: "Enter your password." })} />
+          <Input
+            type="password"
+            autoComplete="current-password"
+            {...form.register("password", { required: "Enter your password." })}
+          />
         </Field>
       </SignedOutForm>
       <SingleSignOnButton destination={destination} />

@@ -30,10 +30,7 @@ export function SignedOutForm<Values extends FieldValues>({
     () => false,
   );
   return (
-    <form
-      noValidate
-      onSubmit={submit}
-    >
+    <form noValidate onSubmit={submit}>
       <fieldset disabled={!isHydrated} className="flex min-w-0 flex-col gap-4">
         {children}
         <FormError message={errors.root?.message} />

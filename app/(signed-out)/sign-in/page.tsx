@@ -6,5 +6,10 @@ import { SignInPage } from "@/components/signed-out/sign-in-page";
 export const metadata: Metadata = { title: "Sign in" };
 
 export default async function Page(props: SignedOutPageProps): Promise<ReactNode> {
-  return <SignInPage destination={await searchParam(props, "callbackUrl")} error={await searchParam(props, "error")} />;
+  return (
+    <SignInPage
+      destination={await searchParam(props, "callbackUrl")}
+      error={await searchParam(props, "error")}
+    />
+  );
 }

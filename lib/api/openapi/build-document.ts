@@ -2,7 +2,6 @@ import { API_VERSION } from "@/lib/events/schemas";
 import type { Operation } from "../operation";
 import { describeIngest } from "./describe-ingest";
 import { describeOperation, SHARED_PARAMETERS } from "./describe-operation";
-import { describeStream } from "./describe-stream";
 import { DELIVERY_PARAMETERS, describeWebhooks } from "./describe-webhooks";
 import { SchemaBook } from "./schema-book";
 
@@ -35,7 +34,7 @@ export function buildDocument(operations: readonly Operation[]): string {
     },
     servers: [{ url: "/" }],
     tags: [...new Set([...operations.map(({ tag }) => tag), "Ingest"])].map((name) => ({ name })),
-    paths: { ...paths, ...describeStream(book), ...describeIngest(book) },
+    paths: { ...paths, ...describeIngest(book) },
     webhooks: describeWebhooks(book),
     components: {
       securitySchemes: SECURITY_SCHEMES,

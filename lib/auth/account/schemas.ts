@@ -29,7 +29,7 @@ export const requestResetSchema = z.strictObject({ email: emailAddress });
 
 export const resetPasswordSchema = z.strictObject({ token: linkToken, password: newPassword });
 
-export const accountSchema = z.object({ email: z.string() }).meta({ id: "Account" });
+export const accountSchema = z.object({ email: z.string() }).meta({ id: "AccountEmail" });
 
 export const signedUpSchema = z
   .object({ email: z.string(), workspace_id: z.uuid() })
