@@ -1,0 +1,57 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import { api } from "@/components/api/client";
+import { useInvalidate } from "@/components/api/use-api";
+import { Button } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { SheetSection } from "@/components/ui/row-sheet";
+import type { Connection } from "@/lib/connections/schemas";
+
+export function AccountOverride({ connection: { source_id, waba_id, route } }: { connection: Connection }): ReactNode {
+  const [action, setAction] = useState<"set" | "clear">();
+  const invalidate = useInvalidate();
+  const path = `/v1/sources/${source_id}/accounts/${waba_id}/override`;
+  const current = route.whatsapp_business_account;
+  const dialog = (name: typeof action, send: (path: string) => Promise<unknown>) => ({
+    open: action === name,
+    onOpenChange: () => setAction(undefined),
+    onConfirm: () => send(path).finally(() => invalidate("/v1/connections")),
+  });
+
+  return (
+    <SheetSection title="Account's override">
+      <p className="text-muted">
+        If the app&apos;s callback belongs to something else, an override brings the messages of all this
+        account&apos;s numbers to Postern. Template and account events still go to the app&apos;s callback.
+      </p>
+      <div className="flex flex-wrap gap-2">
+        {!current?.endsWith(`/ingest/${source_id}`) && (
+          <Button size="sm" onClick={() => setAction("set")}>
+            Point the account at Postern
+          </Button>
+        )}
+        {current !== null && (
+          <Button size="sm" onClick={() => setAction("clear")}>
+            Clear the account&apos;s override
+          </Button>
+        )}
+      </div>
+      <ConfirmDialog
+        {...dialog("set", api.post)}
+        title="Point the account at Postern?"
+        description={`Each of its numbers that has no override of its own will come to Postern${
+          (current ?? route.application) ? `, in place of ${current ?? route.application}` : ""
+        }.`}
+        confirmLabel="Set override"
+      />
+      <ConfirmDialog
+        {...dialog("clear", api.delete)}
+        danger
+        title="Clear the account's override?"
+        description={`Each of its numbers that has no override of its own will go to the app's callback, which is ${route.application ?? "not set"}.`}
+        confirmLabel="Clear override"
+      />
+    </SheetSection>
+  );
+}

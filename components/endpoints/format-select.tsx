@@ -1,0 +1,20 @@
+import type { ComponentProps, ReactNode } from "react";
+import { Select } from "@/components/ui/input";
+import { type FormatName, FORMATS } from "@/lib/endpoints/schemas";
+
+export const FORMAT_HINTS: Record<FormatName | "cosend", string> = {
+  whabuzz: "Postern's envelope, signed in X-WhaBuzz-Signature.",
+  standard: "Postern's envelope, which any Standard Webhooks library can verify.",
+  cosend: "The message, contact or conversation as the API shows it, signed as Stripe signs.",
+  meta: "What Meta itself sends, for tools such as Chatwoot and n8n. Only events that came from Meta.",
+};
+
+export function FormatSelect(props: ComponentProps<"select">): ReactNode {
+  return (
+    <Select {...props}>
+      {FORMATS.map((format) => (
+        <option key={format}>{format}</option>
+      ))}
+    </Select>
+  );
+}

@@ -1,0 +1,57 @@
+import { Webhook } from "standardwebhooks";
+import { expect, test } from "vitest";
+import { textMessage } from "@/e2e/support/meta-bodies";
+import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
+import type { Arrival } from "@/e2e/support/receiver";
+
+// The library checks the timestamp against real time, so no test here moves the clock.
+const harness = sharedHarness({ queue: "PostgreSQL", env: { POSTERN_RETRY_SCHEDULE: "100ms" } });
+
+const verify = (secret: string, { text, headers }: Arrival): any =>
+  new Webhook(secret).verify(text, headers as Record<string, string>);
+
+test("standardwebhooks accepts the ping, a delivery, its retry under the same id, and a test", async () => {
+  const { api, post, addEndpoint, deliveryThat } = await openPipeline(harness);
+  const { receiver, secret, path } = await addEndpoint({ format: "Standard" });
+  receiver.onEvent = () => (receiver.arrivals.length === 1 ? 500 : 200);
+  await post(textMessage({ text: "Grüße 🙂" }));
+  const { event_id, attempts } = await deliveryThat({ status: "succeeded" });
+  await api("POST", `${path}/test`, {});
+
+  const [first, retry, tested] = receiver.arrivals as [Arrival, Arrival, Arrival];
+  expect(verify(secret, receiver.pings[0]!).type).toBe("webhook.verify");
+  for (const arrival of [first, retry])
+    expect([verify(secret, arrival).id, arrival.headers["webhook-id"]]).toEqual([event_id, event_id]);
+  expect(verify(secret, tested).test).toBe(true);
+  expect(attempts[1].request_headers["webhook-signature"]).toBe(retry.headers["webhook-signature"]);
+  expect(first.headers).not.toHaveProperty("x-whabuzz-signature");
+});
+
+test("both secrets verify during a rotation's overlap, and only the new one without it", async () => {
+  const { api, addEndpoint } = await openPipeline(harness);
+  const { receiver, secret: first, path } = await addEndpoint({ format: "standard" });
+  const rotate = async (overlap_hours: number) => {
+    const { body } = await api("POST", `${path}/rotate-secret`, { overlap_hours });
+    await api("POST", `${path}/test`, {});
+    return body.secret;
+  };
+  const [second, third] = [await rotate(1), await rotate(0)];
+  const [during, after] = receiver.arrivals as [Arrival, Arrival];
+  expect([verify(first, during), verify(second, during), verify(third, after)]).toHaveLength(3);
+  expect(() => verify(second, after)).toThrow();
+});
+
+test("a secret that is not plain base64 is refused, and a change of format replaces one", async () => {
+  const { api, post, addEndpoint, deliveryThat } = await openPipeline(harness);
+  const { receiver, path, url } = await addEndpoint({ secret: "not base64!" });
+  const refused = await api("POST", "/v1/webhooks", { url, format: "standard", secret: "not base64!" });
+  expect(refused.body.error.details.fields).toMatchObject([{ path: "secret" }]);
+  await post(textMessage());
+  const { id } = await deliveryThat({ status: "succeeded" });
+
+  const { secret } = (await api("PATCH", path, { format: "standard" })).body;
+  await api("POST", `${path}/test`, {});
+  expect(verify(secret, receiver.arrivals[1]!).test).toBe(true);
+  expect((await api("PATCH", path, { format: "meta" })).body).not.toHaveProperty("secret");
+  expect((await api("GET", `/v1/webhook-deliveries/${id}/body?attempt=1`)).text).toBe(receiver.arrivals[0]!.text);
+});
