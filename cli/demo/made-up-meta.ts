@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type GraphStandIn, startGraphStandIn } from "@/e2e/support/graph-stand-in";
+import type { SentMessage, StandInApp } from "@/e2e/support/graph/state";
+import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
+import { NUMBERS, PHOTO_ID, postOf } from "./conversations";
+
+export interface MadeUpMeta {
+  graph: GraphStandIn;
+  app: StandInApp;
+}
+
+/** A drawing of a lamp, as a PNG. */
+const PHOTO = "iVBORw0KGgoAAAANSUhEUgAAAPAAAACgAQMAAAAIFXMmAAAABlBMVEXi6PDZoDxjGVcuAAAAyklEQVR42u3WsQ3DIBCFYSMKSkZgFEZLRmMURqCkQDghhEBhsO7JRRLda7/ylw62jcfj/cfU/lyYsi4cUTaFE8q2cEb5VnhH+aX7HWNR2WEsK3uMVeWAsa4cMTaVE8a2csa49pwWPeG3zoquWTR2CMvGHmHVOCCsG0eETeOEsG2cEW49J0VP+KPHRdcsOjs6y86ezqpzoLPuHOlsOic6286Zzr3nYdETHvSo6JrFyI7KcmRPZTXy9KSH9QPPzMzMfPVf8XeZx/vePQDUSo80VK8BwwAAAABJRU5ErkJggg==";
+
+const TEMPLATE = {
+  id: "100000000000010",
+  name: "order_update",
+  language: "en_US",
+  status: "APPROVED",
+  category: "UTILITY",
+  components: [{ type: "BODY", text: "Hello {{1}}, your order {{2}} is on its way." }],
+};
+
+async function sendStatuses({ graph, app }: MadeUpMeta, { phoneNumberId, wamid, body }: SentMessage): Promise<void> {
+  const number = NUMBERS.find(({ phone_number_id }) => phone_number_id === phoneNumberId);
+  for (const status of ["sent", "delivered", "read"]) {
+    await sleep(800, undefined, { ref: false });
+    const timestamp = String(Math.floor(Date.now() / 1000));
+    await graph.deliver(app, postOf(number, { statuses: [{ id: wamid, status, timestamp, recipient_id: body.to }] }));
+  }
+}
+
+/** The stand-in for Meta, with one app, one account and its numbers. */
+export async function startMadeUpMeta(): Promise<MadeUpMeta> {
+  const graph = await startGraphStandIn();
+  const meta = { graph, app: graph.addApp() };
+  const account = graph.addAccount({ id: SAMPLE_WABA_ID, templates: [TEMPLATE] });
+  const names = ["Made-up shop", "Made-up bookings", "Made-up clinic"];
+  NUMBERS.forEach(({ phone_number_id: id, display_phone_number: digits }, index) => {
+    const displayNumber = digits.replace(/^1(\d{3})(\d{3})/, "+1 $1-$2-");
+    graph.addNumber(account, { id, displayNumber, name: names[index] });
+  });
+  graph.addMedia(Buffer.from(PHOTO, "base64"), "image/png", PHOTO_ID);
+  graph.onSend = (message) => void sendStatuses(meta, message);
+  return meta;
+}
