@@ -3,10 +3,12 @@ import { randomInt, randomUUID } from "node:crypto";
 import { sampleBody } from "@/lib/whatsapp/sample-body";
 import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
 
-const NUMBERS = [
+export const NUMBERS = [
   { display_phone_number: "12025550100", phone_number_id: "100000000000002" },
   { display_phone_number: "12025550101", phone_number_id: "100000000000003" },
+  { display_phone_number: "12025550102", phone_number_id: "100000000000004" },
 ];
+export const PHOTO_ID = "100000000000009";
 const NAMES = ["Amara", "Bruno", "Chen", "Dilnoza", "Émile", "Farah", "Goran", "Hana"];
 
 const text = (body: string): object => ({ type: "text", text: { body } });
@@ -15,7 +17,7 @@ const SCRIPTS: object[][] = [
   [text("Can I move my appointment to Friday?"), text("10:30 works"), text("See you then")],
   [
     text("The lamp arrived with a cracked shade"),
-    { type: "image", image: { id: "100000000000009", mime_type: "image/jpeg", caption: "Here it is" } },
+    { type: "image", image: { id: PHOTO_ID, mime_type: "image/png", caption: "Here it is" } },
     text("A replacement would be fine"),
   ],
   [text("¿Hacen envíos los sábados?"), text("Perfecto, gracias")],
@@ -51,15 +53,17 @@ const pick = <Item>(items: Item[]): Item => items[randomInt(items.length)] as It
 const newWamid = (): string => `wamid.DEMO${randomUUID().replaceAll("-", "").toUpperCase()}`;
 const timestamp = (): string => String(Math.floor(Date.now() / 1000));
 
+export function postOf(metadata: object | undefined, members: object): string {
+  const changes = [{ field: "messages", value: { messaging_product: "whatsapp", metadata, ...members } }];
+  return JSON.stringify({ object: "whatsapp_business_account", entry: [{ id: SAMPLE_WABA_ID, changes }] });
+}
+
 /** The POSTs of one chat: each message of the customer's, then the statuses of the business's reply. */
 function* conversation(): Generator<string, undefined> {
   const name = pick(NAMES);
   const customer = String(12025550150 + NAMES.indexOf(name));
   const metadata = pick(NUMBERS);
-  const post = (members: object): string => {
-    const changes = [{ field: "messages", value: { messaging_product: "whatsapp", metadata, ...members } }];
-    return JSON.stringify({ object: "whatsapp_business_account", entry: [{ id: SAMPLE_WABA_ID, changes }] });
-  };
+  const post = (members: object): string => postOf(metadata, members);
 
   for (const content of pick(SCRIPTS)) {
     yield post({

@@ -4,13 +4,13 @@ import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type IngestTarget, sendBody } from "@/cli/send/send-file";
 import { ROLES } from "@/cli/start/roles";
 import { startPostern } from "@/cli/start/start-postern";
 import { runUntilStopped } from "@/cli/system/run-until-stopped";
 import { listen } from "@/lib/infra/listen";
 import { readSettings, withoutSettings } from "@/lib/infra/settings";
 import { madeUpTraffic } from "./conversations";
+import { type MadeUpMeta, startMadeUpMeta } from "./made-up-meta";
 import { setUpDemo } from "./set-up-demo";
 
 const EMAIL = "demo@example.com";
@@ -36,11 +36,11 @@ async function choosePort(): Promise<number> {
   return chosen;
 }
 
-async function sendTraffic(source: IngestTarget, stopped: AbortSignal): Promise<void> {
+async function sendTraffic({ graph, app }: MadeUpMeta, stopped: AbortSignal): Promise<void> {
   let sent = 0;
   for (const body of madeUpTraffic()) {
     if (stopped.aborted) return;
-    await sendBody(source, body);
+    await graph.deliver(app, body.toString());
     if (++sent > OPENING_BODIES) await sleep(randomInt(200, 1500));
   }
 }
@@ -52,21 +52,25 @@ export async function demoCommand(): Promise<void> {
   const apiKey = randomBytes(24).toString("hex");
 
   await runUntilStopped(async () => {
+    const meta = await startMadeUpMeta();
     const environment = {
       // The user's own database, Redis and mail server must never see the demo.
       ...withoutSettings(process.env),
       ...DEMO_SETTINGS,
       PORT: String(await choosePort()),
       POSTERN_HOST: process.env.POSTERN_HOST,
+      POSTERN_GRAPH_URL: meta.graph.url,
       POSTERN_DATA_DIR: dataDir,
       POSTERN_ADMIN_PASSWORD: password,
       POSTERN_API_KEY: apiKey,
     };
     const postern = await startPostern(environment, ROLES);
     const traffic = new AbortController();
-    void sendTraffic(await setUpDemo(postern.settings.listenUrl, apiKey), traffic.signal);
+    await setUpDemo(postern.settings.listenUrl, apiKey, meta);
+    void sendTraffic(meta, traffic.signal);
     console.log(`
 The demo is running. Made-up conversations flow to one healthy and one flaky receiver.
+A stand-in plays Meta, with one number in each mode: inbox, forward and direct.
 
   Console   ${postern.settings.publicUrl}
   Email     ${EMAIL}

@@ -10,7 +10,8 @@ export interface MadeUpMeta {
 }
 
 /** A drawing of a lamp, as a PNG. */
-const PHOTO = "iVBORw0KGgoAAAANSUhEUgAAAPAAAACgAQMAAAAIFXMmAAAABlBMVEXi6PDZoDxjGVcuAAAAyklEQVR42u3WsQ3DIBCFYSMKSkZgFEZLRmMURqCkQDghhEBhsO7JRRLda7/ylw62jcfj/cfU/lyYsi4cUTaFE8q2cEb5VnhH+aX7HWNR2WEsK3uMVeWAsa4cMTaVE8a2csa49pwWPeG3zoquWTR2CMvGHmHVOCCsG0eETeOEsG2cEW49J0VP+KPHRdcsOjs6y86ezqpzoLPuHOlsOic6286Zzr3nYdETHvSo6JrFyI7KcmRPZTXy9KSH9QPPzMzMfPVf8XeZx/vePQDUSo80VK8BwwAAAABJRU5ErkJggg==";
+const PHOTO =
+  "iVBORw0KGgoAAAANSUhEUgAAAPAAAACgAQMAAAAIFXMmAAAABlBMVEXi6PDZoDxjGVcuAAAAyklEQVR42u3WsQ3DIBCFYSMKSkZgFEZLRmMURqCkQDghhEBhsO7JRRLda7/ylw62jcfj/cfU/lyYsi4cUTaFE8q2cEb5VnhH+aX7HWNR2WEsK3uMVeWAsa4cMTaVE8a2csa49pwWPeG3zoquWTR2CMvGHmHVOCCsG0eETeOEsG2cEW49J0VP+KPHRdcsOjs6y86ezqpzoLPuHOlsOic6286Zzr3nYdETHvSo6JrFyI7KcmRPZTXy9KSH9QPPzMzMfPVf8XeZx/vePQDUSo80VK8BwwAAAABJRU5ErkJggg==";
 
 const TEMPLATE = {
   id: "100000000000010",
@@ -21,12 +22,18 @@ const TEMPLATE = {
   components: [{ type: "BODY", text: "Hello {{1}}, your order {{2}} is on its way." }],
 };
 
-async function sendStatuses({ graph, app }: MadeUpMeta, { phoneNumberId, wamid, body }: SentMessage): Promise<void> {
+async function sendStatuses(
+  { graph, app }: MadeUpMeta,
+  { phoneNumberId, wamid, body }: SentMessage,
+): Promise<void> {
   const number = NUMBERS.find(({ phone_number_id }) => phone_number_id === phoneNumberId);
   for (const status of ["sent", "delivered", "read"]) {
     await sleep(800, undefined, { ref: false });
     const timestamp = String(Math.floor(Date.now() / 1000));
-    await graph.deliver(app, postOf(number, { statuses: [{ id: wamid, status, timestamp, recipient_id: body.to }] }));
+    await graph.deliver(
+      app,
+      postOf(number, { statuses: [{ id: wamid, status, timestamp, recipient_id: body.to }] }),
+    );
   }
 }
 

@@ -1,6 +1,6 @@
 import { createServer, type Server } from "node:http";
 
-/** A business's own server, for a direct number: it answers Meta's handshake and takes every POST. */
+/** A business's own server: it answers Meta's handshake and takes every POST. */
 export function createOwnServer(verifyToken: string): Server {
   return createServer((request, response) => {
     request.resume();

@@ -1,21 +1,32 @@
-import { randomBytes } from "node:crypto";
+import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import type { IngestTarget } from "@/cli/send/send-file";
 import { createSink, type SinkOptions } from "@/cli/sink/create-sink";
+import type { ImportResult } from "@/lib/connections/schemas";
 import { StartupError } from "@/lib/core/errors";
 import { listen } from "@/lib/infra/listen";
+import type { Source } from "@/lib/sources/schemas";
+import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
 import { flakyAnswer } from "./flaky-answer";
+import type { MadeUpMeta } from "./made-up-meta";
+import { createOwnServer } from "./own-server";
 
-/** Adds a source and two endpoints through the public API, and runs their receivers until the process ends. */
-export async function setUpDemo(baseUrl: string, apiKey: string): Promise<IngestTarget> {
-  async function create<Created>(path: string, body: object): Promise<Created> {
+const VERIFY_TOKEN = "demo";
+
+async function urlOf(receiver: Server, path: string): Promise<string> {
+  await listen(receiver, { host: "127.0.0.1", port: 0 });
+  return `http://127.0.0.1:${(receiver.address() as AddressInfo).port}${path}`;
+}
+
+/** Adds a source, a number in each mode and two endpoints through the public API, and runs their receivers. */
+export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }: MadeUpMeta): Promise<void> {
+  async function call<Answer>(method: string, path: string, body: object): Promise<Answer> {
     const response = await fetch(baseUrl + path, {
-      method: "POST",
+      method,
       headers: { Authorization: `Bearer ${apiKey}`, "Content-Type": "application/json" },
       body: JSON.stringify(body),
     });
     if (!response.ok) throw new StartupError(`The demo could not be set up: ${await response.text()}`);
-    return (await response.json()) as Created;
+    return (await response.json()) as Answer;
   }
 
   async function addEndpoint(
@@ -24,10 +35,8 @@ export async function setUpDemo(baseUrl: string, apiKey: string): Promise<Ingest
     answerTo: SinkOptions["answerTo"],
   ): Promise<void> {
     const secrets: string[] = [];
-    const receiver = createSink({ secrets, answerTo });
-    await listen(receiver, { host: "127.0.0.1", port: 0 });
-    const url = `http://127.0.0.1:${(receiver.address() as AddressInfo).port}${path}`;
-    secrets.push((await create<{ secret: string }>("/v1/webhooks", { url, description })).secret);
+    const url = await urlOf(createSink({ secrets, answerTo }), path);
+    secrets.push((await call<{ secret: string }>("POST", "/v1/webhooks", { url, description })).secret);
   }
 
   const started = Date.now();
@@ -36,10 +45,24 @@ export async function setUpDemo(baseUrl: string, apiKey: string): Promise<Ingest
     flakyAnswer(Number(seq), Date.now() - started),
   );
 
-  const secret = randomBytes(16).toString("hex");
-  const source = await create<{ ingest_url: string }>("/v1/sources", {
+  const source = await call<Source>("POST", "/v1/sources", {
     name: "Made-up shop",
-    app_secret: secret,
+    app_id: app.id,
+    app_secret: app.secret,
+    access_token: app.accessToken,
   });
-  return { url: source.ingest_url, secret };
+  await graph.setAppCallback(app, source.ingest_url, source.verify_token);
+  const account = { source_id: source.id, waba_id: SAMPLE_WABA_ID };
+  const {
+    connections: [direct, forward],
+  } = await call<ImportResult>("POST", "/v1/connections/import", account);
+  await call("PATCH", `/v1/connections/${forward?.id}`, {
+    mode: "forward",
+    destination_url: await urlOf(createOwnServer(VERIFY_TOKEN), "/bookings"),
+  });
+  await call("PATCH", `/v1/connections/${direct?.id}`, {
+    mode: "direct",
+    destination_url: await urlOf(createOwnServer(VERIFY_TOKEN), "/clinic"),
+    verify_token: VERIFY_TOKEN,
+  });
 }

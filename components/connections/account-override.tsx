@@ -8,7 +8,11 @@ import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { SheetSection } from "@/components/ui/row-sheet";
 import type { Connection } from "@/lib/connections/schemas";
 
-export function AccountOverride({ connection: { source_id, waba_id, route } }: { connection: Connection }): ReactNode {
+export function AccountOverride({
+  connection: { source_id, waba_id, route },
+}: {
+  connection: Connection;
+}): ReactNode {
   const [action, setAction] = useState<"set" | "clear">();
   const invalidate = useInvalidate();
   const path = `/v1/sources/${source_id}/accounts/${waba_id}/override`;

@@ -28,7 +28,10 @@ export function ConnectionActions({ connection, onDeleted }: ConnectionActionsPr
   // Undefined until the override has once failed to clear.
   const [force, setForce] = useState<boolean>();
   const invalidate = useInvalidate();
-  const dialog = (name: typeof action) => ({ open: action === name, onOpenChange: () => setAction(undefined) });
+  const dialog = (name: typeof action) => ({
+    open: action === name,
+    onOpenChange: () => setAction(undefined),
+  });
 
   async function remove(): Promise<void> {
     await api.delete(withQuery(`/v1/connections/${connection.id}`, { force })).catch((error: unknown) => {
@@ -59,7 +62,11 @@ export function ConnectionActions({ connection, onDeleted }: ConnectionActionsPr
         onConfirm={remove}
       >
         {force !== undefined && (
-          <Checkbox label="Delete it anyway, and leave the override at Meta" checked={force} onCheckedChange={setForce} />
+          <Checkbox
+            label="Delete it anyway, and leave the override at Meta"
+            checked={force}
+            onCheckedChange={setForce}
+          />
         )}
       </ConfirmDialog>
     </>

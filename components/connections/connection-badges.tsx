@@ -8,7 +8,23 @@ export function ModeBadge({ mode }: { mode: Mode }): ReactNode {
 }
 
 export function RouteBadge({ route }: { route: Route }): ReactNode {
-  if (route.in_sync === false) return <Badge dot tone="danger">Out of sync</Badge>;
-  if (route.check_error !== null) return <Badge dot tone="warning">Check failed</Badge>;
-  return route.in_sync ? <Badge dot tone="success">In sync</Badge> : <Badge dot>Not checked</Badge>;
+  if (route.in_sync === false)
+    return (
+      <Badge dot tone="danger">
+        Out of sync
+      </Badge>
+    );
+  if (route.check_error !== null)
+    return (
+      <Badge dot tone="warning">
+        Check failed
+      </Badge>
+    );
+  return route.in_sync ? (
+    <Badge dot tone="success">
+      In sync
+    </Badge>
+  ) : (
+    <Badge dot>Not checked</Badge>
+  );
 }

@@ -20,7 +20,11 @@ export function ConnectionSheet(selection: RowSelection): ReactNode {
   const query = useApiQuery<Connection>(
     `/v1/connections/${encodeURIComponent(selectedId ?? "")}`,
     {},
-    { enabled: selectedId !== null, staleTime: 0, refetchInterval: ({ state }) => (state.data ? 5000 : false) },
+    {
+      enabled: selectedId !== null,
+      staleTime: 0,
+      refetchInterval: ({ state }) => (state.data ? 5000 : false),
+    },
   );
   const shown = query.data;
   return (
@@ -28,7 +32,10 @@ export function ConnectionSheet(selection: RowSelection): ReactNode {
       {...selection}
       title={shown ? numberName(shown) : "Connection"}
       description={shown?.verified_name}
-      footer={shown && canOperate && <ConnectionActions key={shown.id} connection={shown} onDeleted={() => onSelect(null)} />}
+      footer={
+        shown &&
+        canOperate && <ConnectionActions key={shown.id} connection={shown} onDeleted={() => onSelect(null)} />
+      }
     >
       <QueryState query={query}>
         {(connection) => (
@@ -39,7 +46,9 @@ export function ConnectionSheet(selection: RowSelection): ReactNode {
             </SheetSection>
             {connection.mode === "direct" && <RelayResults connectionId={connection.id} />}
             <ConnectionFacts connection={connection} />
-            {canOperate && connection.route.checked_at !== null && <AccountOverride connection={connection} />}
+            {canOperate && connection.route.checked_at !== null && (
+              <AccountOverride connection={connection} />
+            )}
           </>
         )}
       </QueryState>

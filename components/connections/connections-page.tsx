@@ -44,15 +44,27 @@ const COLUMNS: Column<Connection>[] = [
     className: "font-mono text-xs text-muted",
     cell: ({ destination_url }) => <span className="block max-w-80 truncate">{destination_url ?? "–"}</span>,
   },
-  { header: "Account", hideBelow: "md", className: "font-mono text-xs text-muted", cell: ({ waba_id }) => waba_id },
+  {
+    header: "Account",
+    hideBelow: "md",
+    className: "font-mono text-xs text-muted",
+    cell: ({ waba_id }) => waba_id,
+  },
   { header: "Route", cell: ({ route }) => <RouteBadge route={route} /> },
 ];
 
 export function ConnectionsPage(): ReactNode {
   const canOperate = useCan("operate");
   const importing = useAddDialog();
-  const [{ mode, connection: selectedId }, setParams] = useQueryStates({ mode: parseAsList, connection: parseAsString });
-  const list = useCursorList<Connection>("/v1/connections", { mode }, { refetchInterval: 5000, staleTime: 0 });
+  const [{ mode, connection: selectedId }, setParams] = useQueryStates({
+    mode: parseAsList,
+    connection: parseAsString,
+  });
+  const list = useCursorList<Connection>(
+    "/v1/connections",
+    { mode },
+    { refetchInterval: 5000, staleTime: 0 },
+  );
   const select = (connection: string | null): void => void setParams({ connection });
   const clear = mode.length > 0 ? () => void setParams({ mode: null }) : undefined;
   const drifted = list.items.filter(({ route }) => route.in_sync === false);
@@ -75,13 +87,20 @@ export function ConnectionsPage(): ReactNode {
         <Callout
           tone="danger"
           title={`${formatCount(drifted.length, "number is", "numbers are")} out of sync`}
-          action={<Button onClick={() => select(drifted[0]?.id ?? null)}>See {numberName(drifted[0])}</Button>}
+          action={
+            <Button onClick={() => select(drifted[0]?.id ?? null)}>See {numberName(drifted[0])}</Button>
+          }
         >
           Meta is not sending messages where the mode needs them.
         </Callout>
       )}
       <FilterBar onClear={clear}>
-        <MultiSelectFilter label="Mode" options={MODE_OPTIONS} value={mode} onChange={(next) => void setParams({ mode: next })} />
+        <MultiSelectFilter
+          label="Mode"
+          options={MODE_OPTIONS}
+          value={mode}
+          onChange={(next) => void setParams({ mode: next })}
+        />
       </FilterBar>
       <ListCard
         list={list}
@@ -90,7 +109,8 @@ export function ConnectionsPage(): ReactNode {
             <NoMatchState noun="connections" onClear={clear} />
           ) : (
             <EmptyState icon={<Phone />} title="No numbers yet">
-              Import them from a WhatsApp Business account. A number also appears by itself with its first event.
+              Import them from a WhatsApp Business account. A number also appears by itself with its first
+              event.
             </EmptyState>
           )
         }

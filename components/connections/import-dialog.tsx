@@ -17,7 +17,11 @@ import type { ImportResult } from "@/lib/connections/schemas";
 import type { Source } from "@/lib/sources/schemas";
 
 export function ImportDialog(dialog: Pick<DialogProps, "open" | "onOpenChange">): ReactNode {
-  const query = useApiQuery<Page<Source>>("/v1/sources", { limit: 200 }, { enabled: dialog.open, staleTime: 0 });
+  const query = useApiQuery<Page<Source>>(
+    "/v1/sources",
+    { limit: 200 },
+    { enabled: dialog.open, staleTime: 0 },
+  );
   return (
     <Dialog
       {...dialog}
@@ -31,7 +35,10 @@ export function ImportDialog(dialog: Pick<DialogProps, "open" | "onOpenChange">)
           return sources.length > 0 ? (
             <ImportForm sources={sources} onDone={() => dialog.onOpenChange(false)} />
           ) : (
-            <Callout title="No source has an access token" action={<ButtonLink href="/sources">Open sources</ButtonLink>}>
+            <Callout
+              title="No source has an access token"
+              action={<ButtonLink href="/sources">Open sources</ButtonLink>}
+            >
               Postern needs one to ask Meta for your numbers.
             </Callout>
           );
@@ -71,7 +78,11 @@ function ImportForm({ sources, onDone }: { sources: Source[]; onDone: () => void
         hint="In Meta's app dashboard, under WhatsApp, API Setup."
         error={errors.waba_id?.message}
       >
-        <Input autoComplete="off" inputMode="numeric" {...form.register("waba_id", { required: "Paste the account's id." })} />
+        <Input
+          autoComplete="off"
+          inputMode="numeric"
+          {...form.register("waba_id", { required: "Paste the account's id." })}
+        />
       </Field>
       <FormError message={errors.root?.message} />
       <DialogFooter>

@@ -23,7 +23,11 @@ interface ModeValues {
   secret: string;
 }
 
-const OPTIONS = MODES.map((value) => ({ value, label: MODE_INFO[value].label, hint: MODE_INFO[value].summary }));
+const OPTIONS = MODES.map((value) => ({
+  value,
+  label: MODE_INFO[value].label,
+  hint: MODE_INFO[value].summary,
+}));
 
 function hasHandshake(mode: Mode, format: FormatName): boolean {
   return mode === "direct" || (mode === "forward" && format === "meta");
@@ -65,7 +69,14 @@ export function ModeForm({ connection, save }: ModeFormProps): ReactNode {
 
   return (
     <form noValidate onSubmit={submit} className="flex flex-col gap-4">
-      <RadioCards label="Mode" className="sm:grid-cols-3" options={OPTIONS} value={mode} onChange={choose} disabled={isSubmitting} />
+      <RadioCards
+        label="Mode"
+        className="sm:grid-cols-3"
+        options={OPTIONS}
+        value={mode}
+        onChange={choose}
+        disabled={isSubmitting}
+      />
       <ModeTrade connection={connection} mode={mode} />
       {mode !== "inbox" && (
         <div className="grid gap-4 sm:grid-cols-2">
@@ -75,7 +86,12 @@ export function ModeForm({ connection, save }: ModeFormProps): ReactNode {
             hint={`It must be running: ${hasHandshake(mode, format) ? "Meta's handshake is tried on it" : "it is pinged"} before anything changes.`}
             error={errors.destination_url?.message}
           >
-            <Input type="url" autoComplete="off" placeholder="https://example.com/webhooks/whatsapp" {...form.register("destination_url")} />
+            <Input
+              type="url"
+              autoComplete="off"
+              placeholder="https://example.com/webhooks/whatsapp"
+              {...form.register("destination_url")}
+            />
           </Field>
           {mode === "forward" && (
             <>

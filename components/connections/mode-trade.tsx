@@ -22,10 +22,17 @@ function Points({ title, icon, points }: { title: string; icon: ReactNode; point
 
 function warningsFor({ mode: from, route }: Connection, to: Mode): string[] {
   const warnings = [
-    from === "forward" && to !== "forward" && "The forwarding endpoint is deleted, and its unfinished deliveries are cancelled.",
-    from === "direct" && to !== "direct" && "The override is cleared: Meta stops calling your server, and Postern starts storing messages.",
+    from === "forward" &&
+      to !== "forward" &&
+      "The forwarding endpoint is deleted, and its unfinished deliveries are cancelled.",
+    from === "direct" &&
+      to !== "direct" &&
+      "The override is cleared: Meta stops calling your server, and Postern starts storing messages.",
     from !== "direct" && to === "direct" && "What is already stored stays until retention erases it.",
-    from !== "direct" && route.in_sync === false && route.phone_number && `This can replace the number's override to ${route.phone_number}.`,
+    from !== "direct" &&
+      route.in_sync === false &&
+      route.phone_number &&
+      `This can replace the number's override to ${route.phone_number}.`,
   ];
   return warnings.filter((warning) => typeof warning === "string");
 }

@@ -11,14 +11,25 @@ export const MODE_INFO: Record<Mode, ModeInfo> = {
   inbox: {
     label: "Inbox",
     summary: "Postern stores everything.",
-    keeps: ["Every event, and the inbox", "Retries, inspector and replay for your endpoints", "Sending through Postern"],
+    keeps: [
+      "Every event, and the inbox",
+      "Retries, inspector and replay for your endpoints",
+      "Sending through Postern",
+    ],
     givesUp: ["Message content is on Postern's disk until retention erases it"],
   },
   forward: {
     label: "Forward",
     summary: "Stored, and sent on to your server.",
-    keeps: ["Every event, and the inbox", "Retries, inspector and replay for your server", "Sending through Postern"],
-    givesUp: ["Message content is on Postern's disk until retention erases it", "One of the workspace's endpoints"],
+    keeps: [
+      "Every event, and the inbox",
+      "Retries, inspector and replay for your server",
+      "Sending through Postern",
+    ],
+    givesUp: [
+      "Message content is on Postern's disk until retention erases it",
+      "One of the workspace's endpoints",
+    ],
   },
   direct: {
     label: "Direct",

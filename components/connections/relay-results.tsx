@@ -32,19 +32,32 @@ const COLUMNS: Column<Relay>[] = [
     cell: ({ fields, result, explanation }) => (
       <span className="block py-1">
         <span className="block truncate font-mono text-xs">{fields.join(", ")}</span>
-        {result !== "relayed" && <span className="block text-xs whitespace-normal text-muted">{explanation}</span>}
+        {result !== "relayed" && (
+          <span className="block text-xs whitespace-normal text-muted">{explanation}</span>
+        )}
       </span>
     ),
   },
   { header: "Size", align: "right", hideBelow: "sm", cell: ({ size_bytes }) => formatBytes(size_bytes) },
-  { header: "Time", align: "right", className: "text-muted", cell: ({ created_at }) => <RelativeTime value={created_at} /> },
+  {
+    header: "Time",
+    align: "right",
+    className: "text-muted",
+    cell: ({ created_at }) => <RelativeTime value={created_at} />,
+  },
 ];
 
 export function RelayResults({ connectionId }: { connectionId: string }): ReactNode {
-  const list = useCursorList<Relay>(`/v1/connections/${connectionId}/relays`, { limit: 5 }, { refetchInterval: 3000 });
+  const list = useCursorList<Relay>(
+    `/v1/connections/${connectionId}/relays`,
+    { limit: 5 },
+    { refetchInterval: 3000 },
+  );
   return (
     <SheetSection title="Relayed from memory">
-      <p className="text-muted">What still reaches Postern for this number. This is all that is kept of it.</p>
+      <p className="text-muted">
+        What still reaches Postern for this number. This is all that is kept of it.
+      </p>
       <ListCard list={list} empty={<p className="p-4 text-muted">Nothing has needed relaying yet.</p>}>
         <DataTable label="Relays" columns={COLUMNS} rows={list.items} rowId={({ id }) => id} />
       </ListCard>

@@ -28,7 +28,9 @@ function Stop({ name, detail, look = "plain" }: StopProps): ReactNode {
   return (
     <div className={cn("rounded-md border px-3 py-2", LOOKS[look])}>
       <p className="font-medium">{name}</p>
-      {detail && <p className={cn("text-xs wrap-anywhere", detail.startsWith("http") && "font-mono")}>{detail}</p>}
+      {detail && (
+        <p className={cn("text-xs wrap-anywhere", detail.startsWith("http") && "font-mono")}>{detail}</p>
+      )}
     </div>
   );
 }
@@ -54,8 +56,15 @@ function Picture({ caption, children }: { caption: string; children: ReactNode }
 
 function arrivalOf({ mode, source_id, route }: Connection): StopProps {
   if (route.in_sync) return { name: mode === "direct" ? "Your server" : "Postern", look: "right" };
-  if (route.url_in_force === null || route.app_subscribed === false) return { name: "Nowhere", look: "wrong" };
-  return { name: route.url_in_force.includes(`/ingest/${source_id}`) && mode === "direct" ? "Postern, which relays it" : "Somewhere else", look: "wrong" };
+  if (route.url_in_force === null || route.app_subscribed === false)
+    return { name: "Nowhere", look: "wrong" };
+  return {
+    name:
+      route.url_in_force.includes(`/ingest/${source_id}`) && mode === "direct"
+        ? "Postern, which relays it"
+        : "Somewhere else",
+    look: "wrong",
+  };
 }
 
 function Levels({ route }: { route: Route }): ReactNode {
@@ -96,7 +105,11 @@ function InForce({ connection }: { connection: Connection }): ReactNode {
   );
 }
 
-function Wanted({ connection: { mode, route, destination_url, format } }: { connection: Connection }): ReactNode {
+function Wanted({
+  connection: { mode, route, destination_url, format },
+}: {
+  connection: Connection;
+}): ReactNode {
   const isDirect = mode === "direct";
   return (
     <Picture caption={`The route that ${MODE_INFO[mode].label.toLowerCase()} mode needs`}>
@@ -104,8 +117,8 @@ function Wanted({ connection: { mode, route, destination_url, format } }: { conn
       <Stop name={isDirect ? "Your server" : "Postern"} detail={route.wanted_url} look="wanted" />
       {isDirect ? (
         <p className="mt-3 text-xs text-muted">
-          Template and account events ignore overrides and go to the app&apos;s callback. If that is Postern, it
-          relays them to your server from memory.
+          Template and account events ignore overrides and go to the app&apos;s callback. If that is Postern,
+          it relays them to your server from memory.
         </p>
       ) : (
         <>

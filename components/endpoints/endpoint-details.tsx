@@ -1,3 +1,4 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Callout } from "@/components/ui/callout";
@@ -7,6 +8,7 @@ import { Description, DescriptionList } from "@/components/ui/description-list";
 import { formatNumber } from "@/components/ui/format";
 import { Countdown, Time } from "@/components/ui/time";
 import type { Endpoint } from "@/lib/endpoints/schemas";
+import { hasRaw } from "./format-select";
 import { VerificationSnippet } from "./verification-snippet";
 import { VerifyStatus } from "./verify-status";
 
@@ -40,7 +42,24 @@ export function EndpointConfiguration({ endpoint }: { endpoint: Endpoint }): Rea
         <Description term="Format">
           <span className="font-mono text-xs">{endpoint.format}</span>
         </Description>
-        <Description term="Meta's raw body">{endpoint.include_raw ? "Included" : "Left out"}</Description>
+        {endpoint.verify_token !== null && (
+          <Description term="Verify token">
+            <CopyId value={endpoint.verify_token} />
+          </Description>
+        )}
+        {endpoint.connection_id !== null && (
+          <Description term="Forwards for">
+            <Link
+              className="text-accent underline"
+              href={`/connections?connection=${endpoint.connection_id}`}
+            >
+              A number&apos;s connection
+            </Link>
+          </Description>
+        )}
+        {hasRaw(endpoint.format) && (
+          <Description term="Meta's raw body">{endpoint.include_raw ? "Included" : "Left out"}</Description>
+        )}
         <Description term="Custom headers">
           <Tags values={Object.keys(endpoint.headers)} none="None" />
         </Description>

@@ -1,7 +1,7 @@
 "use client";
 
 import { useState, type ReactNode } from "react";
-import { Controller, useForm } from "react-hook-form";
+import { Controller, useForm, useWatch } from "react-hook-form";
 import { useSubmit } from "@/components/api/use-submit";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
@@ -13,6 +13,7 @@ import type { Endpoint } from "@/lib/endpoints/schemas";
 import { EndpointOptions, OPTION_NAMES } from "./endpoint-options";
 import { requestOf, valuesOf } from "./endpoint-values";
 import { EventPicker } from "./event-picker";
+import { FORMAT_HINTS, FormatSelect } from "./format-select";
 
 interface EndpointFormProps {
   /** Left out for a new one. */
@@ -24,6 +25,7 @@ export function EndpointForm({ endpoint, save }: EndpointFormProps): ReactNode {
   const form = useForm({ defaultValues: valuesOf(endpoint) });
   const { errors, isSubmitting } = form.formState;
   const submit = useSubmit(form, (values) => save(requestOf(values)));
+  const format = useWatch({ control: form.control, name: "format" });
   const [showsOptions, setShowsOptions] = useState(false);
 
   return (
@@ -47,6 +49,18 @@ export function EndpointForm({ endpoint, save }: EndpointFormProps): ReactNode {
       <Field optional label="Description" error={errors.description?.message}>
         <Input autoComplete="off" {...form.register("description")} />
       </Field>
+      <Field label="Format" hint={FORMAT_HINTS[format]} error={errors.format?.message}>
+        <FormatSelect {...form.register("format")} />
+      </Field>
+      {format === "meta" && (
+        <Field
+          label="Verify token"
+          hint="What the receiver expects in Meta's handshake. If it checks signatures with your app secret, make that the signing secret."
+          error={errors.verify_token?.message}
+        >
+          <Input autoComplete="off" spellCheck={false} {...form.register("verify_token")} />
+        </Field>
+      )}
       <FieldGroup label="Events" error={errors.event_types?.message}>
         <Controller
           control={form.control}

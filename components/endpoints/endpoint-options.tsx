@@ -8,6 +8,7 @@ import { Switch } from "@/components/ui/switch";
 import { MASK } from "@/lib/endpoints/custom-headers";
 import { DEFAULT_MAX_CONCURRENCY } from "@/lib/endpoints/schemas";
 import { checkHeaderLines, type EndpointValues, numbersIn } from "./endpoint-values";
+import { hasRaw } from "./format-select";
 
 export const OPTION_NAMES = [
   "phone_number_ids",
@@ -26,7 +27,10 @@ export function EndpointOptions({
 }): ReactNode {
   const { control, register } = form;
   const { errors } = useFormState({ control });
-  const [numbers, includeRaw] = useWatch({ control, name: ["phone_number_ids", "include_raw"] });
+  const [numbers, includeRaw, format] = useWatch({
+    control,
+    name: ["phone_number_ids", "include_raw", "format"],
+  });
   return (
     <div className="grid gap-4 sm:grid-cols-2 *:sm:col-span-2">
       <Field
@@ -37,12 +41,14 @@ export function EndpointOptions({
       >
         <Input autoComplete="off" {...register("phone_number_ids")} />
       </Field>
-      <Switch
-        label="Include Meta's raw body"
-        hint="It can reach 3 MB, and can show the events of other numbers."
-        checked={includeRaw ?? numbersIn(numbers).length === 0}
-        onCheckedChange={(checked) => form.setValue("include_raw", checked)}
-      />
+      {hasRaw(format) && (
+        <Switch
+          label="Include Meta's raw body"
+          hint="It can reach 3 MB, and can show the events of other numbers."
+          checked={includeRaw ?? numbersIn(numbers).length === 0}
+          onCheckedChange={(checked) => form.setValue("include_raw", checked)}
+        />
+      )}
       <Field
         optional
         label="Custom headers"

@@ -1,10 +1,12 @@
 import { typedNumber } from "@/components/api/use-submit";
-import type { Endpoint } from "@/lib/endpoints/schemas";
+import type { Endpoint, FormatName } from "@/lib/endpoints/schemas";
 
 /** An endpoint as its form holds it. */
 export interface EndpointValues {
   url: string;
   description: string;
+  format: FormatName;
+  verify_token: string;
   event_types: string[];
   phone_number_ids: string;
   /** Null follows the numbers: raw is included unless the endpoint is limited to some. */
@@ -20,6 +22,8 @@ export function valuesOf(endpoint?: Endpoint): EndpointValues {
   return {
     url: endpoint?.url ?? "",
     description: endpoint?.description ?? "",
+    format: endpoint?.format ?? "whabuzz",
+    verify_token: endpoint?.verify_token ?? "",
     event_types: endpoint?.event_types ?? ["*"],
     phone_number_ids: endpoint?.phone_number_ids.join(", ") ?? "",
     include_raw: rawIsUnusual ? endpoint.include_raw : null,
@@ -62,6 +66,7 @@ export function requestOf(values: EndpointValues): object {
     headers: Object.fromEntries(headersIn(values.headers)),
     max_concurrency: typedNumber(values.max_concurrency),
     rate_limit_per_second: typedNumber(values.rate_limit_per_second),
+    verify_token: (values.format === "meta" && values.verify_token.trim()) || undefined,
     secret: values.secret.trim() || undefined,
   };
 }

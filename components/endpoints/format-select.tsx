@@ -9,6 +9,10 @@ export const FORMAT_HINTS: Record<FormatName | "cosend", string> = {
   meta: "What Meta itself sends, for tools such as Chatwoot and n8n. Only events that came from Meta.",
 };
 
+export function hasRaw(format: FormatName): boolean {
+  return format === "whabuzz" || format === "standard";
+}
+
 export function FormatSelect(props: ComponentProps<"select">): ReactNode {
   return (
     <Select {...props}>

@@ -75,7 +75,11 @@ function RotationForm({
       )}
       <Field
         label="Keep signing with the old secret too"
-        hint="Give your receiver the new secret before this time is up."
+        hint={
+          endpoint.format === "meta"
+            ? "Meta's header holds one signature, the new one, so most receivers need the new secret at once. Refused events are retried."
+            : "Give your receiver the new secret before this time is up."
+        }
         error={errors.overlap_hours?.message}
       >
         <Select {...form.register("overlap_hours")}>

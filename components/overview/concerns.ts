@@ -1,6 +1,8 @@
+import { numberName } from "@/components/connections/modes";
 import { endpointName } from "@/components/endpoints/use-endpoints";
 import { formatCount, formatDuration, formatNumber } from "@/components/ui/format";
 import { type EndpointHealth, SIGNATURE_FAILURES_TO_ALERT, type Status } from "@/lib/alerts/schemas";
+import type { Connection } from "@/lib/connections/schemas";
 import { MINUTE, SECOND } from "@/lib/core/clock";
 import type { Endpoint } from "@/lib/endpoints/schemas";
 import type { Source } from "@/lib/sources/schemas";
@@ -9,6 +11,7 @@ import type { Source } from "@/lib/sources/schemas";
 const KINDS = [
   "signatures",
   "workers",
+  "route",
   "circuit",
   "dead",
   "silent",
@@ -35,6 +38,7 @@ export interface Situation {
   status: Status;
   endpoints: Endpoint[];
   sources: Source[];
+  connections: Connection[];
 }
 
 type Maybe = Concern | false;
@@ -92,6 +96,23 @@ function sourceConcerns(source: Source, now: number): Maybe[] {
       action,
     },
   ];
+}
+
+function routeConcern(connection: Connection): Maybe {
+  const { id: subjectId, route } = connection;
+  const action = { label: "See the route", href: `/connections?connection=${subjectId}` };
+  const about = { kind: "route", subjectId, action } as const;
+  const name = numberName(connection);
+  if (route.problem !== null)
+    return { ...about, tone: "danger", title: `The route of ${name} is out of sync`, remedy: route.problem };
+  return (
+    route.check_error !== null && {
+      ...about,
+      tone: "warning",
+      title: `The route of ${name} cannot be checked`,
+      remedy: route.check_error,
+    }
+  );
 }
 
 function deadConcern(endpoint: Endpoint, { dead, replays_waiting: replaying }: EndpointHealth): Maybe {
@@ -152,12 +173,13 @@ function flowConcern(endpoint: Endpoint, health: EndpointHealth | undefined): Ma
   );
 }
 
-export function findConcerns({ status, endpoints, sources }: Situation, now: number): Concern[] {
+export function findConcerns({ status, endpoints, sources, connections }: Situation, now: number): Concern[] {
   const urgency = ({ tone, kind }: Concern): number =>
     ["danger", "warning", "neutral"].indexOf(tone) * KINDS.length + KINDS.indexOf(kind);
   return [
     ...systemConcerns(status),
     ...sources.flatMap((source) => sourceConcerns(source, now)),
+    ...connections.map(routeConcern),
     ...endpoints.flatMap((endpoint) => {
       const health = status.endpoints.find(({ endpoint_id }) => endpoint_id === endpoint.id);
       return [flowConcern(endpoint, health), health !== undefined && deadConcern(endpoint, health)];

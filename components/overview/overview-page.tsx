@@ -11,6 +11,7 @@ import { StatsCharts } from "@/components/stats/stats-charts";
 import { useStats } from "@/components/stats/use-stats";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/query-state";
+import type { Connection } from "@/lib/connections/schemas";
 import type { Source } from "@/lib/sources/schemas";
 import type { Situation } from "./concerns";
 import { FirstRun } from "./first-run";
@@ -22,12 +23,24 @@ function useSituation(): { data: Situation | undefined; error: Error | null; ref
   const status = useStatus();
   const endpoints = useEndpoints({ ...LIVE, staleTime: 0 });
   const sources = useApiQuery<Page<Source>>("/v1/sources", { limit: 200 }, LIVE);
+  const connections = useApiQuery<Page<Connection>>(
+    "/v1/connections",
+    { limit: 200 },
+    { refetchInterval: 30_000 },
+  );
   return {
     data: status.data &&
       endpoints.data &&
-      sources.data && { status: status.data, endpoints: endpoints.data.data, sources: sources.data.data },
-    error: status.error ?? endpoints.error ?? sources.error,
-    refetch: () => Promise.all([status.refetch(), endpoints.refetch(), sources.refetch()]),
+      sources.data &&
+      connections.data && {
+        connections: connections.data.data,
+        status: status.data,
+        endpoints: endpoints.data.data,
+        sources: sources.data.data,
+      },
+    error: status.error ?? endpoints.error ?? sources.error ?? connections.error,
+    refetch: () =>
+      Promise.all([status.refetch(), endpoints.refetch(), sources.refetch(), connections.refetch()]),
   };
 }
 

@@ -3,6 +3,7 @@ import {
   BookOpen,
   Braces,
   Gauge,
+  Phone,
   RadioTower,
   RotateCcw,
   Send,
@@ -24,6 +25,7 @@ export const MAIN_PAGES: Destination[] = [
   { href: "/endpoints", label: "Endpoints", icon: Webhook },
   { href: "/replays", label: "Replays", icon: RotateCcw },
   { href: "/sources", label: "Sources", icon: RadioTower },
+  { href: "/connections", label: "Connections", icon: Phone },
   { href: "/settings", label: "Settings", icon: Settings },
 ];
 

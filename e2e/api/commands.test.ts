@@ -114,7 +114,10 @@ test(
     const list = async (path: string) =>
       (await (await fetch(url + path, { headers: { authorization: `Bearer ${key}` } })).json()).data;
 
-    expect((await list("/v1/webhooks")).map(({ status }) => status)).toEqual(["active", "active"]);
+    expect((await list("/v1/webhooks")).map(({ status }) => status)).toEqual(["active", "active", "active"]);
+    expect(await list("/v1/connections")).toMatchObject(
+      ["direct", "forward", "inbox"].map((mode) => ({ mode, route: { in_sync: true } })),
+    );
     for (const path of [
       "/v1/webhook-deliveries?status=succeeded",
       "/v1/webhook-deliveries?status=failed",

@@ -10,10 +10,22 @@ async function addAccount({ graph }: Product, workspace: Workspace) {
   const app = graph.addApp();
   const account = graph.addAccount();
   const number = graph.addNumber(account, { displayNumber: NUMBER });
-  const source = await workspace.addSource({ app_id: app.id, app_secret: app.secret, access_token: app.accessToken });
+  const source = await workspace.addSource({
+    app_id: app.id,
+    app_secret: app.secret,
+    access_token: app.accessToken,
+  });
   await graph.setAppCallback(app, source.ingest_url, source.verify_token);
-  const importNumbers = () => workspace.api("POST", "/v1/connections/import", { source_id: source.id, waba_id: account.id });
-  return { app, account, number, source, importNumbers, to: { wabaId: account.id, phoneNumberId: number.id } };
+  const importNumbers = () =>
+    workspace.api("POST", "/v1/connections/import", { source_id: source.id, waba_id: account.id });
+  return {
+    app,
+    account,
+    number,
+    source,
+    importNumbers,
+    to: { wabaId: account.id, phoneNumberId: number.id },
+  };
 }
 
 async function openNumber(page: Page) {
@@ -26,7 +38,12 @@ async function chooseMode(page: Page, label: string) {
   await page.getByRole("radio", { name: label }).click();
 }
 
-test("a number is imported, and goes from inbox to forward to direct and back", async ({ page, product, workspace, receiver }) => {
+test("a number is imported, and goes from inbox to forward to direct and back", async ({
+  page,
+  product,
+  workspace,
+  receiver,
+}) => {
   const { app, account, number, source, to } = await addAccount(product, workspace);
   await page.goto("/connections");
   await expect(page.getByText("No numbers yet")).toBeVisible();
@@ -66,7 +83,12 @@ test("a number is imported, and goes from inbox to forward to direct and back", 
   expect(number.overrides.size).toBe(0);
 });
 
-test("drift is shown with its remedy, and mended by a repair or by the account's override", async ({ page, product, workspace, receiver }) => {
+test("drift is shown with its remedy, and mended by a repair or by the account's override", async ({
+  page,
+  product,
+  workspace,
+  receiver,
+}) => {
   const { app, number, importNumbers } = await addAccount(product, workspace);
   await importNumbers();
   const theirs = { url: receiver.url, verifyToken: "theirs" };
@@ -84,7 +106,9 @@ test("drift is shown with its remedy, and mended by a repair or by the account's
   await expect(sheet).toContainText("Somewhere else");
   await sheet.getByRole("button", { name: "Point the account at Postern" }).click();
   await page.getByRole("button", { name: "Set override" }).click();
-  await expect(sheet.getByRole("listitem").filter({ hasText: "In force" })).toContainText("Account's override");
+  await expect(sheet.getByRole("listitem").filter({ hasText: "In force" })).toContainText(
+    "Account's override",
+  );
 });
 
 test("a viewer sees the route and none of the controls", async ({ page, product, workspace }) => {
@@ -93,10 +117,15 @@ test("a viewer sees the route and none of the controls", async ({ page, product,
   await page.goto("/connections");
   const sheet = await openNumber(page);
   await expect(sheet.getByRole("figure")).toHaveCount(2);
-  await expect(sheet.getByRole("button", { name: /Change mode|Check now|Delete|Point the account/ })).toHaveCount(0);
+  await expect(
+    sheet.getByRole("button", { name: /Change mode|Check now|Delete|Point the account/ }),
+  ).toHaveCount(0);
 });
 
-test("an endpoint is added in the meta format, and gets a new secret for the standard one", async ({ page, receiver }) => {
+test("an endpoint is added in the meta format, and gets a new secret for the standard one", async ({
+  page,
+  receiver,
+}) => {
   await page.goto("/endpoints");
   await page.getByRole("button", { name: "Add endpoint" }).click();
   const dialog = page.getByRole("dialog");

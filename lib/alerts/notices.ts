@@ -120,12 +120,12 @@ export function otherNotice(finding: Exclude<Finding, AboutEndpoint>): Notice {
       return {
         title: `The webhook route of ${finding.number} has changed at Meta`,
         summary: "Meta no longer sends this number's events where its mode needs them.",
-        remedy: "Find out who changed the callback, then apply the connection's mode again.",
+        remedy: "Find out who changed the callback, then repair the connection's route.",
         facts: [
           ["Should go to", finding.expectedUrl],
           ["Goes to", finding.actualUrl ?? "nowhere"],
         ],
-        action: { label: "Open connections", path: "/connections" },
+        action: { label: "Open the connection", path: `/connections?connection=${finding.subjectId}` },
       };
   }
 }

@@ -15,9 +15,16 @@ test.each(types.map((type, index) => [type, index] as const))(
   "%s, cut from a batch, is the POST that Meta would have sent for it alone",
   (_, index) => {
     const fact = splitBody(batch, now).facts[index]!;
-    const stored = { ...storedIdentifiers(fact, "evt_1"), id: "evt_1", type: fact.type, seq: 1, isTest: false };
+    const stored = {
+      ...storedIdentifiers(fact, "evt_1"),
+      id: "evt_1",
+      type: fact.type,
+      seq: 1,
+      isTest: false,
+    };
     const event = { ...stored, createdAt: now, receivedAt: now, data: Buffer.from(fact.data) };
-    const entriesFrom = (raw: Buffer | null) => JSON.parse(Buffer.from(metaBody(event, raw)).toString()).entry;
+    const entriesFrom = (raw: Buffer | null) =>
+      JSON.parse(Buffer.from(metaBody(event, raw)).toString()).entry;
     expect(entriesFrom(batch)).toEqual([entries[index]]);
     expect(entriesFrom(null)[0].changes).toEqual(entries[index].changes);
   },

@@ -21,20 +21,32 @@ const options = { format: "meta", secret, verify_token: "my token" };
 
 /** A bot as its library's authors meant it to be written. It only listens, and so never calls Meta. */
 async function addBot({ addReceiver }: Pipeline) {
-  const bot = new WhatsAppAPI({ token: "unused", appSecret: secret, webhookVerifyToken: "my token", v: "v25.0" });
+  const bot = new WhatsAppAPI({
+    token: "unused",
+    appSecret: secret,
+    webhookVerifyToken: "my token",
+    v: "v25.0",
+  });
   const heard: unknown[] = [];
-  bot.on.message = ({ message, name }) => void heard.push([name, message.type === "text" && message.text.body]);
+  bot.on.message = ({ message, name }) =>
+    void heard.push([name, message.type === "text" && message.text.body]);
   bot.on.status = ({ status }) => void heard.push(status);
   const receiver = await addReceiver();
   receiver.onPing = async ({ path }) => {
     try {
-      return { status: 200, body: bot.get(Object.fromEntries(new URL(path, receiver.url).searchParams) as any) };
+      return {
+        status: 200,
+        body: bot.get(Object.fromEntries(new URL(path, receiver.url).searchParams) as any),
+      };
     } catch {
       return 403;
     }
   };
   receiver.onEvent = ({ json, text, headers }) =>
-    bot.post(json, text, String(headers["x-hub-signature-256"])).then(() => 200, () => 401);
+    bot.post(json, text, String(headers["x-hub-signature-256"])).then(
+      () => 200,
+      () => 401,
+    );
   return { receiver, heard };
 }
 
@@ -54,8 +66,15 @@ test("whatsapp-api-js passes the handshake, and verifies and understands each ev
   await api("PATCH", path, { verify_token: "my token" });
   expect((await api("POST", `${path}/verify`)).body.status).toBe("active");
 
-  const [zoe, li] = [{ from: "1", name: "Zoë", text: "a/b \\/ 🙂" }, { from: "2", name: "李", text: "hi" }];
-  const members = { contacts: [li, zoe].map(contactItem), messages: [zoe, li].map(messageItem), statuses: [statusItem()] };
+  const [zoe, li] = [
+    { from: "1", name: "Zoë", text: "a/b \\/ 🙂" },
+    { from: "2", name: "李", text: "hi" },
+  ];
+  const members = {
+    contacts: [li, zoe].map(contactItem),
+    messages: [zoe, li].map(messageItem),
+    statuses: [statusItem()],
+  };
   await post(bodyOf({ id: WABA_ID, changes: [{ field: "messages", value: numberValue(members) }] }));
   await waitForDeliveries("status=succeeded", 3);
   expect(heard).toEqual(expect.arrayContaining([["Zoë", zoe.text], ["李", "hi"], "delivered"]));
@@ -85,10 +104,20 @@ test.each([`${JSON.stringify(JSON.parse(textMessage()), null, 3)}\r\n`, '{"not":
 test("an endpoint limited to a number sees nothing of the others in the same POST", async () => {
   const { post, addEndpoint, deliveryThat } = await openPipeline(harness);
   const { receiver } = await addEndpoint({ ...options, phone_number_ids: ["1"], include_raw: true });
-  const [mine, theirs] = ["1", "2"].map((id) => ({ field: "messages", value: numberValue({ messages: [messageItem()] }, id) }));
-  await post(bodyOf({ id: WABA_ID, time: 7, stray: "theirs", changes: [theirs, mine] }, { id: "9", changes: [theirs] }));
+  const [mine, theirs] = ["1", "2"].map((id) => ({
+    field: "messages",
+    value: numberValue({ messages: [messageItem()] }, id),
+  }));
+  await post(
+    bodyOf(
+      { id: WABA_ID, time: 7, stray: "theirs", changes: [theirs, mine] },
+      { id: "9", changes: [theirs] },
+    ),
+  );
   await deliveryThat({ status: "succeeded" });
-  expect(receiver.arrivals.map(({ json }) => json)).toEqual([JSON.parse(bodyOf({ id: WABA_ID, time: 7, changes: [mine] }))]);
+  expect(receiver.arrivals.map(({ json }) => json)).toEqual([
+    JSON.parse(bodyOf({ id: WABA_ID, time: 7, changes: [mine] })),
+  ]);
 });
 
 test("an event whose POST has been erased is rebuilt from its data, long numbers intact", async () => {

@@ -53,5 +53,7 @@ test("a secret that is not plain base64 is refused, and a change of format repla
   await api("POST", `${path}/test`, {});
   expect(verify(secret, receiver.arrivals[1]!).test).toBe(true);
   expect((await api("PATCH", path, { format: "meta" })).body).not.toHaveProperty("secret");
-  expect((await api("GET", `/v1/webhook-deliveries/${id}/body?attempt=1`)).text).toBe(receiver.arrivals[0]!.text);
+  expect((await api("GET", `/v1/webhook-deliveries/${id}/body?attempt=1`)).text).toBe(
+    receiver.arrivals[0]!.text,
+  );
 });
