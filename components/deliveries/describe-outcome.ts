@@ -12,6 +12,7 @@ const WAITS: Record<NonNullable<Delivery["waiting_for"]>, string> = {
 
 const CANCELLATIONS: Record<CancelReason, string> = {
   not_in_format: "The endpoint changed to a format that has no such event.",
+  contact_erased: "The contact that its event was about was erased.",
   endpoint_deleted: "Its endpoint was deleted.",
   replay_succeeded: "A replay of the same event reached the endpoint, so this chain was no longer needed.",
   replay_cancelled: "The replay that it belonged to was cancelled.",

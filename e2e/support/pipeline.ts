@@ -1,6 +1,7 @@
 import { beforeAll, expect, onTestFinished } from "vitest";
 import { handleIngestPost } from "@/lib/api/handle-ingest";
 import { sweep } from "@/lib/deliveries/sweep";
+import { startInbox } from "@/lib/inbox/projection/follower";
 import type { Services } from "@/lib/infra/services";
 import { signAsMeta } from "@/lib/signing/meta-signature";
 import { startWorkers } from "@/workers/start-workers";
@@ -15,6 +16,8 @@ const APP_SECRET = "an-app-secret-for-tests";
 interface SharedOptions extends HarnessOptions {
   /** Also runs a worker, on this queue. */
   queue?: (typeof QUEUE_BACKENDS)[number];
+  /** Also runs the inbox, which raises events of its own. Deliveries in the cosend format wait for it. */
+  inbox?: boolean;
 }
 
 export async function addWorker(harness: Harness) {
@@ -24,12 +27,13 @@ export async function addWorker(harness: Harness) {
 }
 
 /** One harness for the tests of a file or a `describe`. */
-export function sharedHarness({ queue, env, ...options }: SharedOptions = {}) {
+export function sharedHarness({ queue, inbox, env, ...options }: SharedOptions = {}) {
   const harness = {} as Harness;
   beforeAll(async () => {
     const redis = queue === "Redis" ? await startRedis() : undefined;
     Object.assign(harness, await startHarness({ ...options, env: { REDIS_URL: redis?.url, ...env } }));
     if (queue) await addWorker(harness);
+    if (inbox) harness.onStop(startInbox(harness.addServices()).stop);
     return async () => {
       await harness.stop();
       await redis?.stop();

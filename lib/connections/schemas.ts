@@ -9,7 +9,7 @@ export const MODES = ["inbox", "forward", "direct"] as const;
 /** Under Meta's names, in the order in which Meta looks at them. */
 export const LEVELS = ["phone_number", "whatsapp_business_account", "application"] as const;
 export const RELAY_RESULTS = ["relayed", "failed", "busy", "unparsed"] as const;
-export const DEFAULT_FORWARD_FORMAT = "whabuzz";
+export const DEFAULT_FORWARD_FORMAT = "cosend";
 export const META_ID = /^[\w-]{1,64}$/;
 
 export const metaId = text(100).regex(META_ID, "Use the id that Meta shows, such as 106540352242922.");

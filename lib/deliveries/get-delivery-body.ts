@@ -7,6 +7,7 @@ import { needsRaw } from "@/lib/endpoints/subscription";
 import { loadBodies } from "@/lib/events/read-envelopes";
 import { payloadExpired, windowStart } from "@/lib/events/retention-window";
 import type { Delivery as DeliveryRow } from "@/lib/infra/db/generated/client";
+import { loadSnapshots } from "@/lib/snapshots/load-snapshots";
 
 async function shapeOf(
   { db, workspaceId }: Context,
@@ -22,6 +23,14 @@ async function shapeOf(
   });
   if (!attempt) throw new PosternError("not_found", `This delivery has no attempt ${number}.`);
   return { format: formatOf(attempt), withRaw: attempt.includedRaw };
+}
+
+async function snapshotOf(context: Context, seq: number): Promise<Uint8Array> {
+  const snapshot = (await loadSnapshots(context, context.workspaceId, [seq])).get(seq);
+  if (snapshot) return snapshot;
+  throw new PosternError("unavailable", "The inbox has yet to reach this event. Try again shortly.", {
+    retry_after_seconds: 1,
+  });
 }
 
 /** The very bytes that an attempt sent. They are not stored, since the event gives the same ones every time. */
@@ -40,5 +49,6 @@ export async function getDeliveryBody(
     throw payloadExpired("This event's content has expired or been erased.");
   const { format, withRaw } = await shapeOf(context, delivery, attemptNumber);
   const bodies = withRaw ? await loadBodies(context, [event.bodySeq]) : undefined;
-  return new JsonText(format.body(event, bodies && (bodies.get(event.bodySeq) ?? null)));
+  const snapshot = format.needsSnapshot ? await snapshotOf(context, Number(event.seq)) : undefined;
+  return new JsonText(format.body({ ...event, snapshot }, bodies && (bodies.get(event.bodySeq) ?? null)));
 }

@@ -13,6 +13,7 @@ export const CANCEL_REASONS = [
   "replay_succeeded",
   "replay_cancelled",
   "payload_expired",
+  "contact_erased",
   "not_in_format",
 ] as const;
 

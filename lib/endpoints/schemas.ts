@@ -7,7 +7,7 @@ import { checkEventTypePattern } from "@/lib/whatsapp/subscriptions";
 import { customHeadersSchema } from "./custom-headers";
 
 export const ENDPOINT_STATUSES = ["pending_verification", "active", "disabled"] as const;
-export const FORMATS = ["whabuzz", "standard", "meta"] as const;
+export const FORMATS = ["whabuzz", "standard", "cosend", "meta"] as const;
 export const DEFAULT_MAX_CONCURRENCY = 32;
 
 export const eventTypePattern = text(200)

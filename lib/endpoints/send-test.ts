@@ -4,6 +4,7 @@ import { SECOND } from "@/lib/core/clock";
 import { invalidField } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import { exampleEvent, makeExample } from "@/lib/events/example-event";
+import { makeSnapshots } from "@/lib/snapshots/make-snapshots";
 import { openDestination } from "./destination";
 import { findEndpoint } from "./get-endpoint";
 import type { TestResult } from "./schemas";
@@ -21,7 +22,11 @@ export async function sendTest(context: Context, id: string, eventType: string):
   const { url, format, secrets, customHeaders } = openDestination(vault, endpoint, now);
   if (format.takes?.(event.type) === false)
     throw invalidField("event_type", `The ${format.name} format has no such event. Choose one from Meta.`);
-  const body = format.body({ ...event, receivedAt: now }, needsRaw(endpoint) ? example.raw : undefined);
+  const [made] = format.needsSnapshot ? await makeSnapshots(db, vault, workspaceId, [event]) : [];
+  const body = format.body(
+    { ...event, receivedAt: now, snapshot: made?.body },
+    needsRaw(endpoint) ? example.raw : undefined,
+  );
   const headers = {
     ...customHeaders,
     ...format.headers({

@@ -10,6 +10,7 @@ import type { SqlRunner } from "@/lib/infra/db/hot-sql";
 import { PackedBytes } from "@/lib/infra/db/packed-bytes";
 import type { Services } from "@/lib/infra/services";
 import type { Fact } from "@/lib/whatsapp/fact";
+import { withoutFacts } from "@/lib/whatsapp/without-facts";
 import { type Collector, countRepeats } from "./sql/count-repeats";
 import { insertEvents, type NewBody, type NewDelivery, type NewEvent } from "./sql/insert-events";
 import { lockHead } from "./sql/lock-head";
@@ -59,6 +60,7 @@ function distinctFacts({ vault }: Services, workspaceId: string, posts: Post[]):
 
 function numberEvents(
   candidates: Map<string, Candidate>,
+  erasedKeys: Set<string>,
   lastSeq: number,
   createdAt: Date,
   bytes: PackedBytes,
@@ -66,7 +68,14 @@ function numberEvents(
   const bodies = new Map<Post, NewBody>();
   const events = [...candidates].map(([hash, { post, fact, times }], index): NewEvent => {
     const seq = lastSeq + index + 1;
-    if (post.raw && !bodies.has(post)) bodies.set(post, { seq, ...bytes.add(post.raw) });
+    if (post.raw && !bodies.has(post)) {
+      // Meta's retry of an erased fact can come in one POST with new ones.
+      const hasErased = erasedKeys.size > 0 && post.facts.some(({ dedupeKey }) => erasedKeys.has(dedupeKey));
+      const raw = hasErased ? withoutFacts(post.raw, post.receivedAt, erasedKeys) : post.raw;
+      bodies.set(post, { seq, repeats: post.facts.length, ...bytes.add(raw) });
+    }
+    const body = bodies.get(post);
+    if (body) body.repeats--;
     const id = newId("evt", createdAt);
     return {
       ...storedIdentifiers(fact, id),
@@ -78,7 +87,7 @@ function numberEvents(
       timesReceived: times,
       receivedAt: post.receivedAt.toISOString(),
       sourceId: post.sourceId,
-      bodySeq: bodies.get(post)?.seq ?? null,
+      bodySeq: body?.seq ?? null,
       isTest: post.sample !== undefined,
       onlyEndpointId: post.sample?.onlyEndpointId ?? null,
     };
@@ -123,6 +132,7 @@ export async function appendToLog(
     JSON.stringify(repeats),
   );
   if (!head || !found) throw new Error("The workspace has no log.");
+  const erasedKeys = new Set(found.erased.flatMap((hash) => candidates.get(hash)?.fact.dedupeKey ?? []));
   for (const hash of found.known) candidates.delete(hash);
   if (candidates.size === 0) return { events: [], deliveries: [], endpointsWithWork: [] };
 
@@ -131,7 +141,7 @@ export async function appendToLog(
   const createdAt = head.lastEventAt && head.lastEventAt > now ? head.lastEventAt : now;
   const lastSeq = Number(head.lastSeq);
   const bytes = new PackedBytes();
-  const { events, bodies } = numberEvents(candidates, lastSeq, createdAt, bytes);
+  const { events, bodies } = numberEvents(candidates, erasedKeys, lastSeq, createdAt, bytes);
   const routes = found.collectors.map((endpoint) => ({
     endpoint,
     deliveries: fanOut(events, endpoint, createdAt),

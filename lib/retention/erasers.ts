@@ -1,4 +1,5 @@
 import { ERASED_CONTENT } from "@/lib/events/retention-window";
+import { expireInbox } from "@/lib/inbox/erasure/expire-inbox";
 import type { Transaction } from "@/lib/infra/db/database";
 import { deliveryIdsOf, type SeqRange } from "./seq-range";
 
@@ -23,4 +24,4 @@ const eraseEvents: Eraser = (transaction, { workspaceId, firstSeq, lastSeq }) =>
  * Every place that holds an event's content or identifiers. They run in this order in one transaction. Events
  * come last: the others may read them, and a repeat from Meta waits while their rows are locked.
  */
-export const ERASERS: Eraser[] = [eraseAttempts, eraseBodies, eraseEvents];
+export const ERASERS: Eraser[] = [expireInbox, eraseAttempts, eraseBodies, eraseEvents];

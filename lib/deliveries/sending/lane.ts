@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { after, SECOND } from "@/lib/core/clock";
+import { formatOf } from "@/lib/endpoints/formats/formats";
 import type { Services } from "@/lib/infra/services";
 import { FAILURES_TO_OPEN, PROBES_PER_TICK } from "../circuit";
 import { writeNextProbe, writeNextSend } from "../sql/endpoint-state";
@@ -83,7 +84,9 @@ export class Lane {
 
     const { parcels, exhausted } = await this.leaseAndSend(endpoint, room(), width, slots);
     if (!exhausted) return "again";
-    if (parcels.length === 0) return this.comeBackWhenDue(now);
+    // What is due but was not leased is waiting for the inbox.
+    const patienceMs = formatOf(endpoint).needsSnapshot ? LOOK_AGAIN_MS : 0;
+    if (parcels.length === 0) return this.comeBackWhenDue(after(now, patienceMs));
     await sleep(LINGER_MS);
     return "again";
   }

@@ -1,17 +1,20 @@
-import { SECOND } from "@/lib/core/clock";
+import { after, SECOND } from "@/lib/core/clock";
 import { openDestination } from "@/lib/endpoints/destination";
+import { formatOf } from "@/lib/endpoints/formats/formats";
 import { lockEndpoint } from "@/lib/endpoints/get-endpoint";
 import { needsRaw } from "@/lib/endpoints/subscription";
 import { windowStartOf } from "@/lib/events/retention-window";
 import { Prisma } from "@/lib/infra/db/generated/client";
 import type { Services } from "@/lib/infra/services";
+import { loadSnapshots } from "@/lib/snapshots/load-snapshots";
 import { cancelDeliveries } from "../cancel-deliveries";
 import { FIRST_ATTEMPT_TIMEOUT_MS, RETRY_TIMEOUT_MS } from "../retry-ladder";
 import type { CancelReason } from "../schemas";
-import { type LeasedRow, leaseDue, leaseProbes } from "../sql/lease";
+import { type LeasedRow, leaseApplied, leaseDue, leaseProbes } from "../sql/lease";
 import { loadBodies } from "../sql/load-bodies";
 import type { SendableEndpoint } from "../sql/read-endpoint";
 import { leaseEnd, type LeaseHolder } from "./lease-terms";
+import { recordOutcomes } from "./record-outcomes";
 import type { LeasedParcel } from "./send-window";
 
 export interface Lease {
@@ -22,6 +25,11 @@ export interface Lease {
 
 /** Short, so that an erased body is not sent on from memory. */
 const KEEP_BODIES_MS = SECOND;
+
+function statementFor(endpoint: SendableEndpoint): typeof leaseDue {
+  if (endpoint.circuitOpenedAt) return leaseProbes;
+  return formatOf(endpoint).needsSnapshot ? leaseApplied : leaseDue;
+}
 
 /** Leases one endpoint's due deliveries and loads what they send. */
 export class Leaser {
@@ -37,7 +45,7 @@ export class Leaser {
     endpoint: SendableEndpoint,
     limit: number,
     maxBytes: number,
-    statement = endpoint.circuitOpenedAt ? leaseProbes : leaseDue,
+    statement = statementFor(endpoint),
   ): Promise<Lease> {
     const { clock, hotSql, vault } = this.services;
     const { workspaceId, endpointId, leaseId } = this.holder;
@@ -68,6 +76,8 @@ export class Leaser {
       "not_in_format",
     );
     await this.loadLargeBodies(rows);
+    const sendable = rows.filter((row) => !isErased(row) && !isForeign(row));
+    const ready = destination.format.needsSnapshot ? await this.withSnapshots(sendable) : sendable;
 
     const leasedAt = performance.now();
     const rawOf = (row: LeasedRow): Buffer | null =>
@@ -75,20 +85,34 @@ export class Leaser {
     const dueCount = rows[0]?.dueCount ?? 0;
     return {
       exhausted: dueCount < limit && dueCount === rows.length,
-      parcels: rows
-        .filter((row) => !isErased(row) && !isForeign(row))
-        .map((row) => ({
-          deliveryId: row.deliveryId,
-          attemptCount: row.attemptCount,
-          dueAt: row.dueAt,
-          event: row,
-          raw: includeRaw ? rawOf(row) : undefined,
-          bytes: row.payloadBytes,
-          destination,
-          leasedAt,
-          isProbe,
-        })),
+      parcels: ready.map((row) => ({
+        deliveryId: row.deliveryId,
+        attemptCount: row.attemptCount,
+        dueAt: row.dueAt,
+        event: row,
+        raw: includeRaw ? rawOf(row) : undefined,
+        bytes: row.payloadBytes,
+        destination,
+        leasedAt,
+        isProbe,
+      })),
     };
+  }
+
+  /** A delivery whose snapshot cannot be taken yet is given back untried. */
+  private async withSnapshots(rows: LeasedRow[]): Promise<(LeasedRow & { snapshot: Uint8Array })[]> {
+    if (rows.length === 0) return [];
+    const seqs = rows.map(({ seq }) => Number(seq));
+    const snapshots = await loadSnapshots(this.services, this.holder.workspaceId, seqs);
+    const dueAt = after(this.services.clock.now(), SECOND);
+    const waiting = rows
+      .filter(({ seq }) => !snapshots.has(Number(seq)))
+      .map(({ deliveryId, attemptCount }) => ({ deliveryId, attemptCount, dueAt }));
+    if (waiting.length > 0) await recordOutcomes(this.services, this.holder, waiting);
+    return rows.flatMap((row) => {
+      const snapshot = snapshots.get(Number(row.seq));
+      return snapshot ? { ...row, snapshot, payloadBytes: row.payloadBytes + snapshot.length } : [];
+    });
   }
 
   private async loadLargeBodies(rows: LeasedRow[]): Promise<void> {

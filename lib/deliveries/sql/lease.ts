@@ -65,11 +65,18 @@ function lease(name: string, due: string): Statement<Parameters, LeasedRow> {
 }
 
 /** Live deliveries, longest due first. Replays get the room that is left. */
-export const leaseDue = lease(
-  "lease-due",
-  `live AS (${DUE} AND NOT is_replay ORDER BY due_at LIMIT $4 FOR UPDATE SKIP LOCKED),
-  replays AS (${DUE} AND is_replay ORDER BY due_at LIMIT $4 - (SELECT count(*) FROM live) FOR UPDATE SKIP LOCKED),
-  due AS (SELECT * FROM live UNION ALL SELECT * FROM replays)`,
+function liveThenReplays(due: string): string {
+  return `live AS (${due} AND NOT is_replay ORDER BY due_at LIMIT $4 FOR UPDATE SKIP LOCKED),
+    replays AS (${due} AND is_replay ORDER BY due_at LIMIT $4 - (SELECT count(*) FROM live) FOR UPDATE SKIP LOCKED),
+    due AS (SELECT * FROM live UNION ALL SELECT * FROM replays)`;
+}
+
+export const leaseDue = lease("lease-due", liveThenReplays(DUE));
+
+/** For a format that needs snapshots: only the events that the inbox has applied. */
+export const leaseApplied = lease(
+  "lease-applied",
+  liveThenReplays(`${DUE} AND event_seq <= (SELECT seq FROM inbox_cursors WHERE workspace_id = $1)`),
 );
 
 /** For the tick of an open circuit: the least tried first. */

@@ -4,6 +4,8 @@ import type { FormatName } from "../schemas";
 
 export interface SendableEvent extends StoredEvent {
   receivedAt: Date;
+  /** Loaded only for a format that needs it. */
+  snapshot?: Uint8Array;
 }
 
 export interface Signable {
@@ -25,6 +27,8 @@ export interface Format {
   takes?(eventType: string): boolean;
   /** Whether `body` is given Meta's POST, if the endpoint's `include_raw` has no say in that. */
   needsRaw?: boolean;
+  /** Whether `body` is given the event's snapshot, for which a delivery then waits. */
+  needsSnapshot?: boolean;
   /** Must give the same bytes every time: the inspector makes them again rather than store them. */
   body(event: SendableEvent, raw: Uint8Array | null | undefined): Uint8Array[];
   /** These are not stored either. */

@@ -7,6 +7,7 @@ import { answerError, networkError } from "./failures";
 
 const PAGE_SIZE = "100";
 const MAX_PAGES = 100;
+const FILE_ORIGIN = /^https:\/\/([\w-]+\.)+(fbsbx\.com|facebook\.com|fbcdn\.net|whatsapp\.net)$/;
 
 /** Segments, such as `[wabaId, "phone_numbers"]`, so that an id can never add one of its own. */
 type Path = string[];
@@ -72,8 +73,11 @@ export class Graph {
   /** Streams a file from a URL that Meta gave. The caller must read or destroy `body`. */
   async download(address: string): Promise<Download> {
     const url = URL.parse(address);
-    if (!url || (url.protocol !== "https:" && url.origin !== new URL(this.settings.url).origin))
-      throw new PosternError("meta_error", "Meta gave a file's address that is not an https URL.");
+    if (!url || !(FILE_ORIGIN.test(url.origin) || url.origin === new URL(this.settings.url).origin))
+      throw new PosternError(
+        "meta_error",
+        "The file's address is not one of Meta's, so the token was not sent to it.",
+      );
     const { timeoutMs } = this.settings;
     const response = await request(url, {
       headers: this.headers(),

@@ -10,6 +10,8 @@ export interface Collector extends Subscription {
 interface Row {
   /** The hashes that the log already has, without hyphens. */
   known: string[];
+  /** Those of them whose content has been erased, in whole or in part. */
+  erased: string[];
   collectors: Collector[];
 }
 
@@ -23,9 +25,9 @@ export const countRepeats: Statement<[workspaceId: string, hashes: string, times
     WITH repeated AS (
       UPDATE events SET times_received = times_received + coalesce(($3::jsonb ->> replace(dedupe_hash::text, '-', ''))::int, 1)
       WHERE dedupe_hash = ANY ($2::uuid[]) AND workspace_id IS NOT DISTINCT FROM $1
-      RETURNING replace(dedupe_hash::text, '-', '') AS hash
+      RETURNING replace(dedupe_hash::text, '-', '') AS hash, data IS NULL OR is_redacted AS is_erased
     )
-    SELECT ARRAY(SELECT hash FROM repeated) AS known, (
+    SELECT ARRAY(SELECT hash FROM repeated) AS known, ARRAY(SELECT hash FROM repeated WHERE is_erased) AS erased, (
       SELECT coalesce(json_agg(collector), '[]') FROM (
         SELECT id, format, event_types AS "eventTypes", phone_number_ids AS "phoneNumberIds", status = 'active' AS "isActive",
           stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs"

@@ -4,6 +4,8 @@ import type { Slice } from "@/lib/infra/db/packed-bytes";
 
 export interface NewBody extends Slice {
   seq: number;
+  /** How many of its facts made no event from it. */
+  repeats: number;
 }
 
 /** Its slice is its `data`. */
@@ -44,8 +46,9 @@ export const insertEvents: Statement<Parameters, never> = {
   name: "insert-events",
   text: `
     WITH new_bodies AS (
-      INSERT INTO bodies (workspace_id, seq, bytes)
-      SELECT $1, seq, substring($4::bytea FROM at FOR size) FROM json_to_recordset($5) AS body(seq bigint, at int, size int)
+      INSERT INTO bodies (workspace_id, seq, has_repeats, bytes)
+      SELECT $1, seq, repeats > 0, substring($4::bytea FROM at FOR size)
+      FROM json_to_recordset($5) AS body(seq bigint, repeats int, at int, size int)
     ),
     new_events AS (
       INSERT INTO events (workspace_id, created_at, data, id, seq, type, dedupe_hash, times_received, received_at, source_id, body_seq,

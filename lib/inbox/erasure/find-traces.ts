@@ -1,0 +1,88 @@
+import type { Transaction } from "@/lib/infra/db/database";
+import { Prisma } from "@/lib/infra/db/generated/client";
+import { fromStoredText } from "@/lib/messages/logged-event";
+import { textAt } from "@/lib/messages/loose";
+import { cutPerson } from "./cut-person";
+import type { Person } from "./find-person";
+
+const { sql, join } = Prisma;
+
+export interface Trace {
+  id: string;
+  seq: bigint;
+  bodySeq: bigint | null;
+  dedupeKey: string | null;
+  groupId: string | null;
+  /** Null unless the message is the person's own or was sent to them alone. */
+  wamid: string | null;
+}
+
+export interface Traces {
+  /** Events that are about the person alone. */
+  own: Trace[];
+  /** Events about several people, with what is left of their data. */
+  shared: (Trace & { data: Buffer })[];
+  /** The person's ids and those of their messages. */
+  ids: Set<string>;
+}
+
+const COLUMNS = sql`id, seq, body_seq AS "bodySeq", dedupe_key AS "dedupeKey", group_id AS "groupId",
+  CASE WHEN group_id IS NULL OR type = 'message.inbound' THEN wamid END AS wamid`;
+
+/** Every type but `contact.*`, `conversation.*` and `message.*`, which name their person in the envelope. */
+const OTHER_TYPES = [
+  sql`type < 'contact.'`,
+  sql`type >= 'contact/' AND type < 'conversation.'`,
+  sql`type >= 'conversation/' AND type < 'message.'`,
+  sql`type >= 'message/'`,
+];
+
+/** SQL for "the bytes in `column` hold one of the person's ids". */
+export function mentions(column: Prisma.Sql, { waIds, userIds }: Person): Prisma.Sql {
+  const tests = [...waIds, ...userIds].map((id) => sql`position(${Buffer.from(id)}::bytea IN ${column}) > 0`);
+  return sql`(${join(tests, " OR ")})`;
+}
+
+async function findOwn(db: Transaction, workspaceId: string, { waIds, userIds }: Person): Promise<Trace[]> {
+  const named = await db.$queryRaw<Trace[]>`
+    SELECT ${COLUMNS} FROM events
+    WHERE workspace_id = ${workspaceId}::uuid AND (wa_id = ANY (${waIds}::text[]) OR user_id = ANY (${userIds}::text[]))`;
+  const aboutTheirMessages = await db.$queryRaw<Trace[]>`
+    SELECT ${COLUMNS} FROM events
+    WHERE wamid = ANY (${[...new Set(named.flatMap(({ wamid }) => wamid ?? []))]}::text[])
+      AND workspace_id = ${workspaceId}::uuid AND wa_id IS NULL AND user_id IS NULL`;
+  return [...named, ...aboutTheirMessages];
+}
+
+/** What is left of an event's data without the person. A body that was never understood cannot be cut. */
+function remainderOf(type: string, data: Buffer, ids: Set<string>, person: Person): Buffer | null {
+  if (type !== "meta.unparsed") return cutPerson(data, ids);
+  const body = Buffer.from(textAt(JSON.parse(data.toString()), "body_base64") ?? "", "base64").toString();
+  const words = new Set(body.split(/[^\w.]+|\.(?!\w)/));
+  return [...person.waIds, ...person.userIds].some((id) => words.has(id)) ? null : data;
+}
+
+export async function findTraces(db: Transaction, workspaceId: string, person: Person): Promise<Traces> {
+  const own = new Map((await findOwn(db, workspaceId, person)).map((trace) => [trace.seq, trace]));
+  const stored = [...person.waIds, ...person.userIds, ...[...own.values()].map(({ wamid }) => wamid)];
+  const ids = new Set(stored.flatMap((id) => fromStoredText(id) ?? []));
+
+  const searches = [...OTHER_TYPES, sql`group_id IS NOT NULL`].map(
+    (among) => sql`
+      SELECT seq FROM events WHERE workspace_id = ${workspaceId}::uuid AND ${among} AND data IS NOT NULL
+        AND (type = 'meta.unparsed' OR ${mentions(sql`data`, person)})`,
+  );
+  const shared: Traces["shared"] = [];
+  for (const { seq } of await db.$queryRaw<{ seq: bigint }[]>`${join(searches, " UNION ")}`) {
+    if (own.has(seq)) continue;
+    // One at a time, since each can be megabytes.
+    const event = await db.event.findUniqueOrThrow({ where: { workspaceId_seq: { workspaceId, seq } } });
+    const { id, bodySeq, dedupeKey, groupId } = event;
+    const trace = { id, seq, bodySeq, dedupeKey, groupId, wamid: null };
+    const data = Buffer.from(event.data ?? []);
+    const left = remainderOf(event.type, data, ids, person);
+    if (left === null) own.set(seq, trace);
+    else if (left !== data) shared.push({ ...trace, data: left });
+  }
+  return { own: [...own.values()], shared, ids };
+}
