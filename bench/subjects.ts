@@ -24,7 +24,6 @@ export interface Postern extends Subject {
 }
 
 const WARM_UP_EVENTS = 10_000;
-const INBOX_LAG = "SELECT 0 AS lag";
 
 /** Events a second, from the first POST until every sink has every event and the subject has settled. */
 export async function measureRate(subject: Subject, count: number): Promise<number> {
@@ -83,7 +82,10 @@ export async function startPostern(env: Record<string, string> = {}): Promise<Po
     query,
     addEndpoint: async () => (await addEndpoint()).sink,
     async settle() {
-      while (Number((await query<{ lag: string }>(INBOX_LAG))[0]?.lag) > 0) await sleep(50);
+      for (; ; await sleep(50)) {
+        const { applied_seq, last_seq } = (await product.api("GET", "/v1/inbox")).body;
+        if (applied_seq === last_seq) return;
+      }
     },
     async stop() {
       for (const sink of sinks) sink.stop();

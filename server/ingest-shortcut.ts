@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { SECOND } from "@/lib/core/clock";
-import { handleIngestPost } from "@/lib/api/handle-ingest";
+import { handleIngestPost, ORDINARY_POST_BYTES } from "@/lib/api/handle-ingest";
+import type { IncomingBody } from "@/lib/api/read-body";
 import type { Services } from "@/lib/infra/services";
 import { META_SIGNATURE_HEADER } from "@/lib/signing/meta-signature";
 
@@ -21,17 +22,24 @@ export function tryIngestShortcut(
 ): boolean {
   const sourceId = request.method === "POST" ? INGEST_PATH.exec(request.url ?? "")?.[1] : undefined;
   if (sourceId === undefined) return false;
-  const body = {
-    contentLength: request.headers["content-length"],
-    chunks: request.iterator({ destroyOnReturn: false }),
+  const contentLength = request.headers["content-length"];
+  const signature = request.headers[META_SIGNATURE_HEADER]?.toString();
+
+  const handle = async (chunks: IncomingBody["chunks"]): Promise<void> => {
+    const { status, headers, body } = await handleIngestPost(services, sourceId, signature, {
+      contentLength,
+      chunks,
+    });
+    response.writeHead(status, { "Content-Length": body.length, ...headers }).end(body);
+    if (!request.readableEnded) discardRest(request);
   };
-  void handleIngestPost(services, sourceId, request.headers[META_SIGNATURE_HEADER]?.toString(), body).then(
-    (answer) => {
-      response
-        .writeHead(answer.status, { ...answer.headers, "Content-Length": answer.body.length })
-        .end(answer.body);
-      if (!request.readableEnded) discardRest(request);
-    },
-  );
+
+  // An ordinary POST needs no limit applied as it arrives, and events cost less than an iterator.
+  if (Number(contentLength) <= ORDINARY_POST_BYTES) {
+    const chunks: Buffer[] = [];
+    request.on("data", (chunk: Buffer) => chunks.push(chunk)).on("end", () => void handle(chunks));
+  } else {
+    void handle(request.iterator({ destroyOnReturn: false }));
+  }
   return true;
 }

@@ -8,8 +8,8 @@ import { CHORES } from "./chores";
 
 const SWEEP_EVERY_MS = 2 * SECOND;
 const CHECK_SCHEDULES_EVERY_MS = 10 * SECOND;
-/** Jobs only lease and never wait for a receiver, so a few places serve any number of endpoints. */
-const ENDPOINT_JOBS_AT_ONCE = 16;
+/** Jobs never wait for a receiver and yield after a second, so these places serve any number of endpoints. */
+const ENDPOINT_JOBS_AT_ONCE = 64;
 const CHORES_AT_ONCE = 4;
 
 export interface Workers {

@@ -6,16 +6,15 @@ export interface EndpointIds {
   moody: string;
 }
 
-const INBOX_LAG = "SELECT 0 AS count";
-
 const countOf = async ({ stack }: Scene, statement: string) =>
   Number((await stack.query(statement))[0].count);
 
 /** What Postern still has to do, by its own account. */
 export async function unfinishedWork(scene: Scene) {
+  const { body: inbox } = await scene.stack.products[0]!.api("GET", "/v1/inbox");
   const testMails = scene.stack.smtp.mails.filter(({ subject }) => /test/i.test(subject));
   return {
-    "events that the inbox has not reached": await countOf(scene, INBOX_LAG),
+    "events that the inbox has not reached": inbox.last_seq - inbox.applied_seq,
     "deliveries still waiting": await countOf(scene, "SELECT count(*) FROM backlog"),
     "emails not sent": Math.max(0, scene.mailsAccepted - testMails.length),
   };

@@ -11,7 +11,7 @@ import { errorAnswer, type HttpAnswer, textAnswer } from "./responses";
 /** For all bodies that are still arriving. Their signatures are unchecked, so anyone can send them. */
 const MAX_ARRIVING_BYTES = 64 * 1024 * 1024;
 /** An ordinary POST is let in regardless, so that slow senders of large ones cannot shut Meta out. */
-const ORDINARY_POST_BYTES = 16 * 1024;
+export const ORDINARY_POST_BYTES = 16 * 1024;
 
 const STORED = textAnswer(200, "OK");
 

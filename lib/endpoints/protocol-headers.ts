@@ -12,7 +12,6 @@ export interface AttemptFacts {
 /** Attempts do not store these but make them again for the inspector, so they may depend on nothing else. */
 export function protocolHeaders(attempt: AttemptFacts): Record<string, string> {
   return {
-    ...BASE_HEADERS,
     "X-WhaBuzz-Event-Id": attempt.eventId,
     "X-WhaBuzz-Event-Type": attempt.eventType,
     "X-WhaBuzz-Delivery-Id": attempt.deliveryId,
@@ -21,5 +20,6 @@ export function protocolHeaders(attempt: AttemptFacts): Record<string, string> {
     "X-WhaBuzz-Processing-Ms": String(
       Math.max(0, attempt.startedAt.getTime() - attempt.receivedAt.getTime()),
     ),
+    ...BASE_HEADERS,
   };
 }

@@ -77,9 +77,11 @@ function numberEvents(
     const body = bodies.get(post);
     if (body) body.repeats--;
     const id = newId("evt", createdAt);
-    return {
-      ...storedIdentifiers(fact, id),
-      ...bytes.add(Buffer.from(fact.data)),
+    const { at, size } = bytes.add(Buffer.from(fact.data));
+    // A spread followed by more fields takes many times as long in Node 20.
+    return Object.assign(storedIdentifiers(fact, id), {
+      at,
+      size,
       id,
       seq,
       type: fact.type,
@@ -90,7 +92,7 @@ function numberEvents(
       bodySeq: body?.seq ?? null,
       isTest: post.sample !== undefined,
       onlyEndpointId: post.sample?.onlyEndpointId ?? null,
-    };
+    });
   });
   return { events, bodies: [...bodies.values()] };
 }
@@ -121,16 +123,13 @@ export async function appendToLog(
     [...candidates].filter(([, { times }]) => times > 1).map(([hash, { times }]) => [hash, times]),
   );
 
-  const [head] = await sql.run(lockHead, workspaceId);
+  const [[head], [found]] = await Promise.all([
+    sql.run(lockHead, workspaceId),
+    sql.run(countRepeats, workspaceId, `{${[...candidates.keys()].join()}}`, JSON.stringify(repeats)),
+  ]);
   // Before any content is sent to the database: a number may have gone direct.
   if (posts.some(({ modesVersion }) => modesVersion !== undefined && modesVersion !== head?.modesVersion))
     throw modesChanged();
-  const [found] = await sql.run(
-    countRepeats,
-    workspaceId,
-    `{${[...candidates.keys()].join()}}`,
-    JSON.stringify(repeats),
-  );
   if (!head || !found) throw new Error("The workspace has no log.");
   const erasedKeys = new Set(found.erased.flatMap((hash) => candidates.get(hash)?.fact.dedupeKey ?? []));
   for (const hash of found.known) candidates.delete(hash);

@@ -104,12 +104,14 @@ export class GroupCommit {
     const sourceIds = [...new Set(posts.flatMap(({ sourceId }) => sourceId ?? []))];
     const firstSeen = posts.flatMap((post) => post.firstSeen ?? []);
     const { endpointsWithWork } = await hotSql.transaction(async (sql) => {
-      const appended = await appendToLog(this.services, sql, workspaceId, posts);
+      const [appended] = await Promise.all([
+        appendToLog(this.services, sql, workspaceId, posts),
+        sql.run(touchSources, workspaceId, sourceIds, clock.now()),
+      ]);
       await addFirstSeen(sql, workspaceId, firstSeen, clock.now());
-      await sql.run(touchSources, workspaceId, sourceIds, clock.now());
       return appended;
     });
-    for (const endpointId of endpointsWithWork) wakeups.wake(endpointId);
+    for (const endpointId of endpointsWithWork) wakeups.wakeForNewEvents(endpointId);
   }
 }
 

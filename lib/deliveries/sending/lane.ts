@@ -10,14 +10,13 @@ import type { SendableEndpoint } from "../sql/read-endpoint";
 import { buryBehindCircuit } from "./bury-behind-circuit";
 import type { LeaseHolder } from "./lease-terms";
 import { type Lease, Leaser } from "./leaser";
+import { Linger } from "./linger";
 import { freeSlots, slotAfter, type Slots } from "./rate-limit";
 import { Recorder } from "./recorder";
 import { SendWindow } from "./send-window";
 
 /** How long a job waits for a full window before it frees its place in the worker. */
 const WAIT_FOR_ROOM_MS = 25;
-/** After a lease that found work, more is likely, and looking again is cheaper than another job. */
-const LINGER_MS = 4;
 const LOOK_AGAIN_MS = SECOND / 4;
 
 /** `again` asks for another step in this job. `done` means that something else will wake the endpoint. */
@@ -28,6 +27,7 @@ export class Lane {
   private readonly recorder: Recorder;
   private readonly window: SendWindow;
   private readonly leaser: Leaser;
+  private readonly linger = new Linger();
   /** Set while work may be due that found no room. */
   private hasRoomAgain: (() => boolean) | undefined;
 
@@ -83,11 +83,12 @@ export class Lane {
     if (room() === 0) return this.waitForRoom(() => room() > 0);
 
     const { parcels, exhausted } = await this.leaseAndSend(endpoint, room(), width, slots);
+    const pauseMs = this.linger.pauseAfter(parcels.length > 0);
     if (!exhausted) return "again";
     // What is due but was not leased is waiting for the inbox.
     const patienceMs = formatOf(endpoint).needsSnapshot ? LOOK_AGAIN_MS : 0;
-    if (parcels.length === 0) return this.comeBackWhenDue(after(now, patienceMs));
-    await sleep(LINGER_MS);
+    if (pauseMs === undefined) return this.comeBackWhenDue(after(now, patienceMs));
+    await sleep(pauseMs);
     return "again";
   }
 

@@ -67,15 +67,22 @@ function planOf(
       plan.returning.push({ ...row, dueAt: outcome.dueAt });
       continue;
     }
-    const { answer, ...request } = outcome.attempt;
+    const { answer, number, startedAt, url, format, includedRaw, requestHeaders } = outcome.attempt;
+    const excerpt = answer.excerpt ? plan.excerpts.add(answer.excerpt) : undefined;
     const succeeded = isSuccess(answer.httpStatus);
     const retry = succeeded ? undefined : afterFailure(row, outcome.attempt, endpoint, policy, now);
     if (retry) plan.returning.push(retry);
     if (succeeded && row.isReplay) plan.succeededReplays.push(row);
     plan.circuit = circuitAfter(plan.circuit, succeeded, now, policy.circuitTickMs);
     plan.attempts.push({
-      ...request,
-      ...(answer.excerpt && plan.excerpts.add(answer.excerpt)),
+      number,
+      startedAt: startedAt.toISOString(),
+      url,
+      format,
+      includedRaw,
+      requestHeaders,
+      at: excerpt?.at,
+      size: excerpt?.size,
       deliveryId: row.deliveryId,
       status: succeeded ? "succeeded" : retry ? "failed" : "dead",
       durationMs: answer.durationMs,
@@ -157,9 +164,11 @@ export async function recordOutcomes(
     outcomes.map(({ deliveryId, attemptCount }) => [deliveryId, attemptCount]),
   );
   const recorded = await services.hotSql.transaction(async (sql) => {
-    const [endpoint] = await sql.run(lockEndpointState, workspaceId, endpointId);
+    const [[endpoint], held] = await Promise.all([
+      sql.run(lockEndpointState, workspaceId, endpointId),
+      sql.run(takeLeased, endpointId, leaseId, Object.keys(counts), JSON.stringify(counts)),
+    ]);
     if (!endpoint) return undefined;
-    const held = await sql.run(takeLeased, endpointId, leaseId, Object.keys(counts), JSON.stringify(counts));
     const now = services.clock.now();
     const plan = planOf(outcomes, held, endpoint, services.config.retry, now);
     await writePlan(sql, holder, endpoint, plan, now);

@@ -6,7 +6,8 @@ import { type Outcome, recordOutcomes } from "./record-outcomes";
 
 const MAX_BATCH = 500;
 /** Nobody waits for a record, so outcomes may gather for a moment and share a commit. */
-const GATHER_MS = 15;
+const FIRST_GATHER_MS = 15;
+const LONGEST_GATHER_MS = 120;
 const RETRY_MS = SECOND / 2;
 /** After that the leases have long run out, and the deliveries are simply sent again. */
 const MAX_TRIES = 120;
@@ -41,8 +42,12 @@ export class Recorder {
   }
 
   private async write(): Promise<void> {
-    while (this.unrecorded.length > 0) {
-      if (this.unrecorded.length < MAX_BATCH) await sleep(GATHER_MS);
+    for (
+      let gatherMs = FIRST_GATHER_MS;
+      this.unrecorded.length > 0;
+      gatherMs = Math.min(2 * gatherMs, LONGEST_GATHER_MS)
+    ) {
+      if (this.unrecorded.length < MAX_BATCH) await sleep(gatherMs);
       const batch = this.unrecorded.slice(0, MAX_BATCH);
       try {
         await recordOutcomes(this.services, this.holder, batch);

@@ -11,7 +11,7 @@ export interface AttemptRow extends Partial<Slice> {
   deliveryId: string;
   status: DeliveryStatus;
   number: number;
-  startedAt: Date;
+  startedAt: string;
   durationMs: number;
   httpStatus: number | null;
   error: string | null;

@@ -18,20 +18,32 @@ export interface SqlRunner {
 }
 
 // These tables grow by thousands of rows a second, far ahead of their statistics. A plan made for a small
-// table would go on scanning it, so plans are not kept and may only walk indexes. For the same reason a
+// table would go on scanning it, so plans may only walk indexes and are not kept long. For the same reason a
 // statement writes `IS NOT DISTINCT FROM` for a condition that must hold but must not choose the index.
 const SESSION_OPTIONS = [
   "TimeZone=UTC",
   "jit=off",
   "enable_seqscan=off",
   "enable_bitmapscan=off",
-  "plan_cache_mode=force_custom_plan",
+  "plan_cache_mode=force_generic_plan",
 ];
+const KEEP_PLANS_MS = SECOND;
 
-function runnerOn(connection: pg.Pool | pg.PoolClient): SqlRunner {
+/** Statements that are run in one tick travel together, behind `opening`, and fail if that did. */
+function runnerOn(client: pg.PoolClient, opening: string[]): SqlRunner {
+  const { stream } = (client as unknown as pg.Client).connection;
+  let opened: Promise<unknown> | undefined;
   return {
-    run: async ({ name, text }, ...values) =>
-      (await connection.query({ name, text, values: values as unknown[] })).rows,
+    async run({ name, text }, ...values) {
+      stream.cork();
+      process.nextTick(() => stream.uncork());
+      opened ??= opening.length > 0 ? client.query(opening.join(";")) : Promise.resolve();
+      const [, { rows }] = await Promise.all([
+        opened,
+        client.query({ name, text, values: values as unknown[] }),
+      ]);
+      return rows;
+    },
   };
 }
 
@@ -43,27 +55,47 @@ export function sqlOn(transaction: Transaction): SqlRunner {
 /** Connections for the statements that run per batch of events, which a slow API query can never use up. */
 export class HotSql implements SqlRunner {
   private readonly pool: pg.Pool;
-  readonly run: SqlRunner["run"];
+  private readonly plannedAt = new WeakMap<pg.PoolClient, number>();
 
   constructor(databaseUrl: string, log: Logger) {
     this.pool = openPool(log, {
       connectionString: databaseUrl,
       max: 8,
+      pipeline: true,
       options: SESSION_OPTIONS.map((option) => `-c ${option}`).join(" "),
       statement_timeout: 20 * SECOND,
       query_timeout: 25 * SECOND,
       // A frozen process must not keep a workspace's log locked.
       idle_in_transaction_session_timeout: 5 * SECOND,
     });
-    this.run = runnerOn(this.pool).run;
   }
 
-  async transaction<Result>(work: (sql: SqlRunner) => Promise<Result>): Promise<Result> {
+  readonly run: SqlRunner["run"] = (statement, ...parameters) =>
+    this.withClient((client, upkeep) => runnerOn(client, upkeep).run(statement, ...parameters));
+
+  transaction<Result>(work: (sql: SqlRunner) => Promise<Result>): Promise<Result> {
+    return this.withClient(async (client, upkeep) => {
+      const result = await work(runnerOn(client, [...upkeep, "BEGIN"]));
+      // After a failure that the work has swallowed, COMMIT rolls back without an error.
+      if ((await client.query("COMMIT")).command !== "COMMIT")
+        throw new Error("The transaction was rolled back.");
+      return result;
+    });
+  }
+
+  close(): Promise<void> {
+    return this.pool.end();
+  }
+
+  private async withClient<Result>(
+    work: (client: pg.PoolClient, upkeep: string[]) => Promise<Result>,
+  ): Promise<Result> {
     const client = await this.pool.connect();
+    const now = performance.now();
+    const plansAreOld = now - (this.plannedAt.get(client) ?? -Infinity) > KEEP_PLANS_MS;
+    if (plansAreOld) this.plannedAt.set(client, now);
     try {
-      await client.query("BEGIN");
-      const result = await work(runnerOn(client));
-      await client.query("COMMIT");
+      const result = await work(client, plansAreOld ? ["DISCARD PLANS"] : []);
       client.release();
       return result;
     } catch (error) {
@@ -71,9 +103,5 @@ export class HotSql implements SqlRunner {
       client.release(true);
       throw error;
     }
-  }
-
-  close(): Promise<void> {
-    return this.pool.end();
   }
 }

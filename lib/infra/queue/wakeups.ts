@@ -3,8 +3,8 @@ import { type Clock, SECOND } from "@/lib/core/clock";
 import type { Logger } from "../logger";
 import type { Queues } from "./queues";
 
-/** Under load every commit asks for a wake-up, and a running job needs none of them. */
-const PAUSE_BETWEEN_WAKEUPS_MS = 10;
+const WAKEUP_PAUSE_MS = 10;
+export const LONGEST_WAKEUP_PAUSE_MS = 160;
 /** Timers that fall in one slot share a job. */
 const TIMER_SLOT_MS = 100;
 
@@ -20,10 +20,15 @@ export class Wakeups {
     private readonly log: Logger,
   ) {}
 
-  wake(endpointId: string): void {
+  /** Under load every commit asks for a wake-up, and a job that lingers needs none of them, so these thin out. */
+  wakeForNewEvents(endpointId: string): void {
+    this.wake(endpointId, LONGEST_WAKEUP_PAUSE_MS);
+  }
+
+  wake(endpointId: string, longestPauseMs = WAKEUP_PAUSE_MS): void {
     if (this.closed) return;
     this.wanted.add(endpointId);
-    if (!this.sending.has(endpointId)) this.sending.set(endpointId, this.send(endpointId));
+    if (!this.sending.has(endpointId)) this.sending.set(endpointId, this.send(endpointId, longestPauseMs));
   }
 
   /** An endpoint's own job is never delayed, because a delayed job would absorb every wake-up until then. */
@@ -43,8 +48,12 @@ export class Wakeups {
     await Promise.race([Promise.all(this.sending.values()), sleep(SECOND, undefined, { ref: false })]);
   }
 
-  private async send(endpointId: string): Promise<void> {
-    while (this.wanted.delete(endpointId)) {
+  private async send(endpointId: string, longestPauseMs: number): Promise<void> {
+    for (
+      let pauseMs = WAKEUP_PAUSE_MS;
+      this.wanted.delete(endpointId);
+      pauseMs = Math.min(2 * pauseMs, longestPauseMs)
+    ) {
       try {
         // One job runs and at most one waits, so a wake-up during a run is not lost.
         await this.queues.add(
@@ -53,7 +62,7 @@ export class Wakeups {
           { endpointId },
           { deduplication: { id: endpointId, keepLastIfActive: true } },
         );
-        await sleep(PAUSE_BETWEEN_WAKEUPS_MS);
+        await sleep(pauseMs);
       } catch (err) {
         this.log.warn({ err, endpoint_id: endpointId }, "A wake-up was left to the sweep");
         await sleep(SECOND);
