@@ -1,0 +1,158 @@
+import { type Page, test as base, expect } from "@playwright/test";
+import { postern } from "@/e2e/support/command";
+import { startOidcProvider } from "@/e2e/support/oidc-provider";
+import { type Product, startProduct } from "@/e2e/support/product";
+import { type SmtpServer, startSmtpServer } from "@/e2e/support/smtp";
+import { expectAccessible } from "./support/accessibility";
+
+// One installation's story from its first start, so these share a product of their own and run in order.
+let product: Product;
+let smtp: SmtpServer;
+let provider: Awaited<ReturnType<typeof startOidcProvider>>;
+const EMAIL = "first@example.com";
+let password = "the first password";
+
+const test = base.extend({ baseURL: ({}, use) => use(product.url) });
+test.describe.configure({ mode: "serial" });
+
+base.beforeAll(async () => {
+  [smtp, provider] = [await startSmtpServer(), await startOidcProvider()];
+  product = await startProduct({ owner: false, role: "web", env: { SMTP_URL: smtp.url, ...provider.env } });
+});
+
+base.afterAll(async () => {
+  await product.stop();
+  await smtp.stop();
+  provider.stop();
+});
+
+const expectSignedIn = (page: Page, name: string) =>
+  expect(page.getByRole("button", { name: `Account: ${name}` })).toBeVisible();
+const refusal = (page: Page) => page.getByRole("main").getByRole("alert");
+
+async function signIn(page: Page, email: string, typed: string) {
+  await page.getByLabel("Email").fill(email);
+  await page.getByLabel("Password").fill(typed);
+  await page.keyboard.press("Enter");
+}
+
+test("the printed link creates the owner, once", async ({ page }) => {
+  await page.goto("/settings/workspace");
+  await expect(page.getByText("Postern has no owner yet")).toBeVisible();
+
+  await page.goto(product.setupUrl!);
+  await page.getByLabel("Email").fill("First@Example.com");
+  await page.getByLabel("Password").fill("short");
+  await page.getByLabel("Workspace name").fill("Corner shop");
+  await page.keyboard.press("Enter");
+  await expect(refusal(page)).toHaveText("Use at least 8 characters.");
+  await expectAccessible(page);
+  await page.getByLabel("Password").fill(password);
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("button", { name: "Workspace: Corner shop" })).toBeVisible();
+
+  await page.goto(product.setupUrl!);
+  await expect(page.getByRole("heading", { name: "Postern has an owner already" })).toBeVisible();
+});
+
+test("signing in leads back to the page asked for, and signing out ends the login itself", async ({
+  page,
+  context,
+}) => {
+  await page.goto("/settings/audit?range=24h");
+  await signIn(page, EMAIL, "a wrong password");
+  await expect(refusal(page)).toContainText("do not match");
+  await expectAccessible(page);
+  await signIn(page, EMAIL, password);
+  await expect(page).toHaveURL("/settings/audit?range=24h");
+
+  const cookies = await context.cookies();
+  expect(cookies.find(({ name }) => name.endsWith("session-token"))).toMatchObject({
+    httpOnly: true,
+    sameSite: "Lax",
+  });
+  await page.getByRole("button", { name: `Account: ${EMAIL}` }).click();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
+  await context.addCookies(cookies);
+  expect((await page.request.get("/v1/me")).status()).toBe(401);
+
+  await page.goto(`/sign-in?callbackUrl=${encodeURIComponent(provider.env.POSTERN_OIDC_ISSUER)}`);
+  await signIn(page, EMAIL, password);
+  await expect(page).toHaveURL("/");
+});
+
+test("a forgotten password is reset by email", async ({ page }) => {
+  await page.goto("/sign-in");
+  await page.getByRole("link", { name: "Forgot your password?" }).click();
+  await expect(page.getByRole("heading", { name: "Reset your password" })).toBeVisible();
+  await page.getByLabel("Email").fill(EMAIL);
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("a link is on its way")).toBeVisible();
+  await expectAccessible(page);
+
+  const mail = () => smtp.mailsTo(EMAIL).find(({ subject }) => subject.startsWith("Reset"));
+  await expect.poll(mail).toBeDefined();
+  await page.goto(mail()!.links[0]!);
+  await page.getByLabel("New password").fill((password = "the second password"));
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Save and sign in" }).click();
+  await expectSignedIn(page, EMAIL);
+});
+
+test("postern reset-password prints a link, or takes a password", async ({ page }) => {
+  async function run(args: string[], input = "") {
+    const command = postern(["reset-password", ...args], { env: product.env });
+    command.stdin.end(input);
+    return { exitCode: await command.exited, output: command.output() };
+  }
+  const [unknown, linked] = await Promise.all([run(["nobody@example.com"]), run([" First@example.com"])]);
+  expect(unknown).toEqual({ exitCode: 1, output: "No account has the address nobody@example.com.\n" });
+  const token = linked.output.split(`${product.url}/reset-password?token=`)[1];
+  expect((await product.api("POST", "/v1/password-resets/complete", { token, password })).status).toBe(200);
+
+  password = "the third password";
+  expect((await run([EMAIL, "--password-stdin"], `${password}\r\n`)).exitCode).toBe(0);
+  await page.goto("/sign-in");
+  await signIn(page, EMAIL, password);
+  await expectSignedIn(page, EMAIL);
+});
+
+test("single sign-on lets in members and the invited, and nobody else", async ({ page, context }) => {
+  async function signOnAs(claims: object) {
+    provider.claims = { email_verified: true, ...claims };
+    await context.clearCookies();
+    await page.goto("/sign-in");
+    await page.getByRole("button", { name: "Use single sign-on" }).click();
+  }
+  await signOnAs({ email: "new@example.com" });
+  await expect(refusal(page)).toContainText("Ask an owner for an invitation");
+  await signOnAs({ email: EMAIL, email_verified: false });
+  await expect(refusal(page)).toContainText("did not confirm your email address");
+
+  await signOnAs({ email: EMAIL.toUpperCase() });
+  await expectSignedIn(page, EMAIL);
+  await page.request.post("/v1/invitations", { data: { email: "new@example.com", role: "operator" } });
+  await signOnAs({ email: "new@example.com", name: "New operator" });
+  await expectSignedIn(page, "New operator");
+  expect(await (await page.request.get("/v1/me")).json()).toMatchObject({
+    role: "operator",
+    user: { has_password: false },
+  });
+});
+
+test("guessing is stopped, whatever address the guesser claims", async ({ page, request }) => {
+  const { csrfToken } = await (await request.get("/api/auth/csrf")).json();
+  await Promise.all(
+    Array.from({ length: 10 }, (_, index) =>
+      request.post("/api/auth/callback/credentials", {
+        form: { email: EMAIL, password: "a guess", csrfToken },
+        headers: { "x-forwarded-for": `192.0.2.${index}`, "x-postern-peer": `192.0.2.${index}` },
+        maxRedirects: 0,
+      }),
+    ),
+  );
+  await page.goto("/sign-in");
+  await signIn(page, EMAIL, password);
+  await expect(refusal(page)).toContainText("too many wrong passwords");
+});
