@@ -135,6 +135,7 @@ program
   .description("print a one-time link with which a person chooses a new password")
   .argument("<email>", "the address of their account")
   .option("--password-stdin", "set the password to what standard input holds, with no link")
+  .option(...JSON_RESULT)
   .action(async (email, options) =>
     (await import("./reset-password-command")).resetPasswordCommand(email, options),
   );

@@ -1,11 +1,14 @@
 import { text } from "node:stream/consumers";
 import { issueResetLink, resetPassword } from "@/lib/auth/account/reset-password";
 import { newPassword } from "@/lib/auth/account/schemas";
+import { systemClock } from "@/lib/core/clock";
 import { StartupError } from "@/lib/core/errors";
-import { openServices } from "@/lib/infra/open-services";
-import { closeServices, type Services } from "@/lib/infra/services";
+import { openDatabase } from "@/lib/infra/db/database";
+import { migrateDatabase } from "@/lib/infra/db/migrate";
+import { createLogger } from "@/lib/infra/logger";
 import { readSettings } from "@/lib/infra/settings";
-import { openStorage } from "./open-storage";
+import { type Output, print } from "./print";
+import { requireDatabase, withDatabase } from "./with-database";
 
 async function readPassword(): Promise<string> {
   const { data, error } = newPassword.safeParse(await text(process.stdin));
@@ -13,26 +16,32 @@ async function readPassword(): Promise<string> {
   return data;
 }
 
-async function reset(services: Services, email: string, password: string | undefined): Promise<string> {
-  const link = await issueResetLink(services, email);
-  if (!link) throw new StartupError(`No account has the address ${email}.`);
-  if (!password)
-    return `${email} can choose a new password with this link. It works once, for an hour:\n\n  ${link}`;
-  await resetPassword(services, { token: new URL(link).searchParams.get("token") ?? "", password });
-  return `${email} has the new password, and is signed out everywhere.`;
-}
-
 export async function resetPasswordCommand(
-  email: string,
-  options: { passwordStdin?: boolean },
+  typedEmail: string,
+  options: Output & { passwordStdin?: boolean },
 ): Promise<void> {
+  const email = typedEmail.trim().toLowerCase();
+  const config = readSettings(process.env);
+  requireDatabase(config);
   const password = options.passwordStdin ? await readPassword() : undefined;
-  const storage = await openStorage(readSettings(process.env), console.error);
-  try {
-    Object.assign(process.env, storage.variables);
-    console.log(await reset(await openServices(), email.trim().toLowerCase(), password));
-  } finally {
-    await closeServices();
-    await storage.close();
-  }
+  await withDatabase(config, async (databaseUrl) => {
+    await migrateDatabase(databaseUrl);
+    const services = { config, clock: systemClock, db: openDatabase(databaseUrl, createLogger("silent")) };
+    try {
+      const url = await issueResetLink(services, email);
+      if (!url) throw new StartupError(`No account has the address ${email}.`);
+      if (password) {
+        await resetPassword(services, { token: new URL(url).searchParams.get("token") ?? "", password });
+        print(options, { email }, `${email} has the new password, and is signed out everywhere.`);
+      } else {
+        print(
+          options,
+          { email, url },
+          `${email} can choose a new password with this link. It works once, for an hour:\n\n  ${url}`,
+        );
+      }
+    } finally {
+      await services.db.$disconnect();
+    }
+  });
 }

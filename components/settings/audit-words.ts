@@ -10,6 +10,7 @@ export const AUDIT_FAMILIES = [
   { value: "conversation.*", label: "Conversations" },
   { value: "message.*", label: "Messages" },
   { value: "settings.*", label: "Settings" },
+  { value: "alert.*", label: "Alerts" },
   { value: "api_key.*", label: "API keys" },
   { value: "member.*", label: "Members" },
   { value: "invitation.*", label: "Invitations" },

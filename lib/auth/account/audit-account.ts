@@ -6,7 +6,7 @@ import type { Actor } from "../permissions";
 /** A change to an account concerns every workspace that it opens. The actor is the person unless given. */
 export async function auditAccount(
   transaction: Transaction,
-  { clock }: Services,
+  { clock }: Pick<Services, "clock">,
   { userId, action, actor }: { userId: string; action: string; actor?: Actor },
 ): Promise<void> {
   const memberships = await transaction.membership.findMany({ where: { userId }, include: { user: true } });

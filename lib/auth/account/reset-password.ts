@@ -11,9 +11,12 @@ import { auditAccount } from "./audit-account";
 import { replacePassword } from "./replace-password";
 import type { Account, ResetPasswordInput } from "./schemas";
 
+/** No secret key is among them, so the command line needs only the database. */
+export type ResetServices = Pick<Services, "db" | "clock"> & { config: { publicUrl: string } };
+
 async function newResetLink(
   transaction: Transaction,
-  { clock, config }: Services,
+  { clock, config }: ResetServices,
   userId: string,
 ): Promise<string> {
   const token = newToken();
@@ -44,7 +47,7 @@ export async function mailResetLink(visitor: VisitorContext, email: string): Pro
 }
 
 /** For whoever runs the server, and so needs no mail. Gives nothing if the address has no account. */
-export function issueResetLink(services: Services, email: string): Promise<string | undefined> {
+export function issueResetLink(services: ResetServices, email: string): Promise<string | undefined> {
   return services.db.$transaction(async (transaction) => {
     const user = await transaction.user.findUnique({ where: { email } });
     if (!user) return undefined;
@@ -58,7 +61,7 @@ export function issueResetLink(services: Services, email: string): Promise<strin
 }
 
 export async function resetPassword(
-  services: Services,
+  services: ResetServices,
   { token, password }: ResetPasswordInput,
 ): Promise<Account> {
   const { db, clock } = services;
