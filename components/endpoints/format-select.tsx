@@ -2,7 +2,7 @@ import type { ComponentProps, ReactNode } from "react";
 import { Select } from "@/components/ui/input";
 import { type FormatName, FORMATS } from "@/lib/endpoints/schemas";
 
-export const FORMAT_HINTS: Record<FormatName | "cosend", string> = {
+export const FORMAT_HINTS: Record<FormatName, string> = {
   whabuzz: "Postern's envelope, signed in X-WhaBuzz-Signature.",
   standard: "Postern's envelope, which any Standard Webhooks library can verify.",
   cosend: "The message, contact or conversation as the API shows it, signed as Stripe signs.",

@@ -86,7 +86,7 @@ test("whatsapp-api-js passes the handshake, and verifies and understands each ev
 });
 
 test.each([`${JSON.stringify(JSON.parse(textMessage()), null, 3)}\r\n`, '{"not":"from WhatsApp"}'])(
-  "a POST that held nothing else goes out as Meta's very bytes, on a retry and in the inspector too (%#)",
+  "a POST that held nothing else goes out as Meta's very bytes, on a retry, on a replay and in the inspector (%#)",
   async (body) => {
     const { api, post, addEndpoint, deliveryThat, jumpTo } = await openPipeline(harness);
     const { receiver } = await addEndpoint({ ...options, include_raw: false });
@@ -95,7 +95,8 @@ test.each([`${JSON.stringify(JSON.parse(textMessage()), null, 3)}\r\n`, '{"not":
     await jumpTo((await deliveryThat({ status: "failed" })).next_attempt_at);
     const { id, attempts } = await deliveryThat({ status: "succeeded" });
 
-    expect(receiver.arrivals.map(({ text }) => text)).toEqual([body, body]);
+    await api("POST", `/v1/webhook-deliveries/${id}/replay`);
+    expect(receiver.arrivals.map(({ text }) => text)).toEqual([body, body, body]);
     expect((await api("GET", `/v1/webhook-deliveries/${id}/body?attempt=1`)).text).toBe(body);
     expect(attempts[0].request_headers["X-Hub-Signature-256"]).toBe(signAsMeta(secret, body));
   },

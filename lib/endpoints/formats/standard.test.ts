@@ -10,17 +10,18 @@ const harness = sharedHarness({ queue: "PostgreSQL", env: { POSTERN_RETRY_SCHEDU
 const verify = (secret: string, { text, headers }: Arrival): any =>
   new Webhook(secret).verify(text, headers as Record<string, string>);
 
-test("standardwebhooks accepts the ping, a delivery, its retry under the same id, and a test", async () => {
+test("standardwebhooks accepts the ping, a delivery, its retry and replay under the same id, and a test", async () => {
   const { api, post, addEndpoint, deliveryThat } = await openPipeline(harness);
   const { receiver, secret, path } = await addEndpoint({ format: "Standard" });
   receiver.onEvent = () => (receiver.arrivals.length === 1 ? 500 : 200);
   await post(textMessage({ text: "Grüße 🙂" }));
-  const { event_id, attempts } = await deliveryThat({ status: "succeeded" });
+  const { id, event_id, attempts } = await deliveryThat({ status: "succeeded" });
+  await api("POST", `/v1/webhook-deliveries/${id}/replay`);
   await api("POST", `${path}/test`, {});
 
-  const [first, retry, tested] = receiver.arrivals as [Arrival, Arrival, Arrival];
+  const [first, retry, replay, tested] = receiver.arrivals as [Arrival, Arrival, Arrival, Arrival];
   expect(verify(secret, receiver.pings[0]!).type).toBe("webhook.verify");
-  for (const arrival of [first, retry])
+  for (const arrival of [first, retry, replay])
     expect([verify(secret, arrival).id, arrival.headers["webhook-id"]]).toEqual([event_id, event_id]);
   expect(verify(secret, tested).test).toBe(true);
   expect(attempts[1].request_headers["webhook-signature"]).toBe(retry.headers["webhook-signature"]);
