@@ -20,7 +20,17 @@ const STEPS = [
     name: "programs",
     says: "Building the command line, the server and the worker…",
     command: ["node", "scripts/bundle.mjs"],
-    inputs: [...SHARED_INPUTS, "cli", "server", "workers", "receiver", "scripts/bundle-options.mjs"],
+    inputs: [
+      ...SHARED_INPUTS,
+      "cli",
+      "server",
+      "workers",
+      "receiver",
+      "scripts/bundle-options.mjs",
+      // The demo runs on the stand-in for Meta.
+      "e2e/support/graph",
+      "e2e/support/graph-stand-in.ts",
+    ],
     stamp: "dist/.inputs",
   },
   {

@@ -101,7 +101,11 @@ export function ModeForm({ connection, save }: ModeFormProps): ReactNode {
               <Field
                 optional
                 label="Your own signing secret"
-                hint={stays ? "Leave it empty to keep the present one." : "Postern makes one otherwise. Give one if your server checks the ping's signature."}
+                hint={
+                  stays
+                    ? "Leave it empty to keep the present one."
+                    : "Postern makes one otherwise. Give one if your server checks the ping's signature."
+                }
                 error={errors.secret?.message}
               >
                 <Input type="password" autoComplete="new-password" {...form.register("secret")} />

@@ -2,6 +2,7 @@ import { EVENT_TYPES } from "./catalogue";
 import { ITEM_LISTS } from "./item-lists";
 import { isList, type Json, JsonObject, member } from "./json/value";
 import { writeJson } from "./json/write";
+import type { Part } from "./split-body";
 
 type Member = [key: string, value: Json];
 
@@ -33,7 +34,7 @@ export function changeOfEvent(eventType: string, data: Json): JsonObject {
 }
 
 /** Only the entry's id and time are kept: any other member might belong to a change that is left out. */
-export function entryWith(entry: Json, changes: Json[]): JsonObject {
+function entryWith(entry: Json, changes: Json[]): JsonObject {
   const kept = ["id", "time"].flatMap((key): Member[] => {
     const value = member(entry, key);
     return value === undefined ? [] : [[key, value]];
@@ -47,7 +48,16 @@ function escape(text: string): string {
 }
 
 /** A whole POST, with `/` and all but ASCII escaped as Meta does. Some receivers verify only that spelling. */
-export function writeAsMeta(entries: Json[], extras: Member[] = []): Buffer {
+export function writeAsMeta(parts: Pick<Part, "entry" | "change">[], extras: Member[] = []): Buffer {
+  const changesByEntry = new Map<Json, Json[]>();
+  for (const { entry, change } of parts) {
+    const changes = changesByEntry.get(entry) ?? [];
+    if (change !== undefined) changes.push(change);
+    changesByEntry.set(entry, changes);
+  }
+  const entries = [...changesByEntry].map(([entry, changes]) =>
+    changes.length > 0 ? entryWith(entry, changes) : entry,
+  );
   const body = objectOf([["object", "whatsapp_business_account"], ["entry", entries], ...extras]);
   return Buffer.from(writeJson(body).replace(/\\.|[/\u0080-\uffff]/g, escape));
 }

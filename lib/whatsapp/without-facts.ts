@@ -2,7 +2,7 @@ import type { Fact } from "./fact";
 import { idMember } from "./identifiers";
 import { ITEM_LISTS } from "./item-lists";
 import { isList, type Json, JsonObject, member } from "./json/value";
-import { entryWith, writeAsMeta } from "./meta-shape";
+import { writeAsMeta } from "./meta-shape";
 import { splitIntoParts } from "./split-body";
 
 function isAbout(contact: Json, { waId, userId }: Fact): boolean {
@@ -50,15 +50,11 @@ export function withoutFacts(body: Buffer, receivedAt: Date, keys: ReadonlySet<s
   const parts = splitIntoParts(body, receivedAt) ?? [];
   const gone = new Set(parts.flatMap(({ facts }) => facts.filter(({ dedupeKey }) => keys.has(dedupeKey))));
   if (gone.size === 0) return body;
-  const changesByEntry = new Map<Json, Json[]>();
-  for (const { entry, change, facts } of parts) {
-    const lost = facts.filter((fact) => gone.has(fact)).length;
-    if (lost === facts.length) continue;
-    const changes = changesByEntry.get(entry) ?? [];
-    if (change !== undefined) changes.push(lost === 0 ? change : cutChange(change, facts, gone));
-    changesByEntry.set(entry, changes);
-  }
   return writeAsMeta(
-    [...changesByEntry].map(([entry, changes]) => (changes.length > 0 ? entryWith(entry, changes) : entry)),
+    parts.flatMap(({ entry, change, facts }) => {
+      const lost = facts.filter((fact) => gone.has(fact)).length;
+      if (lost === facts.length) return [];
+      return { entry, change: lost === 0 || change === undefined ? change : cutChange(change, facts, gone) };
+    }),
   );
 }

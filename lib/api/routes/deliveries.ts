@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { pageOf } from "@/lib/core/pages";
 import { getDelivery } from "@/lib/deliveries/get-delivery";
 import { getDeliveryBody } from "@/lib/deliveries/get-delivery-body";
@@ -44,7 +45,7 @@ export const deliveryOperations = [
     description: "Byte for byte as it was sent, so that the recorded signature can be checked against it.",
     access: "read",
     query: deliveryBodyQuerySchema,
-    response: envelopeSchema,
+    response: z.union([envelopeSchema, z.looseObject({}).describe("A body in the cosend or meta format.")]),
     run: (context, { params, query }) => getDeliveryBody(context, params.id, query.attempt),
   }),
 ];

@@ -27,7 +27,10 @@ const change = fc
     field,
     value: numberValue({ messages: [messageItem({ id, text: `of ${owner} é` })] }, owner),
   }));
-const entry = fc.record({ id: fc.constantFrom("account", "another"), changes: fc.array(change, { minLength: 1, maxLength: 5 }) });
+const entry = fc.record({
+  id: fc.constantFrom("account", "another"),
+  changes: fc.array(change, { minLength: 1, maxLength: 5 }),
+});
 
 test("however a POST mixes numbers, each change goes whole to its owner and to nobody else", () => {
   const property = fc.property(fc.array(entry, { minLength: 1, maxLength: 3 }), (entries) => {
@@ -36,15 +39,20 @@ test("however a POST mixes numbers, each change goes whole to its owner and to n
     fc.pre(parts !== undefined);
     const { stored, relayed } = sortParts(modes, "source", parts);
     const cut = (kept = parts.slice(0, 0)) => cutBody(body, parts, new Set(kept));
-    const changesIn = (bytes: Buffer): any[] => JSON.parse(bytes.toString()).entry.flatMap(({ changes }: any) => changes);
-    const ownedBy = (...owners: string[]) => changesIn(body).filter(({ value }) => owners.includes(value.metadata.phone_number_id));
+    const changesIn = (bytes: Buffer): any[] =>
+      JSON.parse(bytes.toString()).entry.flatMap(({ changes }: any) => changes);
+    const ownedBy = (...owners: string[]) =>
+      changesIn(body).filter(({ value }) => owners.includes(value.metadata.phone_number_id));
 
     expect(changesIn(cut(stored))).toEqual(ownedBy("stored", "unseen"));
     expect(JSON.stringify(stored.map(({ facts }) => facts))).not.toContain("direct");
     for (const [id, number] of directById) expect(changesIn(cut(relayed.get(number)))).toEqual(ownedBy(id));
     // The meta format and erasure find an event in its `raw` by its key.
     const { facts, parsed } = splitBody(cut(stored), now);
-    if (parsed) expect(facts.map(({ dedupeKey }) => dedupeKey)).toEqual(stored.flatMap((part) => part.facts.map(({ dedupeKey }) => dedupeKey)));
+    if (parsed)
+      expect(facts.map(({ dedupeKey }) => dedupeKey)).toEqual(
+        stored.flatMap((part) => part.facts.map(({ dedupeKey }) => dedupeKey)),
+      );
   });
   fc.assert(property, { seed: 5, numRuns: 300 });
 });

@@ -1,7 +1,7 @@
 import { toStoredText } from "@/lib/events/stored-text";
 import { parseJson } from "@/lib/whatsapp/json/parse";
 import { type Json, JsonObject, member } from "@/lib/whatsapp/json/value";
-import { changeOfEvent, entryWith, writeAsMeta } from "@/lib/whatsapp/meta-shape";
+import { changeOfEvent, writeAsMeta } from "@/lib/whatsapp/meta-shape";
 import { type Part, splitIntoParts } from "@/lib/whatsapp/split-body";
 import type { SendableEvent } from "./format";
 
@@ -36,16 +36,12 @@ export function metaBody(event: SendableEvent, raw: Uint8Array | null | undefine
   if (raw && part && origins?.factCount === 1 && !event.isTest) return raw;
 
   const extras: [string, Json][] = event.isTest ? [["test", true]] : [];
-  if (part?.facts.length === 1)
-    return writeAsMeta(
-      [part.change === undefined ? part.entry : entryWith(part.entry, [part.change])],
-      extras,
-    );
+  if (part?.facts.length === 1) return writeAsMeta([part], extras);
 
   const data = parseJson(event.data ? bufferOf(event.data).toString() : "{}");
   const unparsed = event.type === "meta.unparsed" && member(data, "body_base64");
   if (typeof unparsed === "string") return Buffer.from(unparsed, "base64");
   // An erasure can take the POST from an event that stays, and its entry's time with it.
   const entry = part?.entry ?? new JsonObject(new Map([["id", parseJson(`"${event.wabaId ?? ""}"`)]]));
-  return writeAsMeta([entryWith(entry, [changeOfEvent(event.type, data)])], extras);
+  return writeAsMeta([{ entry, change: changeOfEvent(event.type, data) }], extras);
 }

@@ -26,12 +26,17 @@ test.each([
 ])("code %i under HTTP %i is a refusal, named by its code", async (code, status, reason) => {
   const { meta, number, graph } = await open();
   meta.fail(`GET /${number.id}`, { code, status });
-  expect(await failureOf(graph.get([number.id], anything))).toMatchObject({ reason, outcome: "refused", meta_code: code });
+  expect(await failureOf(graph.get([number.id], anything))).toMatchObject({
+    reason,
+    outcome: "refused",
+    meta_code: code,
+  });
 });
 
 test("a request that may have been carried out is told from one that never left, and is not repeated", async () => {
   const { meta, number, graph } = await open();
-  const send = () => failureOf(graph.post([number.id, "messages"], anything, { messaging_product: "whatsapp", to: "1" }));
+  const send = () =>
+    failureOf(graph.post([number.id, "messages"], anything, { messaging_product: "whatsapp", to: "1" }));
   meta.fail(`POST /${number.id}/messages`, "drop");
   expect(await send()).toMatchObject({ reason: "no_answer", outcome: "unknown" });
   expect(meta.sent).toHaveLength(1);
@@ -50,20 +55,25 @@ test("a proxy's page is not taken for Meta's refusal", async () => {
   onTestFinished(() => proxy.stop());
   proxy.onEvent = { status: 504, body: "<h1>Gateway Timeout</h1>" };
   const graph = new Graph({ url: proxy.url, timeoutMs: 20_000 }, "token");
-  expect(await failureOf(graph.post(["1"], anything))).toMatchObject({ outcome: "unknown", http_status: 504 });
+  expect(await failureOf(graph.post(["1"], anything))).toMatchObject({
+    outcome: "unknown",
+    http_status: 504,
+  });
 });
 
 test("a list is read to its last page, and an id cannot lead to another path", async () => {
   const { meta, account, graph } = await open();
   account.templates = Array.from({ length: 250 }, (_, id) => ({ id }));
   expect(await graph.list([account.id, "message_templates"], anything)).toEqual(account.templates);
-  expect(await failureOf(graph.get([`${account.id}/phone_numbers`], anything))).toMatchObject({ reason: "unknown_object" });
+  expect(await failureOf(graph.get([`${account.id}/phone_numbers`], anything))).toMatchObject({
+    reason: "unknown_object",
+  });
   expect(meta.calls).toHaveLength(4);
 });
 
 test("the token is not sent to a file's address on another plain-HTTP host", async () => {
   const [{ graph }, other] = [await open(), await startReceiver()];
   onTestFinished(() => other.stop());
-  await expect(graph.download(other.url)).rejects.toThrow("not an https URL");
+  await expect(graph.download(other.url)).rejects.toThrow("the token was not sent");
   expect(other.pings).toEqual([]);
 });
