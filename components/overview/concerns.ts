@@ -158,7 +158,8 @@ function flowConcern(endpoint: Endpoint, health: EndpointHealth | undefined): Ma
     );
   }
   if (endpoint.circuit === "open") {
-    const remedy = `${diagnosis ?? ""} Its circuit is open, and ${waiting} for its first success.`.trim();
+    const held = backlog.size > 0 ? waiting : "new deliveries will wait";
+    const remedy = `${diagnosis ?? ""} Its circuit is open, so ${held} for its first success.`.trim();
     return { ...about, kind: "circuit", tone: "danger", title: `${name} is failing`, remedy };
   }
   const age = backlog.age_seconds ?? 0;

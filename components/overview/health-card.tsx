@@ -1,7 +1,7 @@
 "use client";
 
 import { Check, CircleAlert, Hourglass, Info, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { useCan } from "@/components/api/me";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -72,7 +72,12 @@ function Pulse({ situation: { status, sources, endpoints } }: { situation: Situa
       ) : (
         "No event from Meta yet"
       )}
-      {` · ${formatCount(active, "active endpoint")} · ${formatCount(status.workers.alive, "worker")}`}
+      {[formatCount(active, "active endpoint"), formatCount(status.workers.alive, "worker")].map((fact) => (
+        <Fragment key={fact}>
+          {" · "}
+          <span className="whitespace-nowrap">{fact}</span>
+        </Fragment>
+      ))}
     </p>
   );
 }

@@ -10,6 +10,7 @@ export interface Health {
 function alarm(worst: Concern, concerns: Concern[], { status }: Situation): string {
   if (worst.kind === "signatures") return "Incoming events are being refused, and may be lost.";
   if (worst.kind === "workers") return "Nothing is being delivered, but every event is stored.";
+  if (worst.kind === "route") return "Meta may be sending a number's events to the wrong place.";
   if (worst.kind === "circuit") {
     const failing = concerns.filter(({ kind }) => kind === "circuit").length;
     return `${formatCount(failing, "endpoint is", "endpoints are")} failing, but every event is stored.`;

@@ -31,20 +31,25 @@ function Totals({ stats }: { stats: Stats }): ReactNode {
     value: formatNumber(outcome.value(stats)),
     href: listOf(outcome, from),
   });
-  const share =
-    deliveries > 0 ? `${formatPercent(delivered.value(stats) / deliveries)} of deliveries` : "None yet";
+  const share = deliveries > 0 ? formatPercent(delivered.value(stats) / deliveries) : undefined;
   const byReplay = recovered + superseded;
   return (
     <StatRow className="max-md:*:first:col-span-2">
       <Stat
         label="Received"
         value={formatNumber(received)}
-        hint={`Making ${formatCount(deliveries, "delivery", "deliveries")}`}
+        hint={`Routed as ${formatCount(deliveries, "delivery", "deliveries")}`}
         href={withQuery("/events", { from })}
       />
       <Stat
         {...figure(delivered)}
-        hint={byReplay > 0 ? `${share}, ${formatNumber(byReplay)} by replay` : share}
+        hint={
+          byReplay > 0
+            ? `${share}, ${formatNumber(byReplay)} by replay`
+            : share
+              ? `${share} of deliveries`
+              : "None yet"
+        }
       />
       <Stat {...figure(waiting)} tone={stats.waiting > 0 ? "warning" : undefined} hint="Queued or retrying" />
       <Stat
@@ -52,7 +57,7 @@ function Totals({ stats }: { stats: Stats }): ReactNode {
         tone={dead.value(stats) > 0 ? "danger" : undefined}
         hint={recovered > 0 ? `${formatNumber(recovered)} others were replayed` : "Out of retries"}
       />
-      <Stat {...figure(cancelled)} hint="Expired, or endpoint deleted" />
+      <Stat {...figure(cancelled)} hint="Expired or deleted" />
     </StatRow>
   );
 }

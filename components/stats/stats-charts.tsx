@@ -34,7 +34,7 @@ function eventsChart({ received, duplicates }: Stats): Chart {
 function deliveriesChart({ deliveries }: Stats): Chart {
   return {
     label: "Deliveries",
-    summary: `${formatNumber(deliveries)} queued, by what has become of them`,
+    summary: `${formatNumber(deliveries)} in all, by what has become of them`,
     kind: "bars",
     path: "/deliveries",
     series: Object.values(OUTCOMES),

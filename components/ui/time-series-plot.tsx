@@ -4,10 +4,10 @@ import { useEffect, useRef, type ReactNode, type RefObject } from "react";
 import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
 import { formatCompact, formatNumber, formatTime } from "./format";
 import type { TimeSeries } from "./time-series";
+import { timeTicks } from "./time-ticks";
 import { toneFill } from "./tone";
 
 const AXIS = { tickLine: false, tick: { fill: "var(--muted)", fontSize: 11 } };
-const TWO_DAYS = 2 * 86_400_000;
 
 export function TimeSeriesPlot<Point>(chart: TimeSeries<Point>): ReactNode {
   const { label, kind, points, time, series, formatValue, onSelect } = chart;
@@ -16,7 +16,7 @@ export function TimeSeriesPlot<Point>(chart: TimeSeries<Point>): ReactNode {
     time: time(point),
     ...Object.fromEntries(series.map(({ value }, index) => [`series${index}`, value(point)])),
   }));
-  const spansDays = Date.parse(rows.at(-1)?.time ?? "") - Date.parse(rows[0]?.time ?? "") > TWO_DAYS;
+  const { ticks, style } = timeTicks(points.map(time));
   const pointAt = (start: unknown): Point | undefined => points.find((point) => time(point) === start);
   const select = (point: Point | undefined): void => {
     if (point) onSelect?.(point);
@@ -31,9 +31,11 @@ export function TimeSeriesPlot<Point>(chart: TimeSeries<Point>): ReactNode {
         responsive
         data={rows}
         aria-label={`${label}. The arrow keys step through time.`}
-        margin={{ top: 6, right: 4, bottom: 0, left: 0 }}
+        margin={{ top: 6, right: 16, bottom: 0, left: 0 }}
         barCategoryGap="14%"
         style={{ width: "100%", height: "100%", cursor: onSelect && "pointer" }}
+        // A tap moves and clicks at once, and a throttled move would come too late to name the bucket.
+        throttledEvents={[]}
         onClick={({ activeLabel }) => select(pointAt(activeLabel))}
       >
         <CartesianGrid vertical={false} stroke="var(--line)" />
@@ -41,9 +43,11 @@ export function TimeSeriesPlot<Point>(chart: TimeSeries<Point>): ReactNode {
           {...AXIS}
           dataKey="time"
           height={22}
-          minTickGap={48}
+          ticks={ticks}
+          interval="equidistantPreserveStart"
+          minTickGap={8}
           stroke="var(--line-strong)"
-          tickFormatter={(start: string) => formatTime(start, spansDays ? "day" : "clock")}
+          tickFormatter={(start: string) => formatTime(start, style)}
         />
         <YAxis
           {...AXIS}

@@ -94,5 +94,5 @@ test("dead deliveries can be dismissed, but not by a viewer", async ({ page, wor
   await page.reload();
   await health.getByRole("button", { name: "Dismiss" }).click();
   await page.getByRole("button", { name: "Dismiss them" }).click();
-  await expect(health).toContainText("All is well");
+  await expect(page.getByText("is dead")).toBeHidden();
 });

@@ -37,14 +37,17 @@ function moment(time: string): string {
 function failureFacts({ lastFailure }: EndpointFacts): Notice["facts"] {
   if (!lastFailure) return [];
   const { http_status, error, explanation, fix } = lastFailure;
-  const facts: Notice["facts"] = [["Last error", `${error ?? `HTTP ${http_status}`}. ${explanation}`]];
+  const facts: Notice["facts"] = [["Last error", error ? `${error}. ${explanation}` : `HTTP ${http_status}`]];
   return fix ? [...facts, ["Likely fix", fix]] : facts;
 }
 
 export function endpointNotice(finding: AboutEndpoint, count: number, endpoint: EndpointFacts): Notice {
   const { name, origin, waiting, unresolved } = endpoint;
   const id = finding.subjectId;
-  const identity: Notice["facts"] = [["Endpoint", origin ? `${origin} (${id})` : id]];
+  const identity: Notice["facts"] = [
+    ["Endpoint", id],
+    ["Address", origin ?? "deleted"],
+  ];
   const openEndpoint = { label: "Open the endpoint", path: `/endpoints/${id}` };
   switch (finding.kind) {
     case "deliveries_dead":
@@ -52,11 +55,7 @@ export function endpointNotice(finding: AboutEndpoint, count: number, endpoint: 
         title: `${deliveries(count)} to ${name} ${count === 1 ? "is" : "are"} dead`,
         summary: `Postern has given up on ${deliveries(count)}, since the receiver kept failing until the retries ran out.`,
         remedy: "The events are still stored. Mend the receiver, then replay them.",
-        facts: [
-          ...identity,
-          ...failureFacts(endpoint),
-          ["Waiting for a replay, in all", deliveries(unresolved)],
-        ],
+        facts: [...identity, ...failureFacts(endpoint), ["To replay in all", deliveries(unresolved)]],
         action: { label: "Review and replay", path: `/deliveries?endpoint_id=${id}&status=dead&replay=1` },
       };
     case "deliveries_expired":

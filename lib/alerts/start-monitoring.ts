@@ -10,6 +10,7 @@ import { startHeartbeat } from "./heartbeat";
 import { tellAlerts } from "./tell-alerts";
 
 const CHECK_EVERY_MS = 5 * SECOND;
+const METER_FAILURE = "Ingest metrics could not be stored";
 
 /** Timers of every process rather than jobs, since they must go on when the queue or the workers are gone. */
 export function startMonitoring(services: Services, role: "web" | "worker"): Repeating {
@@ -29,8 +30,13 @@ export function startMonitoring(services: Services, role: "web" | "worker"): Rep
       ? [startHeartbeat(services)]
       : [
           every(CHECK_EVERY_MS, "Workers could not be checked", workerCheck(services)),
-          every(SECOND, "Ingest metrics could not be stored", flushIngestMeter),
+          every(SECOND, METER_FAILURE, flushIngestMeter),
         ]),
   ];
-  return { stop: async () => void (await Promise.all(parts.map((part) => part.stop()))) };
+  return {
+    async stop() {
+      await Promise.all(parts.map((part) => part.stop()));
+      await flushIngestMeter(services).catch((err: unknown) => services.log.warn({ err }, METER_FAILURE));
+    },
+  };
 }

@@ -109,9 +109,17 @@ async function systemMetrics({ db, clock }: Services): Promise<Metric[]> {
     _count: true,
     _min: { createdAt: true },
   });
+  const lags = await db.$queryRaw<{ workspace: string; lag: number }[]>`
+    SELECT workspace_id AS workspace, (last_seq - coalesce(seq, 0))::float8 AS lag
+    FROM log_heads LEFT JOIN inbox_cursors USING (workspace_id)`;
   const now = clock.now();
   const mailAgeMs = now.getTime() - (mail._min.createdAt ?? now).getTime();
   return [
+    gauge(
+      "postern_follower_lag_events",
+      "Events that a follower of the log has not yet applied.",
+      lags.map(({ workspace, lag }) => [{ workspace, follower: "inbox" }, lag]),
+    ),
     gauge("postern_workers_alive", "Workers with a fresh heartbeat.", [[{}, alive]]),
     gauge("postern_mail_waiting", "Mail in the outbox.", [[{}, mail._count]]),
     gauge("postern_mail_age_seconds", "The age of the oldest mail in the outbox.", [

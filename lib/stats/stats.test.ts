@@ -46,6 +46,7 @@ test("metrics add up the POSTs of every process, and every process reports the s
         `postern_duplicate_events_total{workspace="${pipeline.id}"} 1`,
         `postern_backlog_deliveries{${labels}} 1`,
         `postern_circuit_open{${labels}} 0`,
+        `postern_follower_lag_events{workspace="${pipeline.id}",follower="inbox"} 1`,
         "postern_workers_alive 0",
       ]),
     );

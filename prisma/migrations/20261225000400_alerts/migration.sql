@@ -243,9 +243,8 @@ BEGIN
 END
 $$ SET enable_seqscan = off SET plan_cache_mode = force_generic_plan;
 
--- A single replay is left out: whoever asked for it has seen it fail.
 CREATE TRIGGER died AFTER UPDATE OF status ON deliveries FOR EACH ROW
-    WHEN (NEW.status = 'dead' AND OLD.status <> 'dead' AND (NOT NEW.is_replay OR NEW.replay_id IS NOT NULL))
+    WHEN (NEW.status = 'dead' AND OLD.status <> 'dead')
     EXECUTE FUNCTION open_dead_letter();
 CREATE TRIGGER made_good AFTER UPDATE OF status ON deliveries FOR EACH ROW
     WHEN (NEW.status = 'succeeded' AND OLD.status <> 'succeeded' AND NEW.is_replay)
