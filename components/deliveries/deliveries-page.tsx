@@ -3,6 +3,7 @@
 import { Send } from "lucide-react";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
+import { ExportButton } from "@/components/api/export-button";
 import { useCursorList } from "@/components/api/use-cursor-list";
 import { ReplayButton } from "@/components/replays/replay-button";
 import { draftFromFilters, noteOnFilters } from "@/components/replays/replay-draft";
@@ -32,7 +33,10 @@ export function DeliveriesPage(): ReactNode {
         title="Deliveries"
         description="Each is one chain of attempts to bring one event to one endpoint."
         actions={
-          <ReplayButton initial={draftFromFilters(filters.params)} note={noteOnFilters(filters.params)} />
+          <>
+            <ExportButton list="deliveries" filters={filters.params} />
+            <ReplayButton initial={draftFromFilters(filters.params)} note={noteOnFilters(filters.params)} />
+          </>
         }
       />
       <DeliveryFilterBar filters={filters} />

@@ -3,6 +3,7 @@
 import { Activity } from "lucide-react";
 import { useQueryState } from "nuqs";
 import { useState, type ReactNode } from "react";
+import { ExportButton } from "@/components/api/export-button";
 import { useCursorList } from "@/components/api/use-cursor-list";
 import { ButtonLink } from "@/components/ui/button";
 import { DataTable } from "@/components/ui/data-table";
@@ -37,7 +38,12 @@ export function EventsPage(): ReactNode {
       <PageHeader
         title="Events"
         description="Everything that has come in, once each and in order."
-        actions={<TailControl paused={paused} onPausedChange={setPaused} onNews={showNews} />}
+        actions={
+          <>
+            <TailControl paused={paused} onPausedChange={setPaused} onNews={showNews} />
+            <ExportButton list="events" filters={filters.params} />
+          </>
+        }
       />
       <EventFilterBar filters={filters} />
       <ListCard

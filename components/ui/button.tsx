@@ -23,7 +23,7 @@ interface Look {
   className?: string;
 }
 
-function buttonClass({ variant = "secondary", size = "md", className }: Look): string {
+export function buttonClass({ variant = "secondary", size = "md", className }: Look): string {
   return cn(
     "inline-flex shrink-0 items-center justify-center rounded-md border font-medium whitespace-nowrap select-none",
     "disabled:pointer-events-none disabled:opacity-50 aria-busy:cursor-progress [&_svg]:shrink-0",

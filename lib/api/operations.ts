@@ -11,6 +11,7 @@ import { keyOperations } from "./routes/keys";
 import { memberOperations } from "./routes/members";
 import { monitoringOperations } from "./routes/monitoring";
 import { openApiOperation } from "./routes/openapi";
+import { exportOperations } from "./routes/exports";
 import { replayOperations } from "./routes/replays";
 import { settingsOperations } from "./routes/settings";
 import { sourceOperations } from "./routes/sources";
@@ -24,6 +25,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...eventOperations,
   ...streamOperations,
   ...deliveryOperations,
+  ...exportOperations,
   ...replayOperations,
   ...settingsOperations,
   ...monitoringOperations,

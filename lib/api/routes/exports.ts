@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { deliveryFiltersSchema } from "@/lib/deliveries/schemas";
+import { exportDeliveries } from "@/lib/exports/export-deliveries";
+import { exportEvents } from "@/lib/exports/export-events";
+import { exportEventsSchema } from "@/lib/exports/schemas";
+import { download } from "../download";
+import { defineOperation } from "../operation";
+
+export const exportOperations = [
+  defineOperation({
+    id: "exportEvents",
+    method: "GET",
+    path: "/v1/exports/events",
+    tag: "Events",
+    summary: "Export events as JSON Lines",
+    description: "One envelope on each line, oldest first. It takes the list's filters and has no pages.",
+    access: "read",
+    query: exportEventsSchema,
+    produces: "application/x-ndjson",
+    response: z.unknown(),
+    run: (context, { query }) => download(context, ["events", "jsonl"], exportEvents(context, query)),
+  }),
+  defineOperation({
+    id: "exportDeliveries",
+    method: "GET",
+    path: "/v1/exports/deliveries",
+    tag: "Deliveries",
+    summary: "Export deliveries as CSV",
+    description:
+      "Newest first, with the list's filters and no pages. An apostrophe goes before text that a spreadsheet could run as a formula.",
+    access: "read",
+    query: deliveryFiltersSchema,
+    produces: "text/csv",
+    response: z.unknown(),
+    run: (context, { query }) => download(context, ["deliveries", "csv"], exportDeliveries(context, query)),
+  }),
+];
