@@ -3,12 +3,12 @@ import { type IncomingMessage, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocketServer } from "ws";
+import { forRequest } from "@/lib/api/for-request";
 import { parseInput, queryOf } from "@/lib/api/parse-input";
 import { errorAnswer, type HttpAnswer } from "@/lib/api/responses";
 import { authenticate, readCredential } from "@/lib/auth/authenticate";
 import { SECOND } from "@/lib/core/clock";
 import { PosternError } from "@/lib/core/errors";
-import { newId } from "@/lib/core/ids";
 import type { Services } from "@/lib/infra/services";
 import { startingSeq } from "@/lib/stream/follow-log";
 import { CLOSE_CODES, STREAM_PATH, streamQuerySchema } from "@/lib/stream/schemas";
@@ -42,11 +42,11 @@ export class StreamServer {
 
   tryUpgrade(request: IncomingMessage, socket: Duplex, head: Buffer): boolean {
     if (request.url?.replace(/\/?(\?.*)?$/, "") !== STREAM_PATH) return false;
-    const { clock, log } = this.services;
+    const [requestId, services] = forRequest(this.services);
     // Node stops listening for a socket's errors when it hands it over.
     socket.on("error", () => socket.destroy());
-    this.upgrade(request, socket, head).catch((error: unknown) =>
-      refuse(socket, errorAnswer(error, newId("req", clock.now()), log)),
+    this.upgrade(services, request, socket, head).catch((error: unknown) =>
+      refuse(socket, errorAnswer(error, requestId, this.services.log)),
     );
     return true;
   }
@@ -60,14 +60,15 @@ export class StreamServer {
     for (const reader of this.sockets.clients) reader.terminate();
   }
 
-  private async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
-    const url = new URL(request.url ?? "", this.services.config.publicUrl);
-    const credential = await readCredential(
-      this.services,
-      headersOf(request),
-      url.searchParams.get("workspace"),
-    );
-    const context = await authenticate(this.services, credential, "read");
+  private async upgrade(
+    services: Services,
+    request: IncomingMessage,
+    socket: Duplex,
+    head: Buffer,
+  ): Promise<void> {
+    const url = new URL(request.url ?? "", services.config.publicUrl);
+    const credential = await readCredential(services, headersOf(request), url.searchParams.get("workspace"));
+    const context = await authenticate(services, credential, "read");
     url.searchParams.delete("workspace");
     const query = await parseInput(streamQuerySchema, queryOf(url));
     const since = await startingSeq(context, query.since);

@@ -1,8 +1,8 @@
-import { newId } from "@/lib/core/ids";
 import { JsonText } from "@/lib/core/output";
 import type { Services } from "@/lib/infra/services";
 import { authorize } from "./authorize";
 import { findOperation } from "./find-operation";
+import { forRequest } from "./for-request";
 import { answerOnce, idempotencyKeyOf } from "./idempotency-key";
 import { type Operation, Reply, StreamedReply } from "./operation";
 import { MAX_API_BODY_BYTES, parseInput, parseJsonBody, queryOf } from "./parse-input";
@@ -49,15 +49,14 @@ async function respond(services: Services, request: Request, url: URL, requestId
 
 export async function handleApiRequest(services: Services, request: Request): Promise<Response> {
   const startedAt = performance.now();
-  const requestId = newId("req", services.clock.now());
-  const log = services.log.child({ request_id: requestId });
+  const [requestId, ownServices] = forRequest(services);
   const url = new URL(request.url);
-  const response = await respond({ ...services, log }, request, url, requestId).catch((error: unknown) =>
+  const response = await respond(ownServices, request, url, requestId).catch((error: unknown) =>
     toResponse(errorAnswer(error, requestId, services.log)),
   );
   response.headers.set("X-Request-Id", requestId);
   // The query string stays out of the log: it can hold a phone number.
-  log[request.method === "GET" ? "debug" : "info"](
+  ownServices.log[request.method === "GET" ? "debug" : "info"](
     {
       method: request.method,
       path: url.pathname,

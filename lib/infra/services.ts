@@ -20,8 +20,11 @@ export interface Services {
   wakeups: Wakeups;
   outbound: Outbound;
   vault: Vault;
-  /** State kept once per process, such as a cache. A module's own variable would exist once per bundle. */
-  shared<State>(name: string, create: () => State): State;
+  /**
+   * State kept once per process, such as a cache. A module's own variable would exist once per bundle.
+   * `create` is given the process's services, whose log names no request.
+   */
+  shared<State>(name: string, create: (services: Services) => State): State;
   close(): Promise<void>;
 }
 
@@ -39,7 +42,7 @@ export function createServices(config: Config, overrides: ServiceOverrides = {})
   const wakeups = new Wakeups(queues, clock, log);
   const outbound = new Outbound(config.allowedNetworks, resolver);
   const states = new Map<string, unknown>();
-  return {
+  const services: Services = {
     config,
     clock,
     log,
@@ -49,8 +52,8 @@ export function createServices(config: Config, overrides: ServiceOverrides = {})
     wakeups,
     outbound,
     vault: new Vault(config.secretKey),
-    shared<State>(name: string, create: () => State): State {
-      if (!states.has(name)) states.set(name, create());
+    shared<State>(name: string, create: (services: Services) => State): State {
+      if (!states.has(name)) states.set(name, create(services));
       return states.get(name) as State;
     },
     async close() {
@@ -58,6 +61,7 @@ export function createServices(config: Config, overrides: ServiceOverrides = {})
       await Promise.all([queues.close(), outbound.close(), hotSql.close(), db.$disconnect()]);
     },
   };
+  return services;
 }
 
 // Next.js bundles its own copy of this module, and both copies must find the same pools.

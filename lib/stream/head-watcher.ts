@@ -65,5 +65,5 @@ export class HeadWatcher {
 }
 
 export function headWatcher(services: Services): HeadWatcher {
-  return services.shared("head watcher", () => new HeadWatcher(services));
+  return services.shared("head watcher", (own) => new HeadWatcher(own));
 }
