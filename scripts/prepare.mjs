@@ -95,7 +95,7 @@ export async function prepare({ through = "console" } = {}) {
     // The build's tools are dev dependencies, which npm leaves out under NODE_ENV=production.
     await run(["npm", "ci", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"], {
       stdio: ASIDE,
-      // Under `npm install --global <git URL>` or `npm pack --dry-run`, it would inherit these.
+      // Under `npm install --global .` or `npm pack --dry-run`, it would inherit these.
       env: { npm_config_global: "false", npm_config_dry_run: "false" },
     });
   }

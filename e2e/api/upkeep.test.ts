@@ -58,6 +58,29 @@ test("a wrong secret key stops the start", async () => {
   expect(stderr).not.toContain(OTHER_KEY);
 });
 
+test("a request's id is in its answer, its error and its log lines", async () => {
+  const linesOf = ({ headers }: { headers: Headers }) =>
+    product
+      .stdout()
+      .split("\n")
+      .filter((line) => line.includes(`"request_id":"${headers.get("x-request-id")}"`));
+  const refused = await product.api("POST", "/v1/sources", {});
+  expect(refused.body.error.request_id).toBe(refused.headers.get("x-request-id"));
+  const signIn = await fetch(`${product.url}/api/auth/callback/credentials`, {
+    method: "POST",
+    redirect: "manual",
+  });
+  await expect.poll(() => linesOf(refused)).toEqual([expect.stringContaining('"status":422')]);
+  await expect.poll(() => linesOf(signIn)).toEqual([expect.stringContaining("A sign-in failed")]);
+});
+
+test("reset-password prints its link as JSON", async () => {
+  const { json } = await posternResult(["reset-password", product.admin.email, "--json"], {
+    env: product.env,
+  });
+  expect(json).toEqual({ email: product.admin.email, url: expect.stringContaining(product.url) });
+});
+
 test("doctor passes a Postern that works, and sends no mail", async () => {
   const smtp = await startSmtpServer();
   onTestFinished(() => smtp.stop());

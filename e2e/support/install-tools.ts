@@ -2,7 +2,7 @@ import { requirePrograms } from "@/cli/postgres/programs";
 import { findProgram } from "@/cli/system/find-program";
 import { installPackage, type SystemPackage } from "@/cli/system/install-package";
 import { StartupError } from "@/lib/core/errors";
-import { findChromium, TOOLS_DIR } from "./tools";
+import { findChromium, findNginx, TOOLS_DIR } from "./tools";
 
 const fromConda = (spec: string) => ({ spec, prefix: TOOLS_DIR });
 
@@ -12,6 +12,8 @@ const TOOLS: [found: string | undefined, SystemPackage][] = [
     { title: "Redis", apt: "redis-server", brew: "redis", conda: fromConda("redis-server") },
   ],
   [findChromium(), { title: "Chromium", apt: "chromium", brew: "chromium" }],
+  [findNginx(), { title: "nginx", apt: "nginx", brew: "nginx" }],
+  [findProgram("openssl"), { title: "OpenSSL", apt: "openssl", brew: "openssl" }],
   // The docs' receivers in these languages are run as they are printed.
   [findProgram("php"), { title: "PHP", apt: "php-cli", brew: "php" }],
   [findProgram("python3"), { title: "Python", apt: "python3", brew: "python", conda: fromConda("python") }],

@@ -18,3 +18,8 @@ export function findChromium() {
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
   );
 }
+
+/** Debian keeps it off an ordinary user's PATH. */
+export function findNginx() {
+  return findProgram("nginx", "/usr/sbin/nginx");
+}
