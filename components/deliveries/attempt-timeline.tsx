@@ -27,7 +27,7 @@ export function AttemptTimeline({ delivery, selected, onSelect }: AttemptTimelin
         <Milestone
           ahead
           tone="accent"
-          label={`Next: attempt ${delivery.attempt_count + 1}`}
+          label={`${delivery.waiting_for === "answer" ? "Under way" : "Next"}: attempt ${delivery.attempt_count + 1}`}
           at={next_attempt_at}
         />
       )}

@@ -7,6 +7,7 @@ import { ExportButton } from "@/components/api/export-button";
 import { useCursorList } from "@/components/api/use-cursor-list";
 import { ReplayButton } from "@/components/replays/replay-button";
 import { draftFromFilters, noteOnFilters } from "@/components/replays/replay-draft";
+import { HeldEndpoints } from "@/components/endpoints/held-endpoints";
 import { ButtonLink } from "@/components/ui/button";
 import { ListCard } from "@/components/ui/list-card";
 import { PageHeader } from "@/components/ui/page-header";
@@ -39,6 +40,7 @@ export function DeliveriesPage(): ReactNode {
           </>
         }
       />
+      <HeldEndpoints ids={filters.params.endpoint_id} />
       <DeliveryFilterBar filters={filters} />
       <ListCard
         list={list}

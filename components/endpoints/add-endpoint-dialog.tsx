@@ -63,7 +63,7 @@ function Reveal({ id, secret, onDone }: Created & { onDone: () => void }): React
   const query = useEndpoint(id);
   return (
     <SecretReveal secret={secret} format={query.data?.format ?? "whabuzz"} onDone={onDone}>
-      <div className="border-t pt-3">
+      <div className="border-b pb-4">
         <QueryState query={query} loading={<LoadingState rows={1} />}>
           {(endpoint) => <VerifyStatus endpoint={endpoint} />}
         </QueryState>

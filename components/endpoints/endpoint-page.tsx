@@ -30,8 +30,8 @@ export function EndpointPage({ id }: { id: string }): ReactNode {
         {(endpoint) => (
           <>
             <EndpointHealth endpoint={endpoint} />
-            <EndpointStats endpointId={endpoint.id} />
             <RecentDeliveries endpointId={endpoint.id} />
+            <EndpointStats endpointId={endpoint.id} />
             <div className="grid gap-5 lg:grid-cols-2">
               <EndpointConfiguration endpoint={endpoint} />
               <EndpointSigning endpoint={endpoint} />

@@ -12,7 +12,7 @@ import type { Delivery } from "@/lib/deliveries/schemas";
 export function RecentDeliveries({ endpointId }: { endpointId: string }): ReactNode {
   const query = useApiQuery<Page<Delivery>>(
     "/v1/webhook-deliveries",
-    { endpoint_id: endpointId, limit: 6 },
+    { endpoint_id: endpointId, limit: 5 },
     { refetchInterval: 3000 },
   );
   const all = `/deliveries?endpoint_id=${endpointId}`;

@@ -12,7 +12,7 @@ interface SecretRevealProps {
   secret: string;
   format: SnippetFormat;
   onDone: () => void;
-  /** Goes between the secret and the confirmation. */
+  /** Goes between the secret and the snippet. */
   children?: ReactNode;
 }
 
@@ -38,8 +38,8 @@ export function SecretReveal({ secret, format, onDone, children }: SecretRevealP
         </p>
         <CopyField value={secret} label="signing secret" />
       </div>
-      <VerificationSnippet format={format} />
       {children}
+      <VerificationSnippet format={format} />
       <DialogFooter>
         <Checkbox
           label="I have stored the secret"

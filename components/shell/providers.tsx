@@ -25,7 +25,11 @@ export function Providers({ nonce, children }: { nonce?: string; children: React
       <NuqsAdapter>
         <QueryProvider>
           <Tooltip.Provider delayDuration={250}>{children}</Tooltip.Provider>
-          <Toaster expand toastOptions={{ unstyled: true, classNames: TOAST_CLASSES }} />
+          <Toaster
+            expand
+            position="bottom-center"
+            toastOptions={{ unstyled: true, classNames: TOAST_CLASSES }}
+          />
         </QueryProvider>
       </NuqsAdapter>
     </ThemeProvider>

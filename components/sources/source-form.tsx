@@ -7,6 +7,7 @@ import { useInvalidate } from "@/components/api/use-api";
 import { typedNumber, useSubmit } from "@/components/api/use-submit";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
+import { Checkbox } from "@/components/ui/checkbox";
 import { DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
@@ -20,6 +21,7 @@ export function SourceForm({ source, onSaved }: { source?: Source; onSaved: () =
       app_secret: "",
       app_id: source?.app_id ?? "",
       access_token: "",
+      drops_token: false,
       verify_token: source?.verify_token ?? "",
       silence_alert_minutes: String(source?.silence_alert_minutes ?? ""),
     },
@@ -31,7 +33,7 @@ export function SourceForm({ source, onSaved }: { source?: Source; onSaved: () =
       name: values.name,
       app_secret: values.app_secret.trim() || undefined,
       app_id: values.app_id.trim() || null,
-      access_token: values.access_token.trim() || undefined,
+      access_token: values.access_token.trim() || (values.drops_token ? null : undefined),
       verify_token: values.verify_token.trim() || undefined,
       silence_alert_minutes: typedNumber(values.silence_alert_minutes),
     };
@@ -93,6 +95,12 @@ export function SourceForm({ source, onSaved }: { source?: Source; onSaved: () =
           <Input inputMode="numeric" placeholder="Off" {...form.register("silence_alert_minutes")} />
         </Field>
       </div>
+      {source?.has_access_token && (
+        <Checkbox
+          label="Remove the stored access token"
+          onCheckedChange={(checked) => form.setValue("drops_token", checked)}
+        />
+      )}
       <FormError message={errors.root?.message} />
       <DialogFooter>
         <DialogCancel />

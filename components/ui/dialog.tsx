@@ -34,9 +34,11 @@ export function Dialog({
   return (
     <Primitive.Root open={open} onOpenChange={dismissible ? onOpenChange : undefined}>
       <Primitive.Portal>
-        <Primitive.Overlay className="fixed inset-0 z-50 flex items-start justify-center overflow-y-auto bg-wall/55 p-3 sm:px-6 sm:py-[8vh]">
+        <Primitive.Overlay className="fixed inset-0 z-50 flex scroll-pb-20 items-start justify-center overflow-y-auto bg-wall/55 p-3 sm:px-6 sm:py-[8vh]">
           <Primitive.Content
             {...focus}
+            // A stray click would throw away what has been typed.
+            onInteractOutside={(event) => event.preventDefault()}
             {...(description ? {} : { "aria-describedby": undefined })}
             className={cn("relative floating w-full min-w-0 animate-rise p-5 outline-none", WIDTHS[size])}
           >
@@ -64,7 +66,7 @@ export function Dialog({
 /** The row of buttons. It goes last in the dialog, or last in the dialog's form. */
 export function DialogFooter({ children }: { children: ReactNode }): ReactNode {
   return (
-    <div className="-mx-5 mt-1 -mb-5 flex flex-wrap items-center justify-end gap-2 rounded-b-lg border-t bg-canvas px-5 py-3">
+    <div className="sticky -bottom-3 z-10 -mx-5 mt-1 -mb-5 flex flex-wrap items-center justify-end gap-2 rounded-b-lg border-t bg-canvas px-5 py-3 sm:-bottom-[8vh]">
       {children}
     </div>
   );

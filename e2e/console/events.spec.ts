@@ -76,3 +76,15 @@ test("the viewer draws little of 3 MB, and keeps a long number's digits", async 
   await raw.getByRole("button", { name: "Show more (19,900 left)" }).click();
   await expect(raw.getByRole("button", { name: "Show more (19,800 left)" })).toBeVisible();
 });
+
+test("an erased event shows as a stub", async ({ page, workspace }) => {
+  await workspace.ingest(textMessage({ text: "Forget me" }));
+  const contacts = async () => (await workspace.api("GET", "/v1/contacts")).data;
+  await expect.poll(contacts).toHaveLength(1);
+  await workspace.api("DELETE", `/v1/contacts/${(await contacts())[0].id}`);
+
+  await page.goto("/events?q=1");
+  await page.getByRole("row", { name: /message\.inbound.*Erased/ }).click();
+  await expect(page.getByRole("dialog")).toContainText("This event's content has been erased");
+  await expect(page.getByRole("group", { name: "Envelope" })).toContainText('"data": null');
+});

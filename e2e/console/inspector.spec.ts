@@ -45,16 +45,24 @@ test("a failing delivery shows when it will be tried again and given up", async 
   receiver,
 }) => {
   await workspace.addEndpoint(receiver.url);
-  // The shared product gives up within seconds, so the second attempt is kept in flight.
   receiver.onEvent = ({ headers }) => (headers["x-whabuzz-attempt"] === "1" ? 500 : "hang");
-  await page.goto("/deliveries");
-  await expect(page.getByText("No deliveries yet")).toBeVisible();
   await workspace.ingest(templateUpdate());
+  const [{ id }] = (await workspace.api("GET", "/v1/webhook-deliveries")).data;
+  const path = `/v1/webhook-deliveries/${id}`;
+  let json: any;
+  await expect.poll(async () => (json = await workspace.api("GET", path)).status).toBe("failed");
+  // The shared product gives up within seconds, so the page is held at that moment.
+  await page.route(`**${path}`, (route) => route.fulfill({ json }));
 
-  await page.getByRole("row", { name: /template/ }).click();
-  await expect(page.getByRole("dialog")).toContainText(/Given up unless delivered.*Next: attempt 2/);
+  await page.goto(`/deliveries?delivery=${id}`);
+  const sheet = page.getByRole("dialog");
+  const timeOf = (label: RegExp) => sheet.getByText(label).locator("~ time").last();
+  await expect(timeOf(/: attempt 2/)).toHaveAttribute("datetime", json.next_attempt_at);
+  await expect(timeOf(/Given up unless delivered/)).toHaveAttribute("datetime", json.dies_at);
+
   await receiver.stop();
-  await expect(page.getByRole("dialog")).toContainText(/Given up after \d attempts/);
+  await page.unrouteAll();
+  await expect(sheet).toContainText(/Given up after \d attempts/);
 });
 
 test("the keys step through the list, across pages too", async ({ page, workspace, receiver }) => {
