@@ -1,22 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useMe, type Permission } from "@/components/api/me";
 import { NavTabs } from "@/components/ui/tabs";
-
-const TABS: { href: string; label: string; needs?: Permission }[] = [
-  { href: "/settings/retention", label: "Retention" },
-  { href: "/settings/alerts", label: "Alerts" },
-  { href: "/settings/keys", label: "API keys", needs: "configure" },
-  { href: "/settings/members", label: "Members" },
-  { href: "/settings/audit", label: "Audit log" },
-  { href: "/settings/workspace", label: "Workspace" },
-  { href: "/settings/account", label: "Your account" },
-];
+import { useSettingsPages } from "./use-settings-pages";
 
 export function SettingsTabs(): ReactNode {
-  const { permissions } = useMe();
-  return (
-    <NavTabs label="Settings" links={TABS.filter(({ needs = "read" }) => permissions.includes(needs))} />
-  );
+  return <NavTabs label="Settings" links={useSettingsPages()} />;
 }

@@ -1,8 +1,9 @@
-import { CircleAlert, Plus, SunMoon, UserRound, Webhook, type LucideIcon } from "lucide-react";
+import { CircleAlert, Plus, Settings, SunMoon, Webhook, type LucideIcon } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useTheme } from "next-themes";
 import { useCan } from "@/components/api/me";
 import { useEndpoints } from "@/components/endpoints/use-endpoints";
+import { useSettingsPages } from "@/components/settings/use-settings-pages";
 import { lookUp } from "./look-up";
 import { MAIN_PAGES, REFERENCE_PAGES, type Destination } from "./navigation";
 
@@ -19,11 +20,6 @@ interface CommandGroup {
   commands: PaletteCommand[];
 }
 
-const PAGES = [
-  ...MAIN_PAGES,
-  ...REFERENCE_PAGES,
-  { href: "/settings/account", label: "Your account", icon: UserRound },
-];
 const READER_ACTIONS = [
   { href: "/deliveries?status=dead", label: "Show dead deliveries", icon: CircleAlert },
 ];
@@ -37,6 +33,7 @@ export function useCommands(search: string): CommandGroup[] {
   const router = useRouter();
   const canOperate = useCan("operate");
   const { resolvedTheme, setTheme } = useTheme();
+  const settings = useSettingsPages().map((page) => ({ ...page, detail: "Settings", icon: Settings }));
   const endpoints = useEndpoints().data?.data ?? [];
 
   const go = ({ href, ...look }: Destination & { detail?: string }): PaletteCommand => ({
@@ -50,7 +47,10 @@ export function useCommands(search: string): CommandGroup[] {
     words.every((word) => `${label} ${detail}`.toLowerCase().includes(word));
 
   const found = [
-    { heading: "Pages", commands: PAGES.map(go).filter(matches) },
+    {
+      heading: "Pages",
+      commands: [...MAIN_PAGES, ...REFERENCE_PAGES, ...(search ? settings : [])].map(go).filter(matches),
+    },
     {
       heading: "Actions",
       commands: [

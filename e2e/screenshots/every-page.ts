@@ -38,5 +38,5 @@ export async function takeEveryPage(page: Page, folder: string) {
   });
   await takeWorkspace("empty", (await created.json()).id);
   await page.context().clearCookies();
-  for (const path of ["/sign-in", "/no-such-page"]) await take("outside", path, path);
+  for (const path of ["/sign-in", "/forgot-password", "/no-such-page"]) await take("outside", path, path);
 }
