@@ -10,7 +10,7 @@ const PARTS: { key: keyof ReplayProgress; label: string; tone: Tone }[] = [
   { key: "retrying", label: "retrying", tone: "warning" },
   { key: "dead", label: "dead", tone: "danger" },
   { key: "cancelled", label: "cancelled", tone: "neutral" },
-  { key: "waiting", label: "queued", tone: "accent" },
+  { key: "waiting", label: "queued", tone: "neutral" },
 ];
 
 function total(replays: Replay[], key: keyof ReplayProgress): number {

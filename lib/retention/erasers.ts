@@ -1,4 +1,5 @@
 import { ERASED_CONTENT } from "@/lib/events/retention-window";
+import { dropStoredAnswers } from "@/lib/idempotency/drop-stored-answers";
 import { expireInbox } from "@/lib/inbox/erasure/expire-inbox";
 import type { Transaction } from "@/lib/infra/db/database";
 import { deliveryIdsOf, type SeqRange } from "./seq-range";
@@ -9,6 +10,19 @@ export type Eraser = (transaction: Transaction, range: SeqRange) => Promise<unkn
 const eraseAttempts: Eraser = (transaction, range) => transaction.$executeRaw`
   UPDATE attempts SET body_excerpt = NULL, response_headers = NULL, request_headers = '{}'
   WHERE delivery_id = ANY (${deliveryIdsOf(range)})`;
+
+/** Answers are kept for a day, so the only ones with content this old are those of single replays. */
+const eraseStoredAnswers: Eraser = async (transaction, { workspaceId, firstSeq, lastSeq }) => {
+  const events = await transaction.event.findMany({
+    where: { workspaceId, seq: { gte: firstSeq, lte: lastSeq } },
+    select: { id: true },
+  });
+  await dropStoredAnswers(
+    transaction,
+    workspaceId,
+    events.map(({ id }) => id),
+  );
+};
 
 /** The events of one body were stored in one commit, so they all expire in the same moment. */
 const eraseBodies: Eraser = (transaction, { workspaceId, firstSeq, lastSeq }) =>
@@ -24,4 +38,4 @@ const eraseEvents: Eraser = (transaction, { workspaceId, firstSeq, lastSeq }) =>
  * Every place that holds an event's content or identifiers. They run in this order in one transaction. Events
  * come last: the others may read them, and a repeat from Meta waits while their rows are locked.
  */
-export const ERASERS: Eraser[] = [expireInbox, eraseAttempts, eraseBodies, eraseEvents];
+export const ERASERS: Eraser[] = [expireInbox, eraseAttempts, eraseStoredAnswers, eraseBodies, eraseEvents];

@@ -3,6 +3,7 @@ import { tablesHolding } from "@/e2e/support/find-in-tables";
 import { manyMessages, templateUpdate, textMessage } from "@/e2e/support/meta-bodies";
 import { addWorker, openPipeline, sharedHarness } from "@/e2e/support/pipeline";
 import { DAY, MINUTE } from "@/lib/core/clock";
+import { followLogs } from "@/lib/inbox/projection/follower";
 import { purge } from "./purge";
 
 const harness = sharedHarness();
@@ -21,10 +22,11 @@ test("leaves nothing of an expired message in any table", async () => {
   await post(manyMessages(3, markers));
   await waitForDeliveries("status=succeeded&event_type=message.inbound", 3);
   await worker.stop();
+  await followLogs(harness.services);
   const [{ id }] = await deliveries("event_type=message.inbound");
   const replay = () => api("POST", `/v1/webhook-deliveries/${id}/replay`, {}, { "idempotency-key": "once" });
   expect(await tablesHolding(harness.services, markers.text)).toEqual(
-    expect.arrayContaining(["attempts", "bodies", "events"]),
+    expect.arrayContaining(["attempts", "bodies", "events", "messages"]),
   );
 
   harness.clock.advance(90 * DAY - 10 * MINUTE);
