@@ -1,7 +1,7 @@
 "use client";
 
 import Link from "next/link";
-import { useState, type ReactNode } from "react";
+import { useEffect, useRef, useState, type ReactNode } from "react";
 import { withQuery } from "@/components/api/client";
 import { SearchInput } from "@/components/ui/input";
 import type { Entry } from "./api-document";
@@ -14,6 +14,12 @@ export function EntryIndex({
   selectedId: string | undefined;
 }): ReactNode {
   const [search, setSearch] = useState("");
+  const list = useRef<HTMLDivElement>(null);
+  // For a link straight to one operation. `scrollIntoView` would move the page as well.
+  useEffect(() => {
+    const selected = list.current?.querySelector<HTMLElement>("[aria-current]");
+    if (selected) list.current?.scrollTo({ top: selected.offsetTop - list.current.clientHeight / 2 });
+  }, []);
   const words = search.toLowerCase().split(/\s+/);
   const shown = entries.filter(({ group, title, method, path }) =>
     words.every((word) => `${group} ${title} ${method} ${path}`.toLowerCase().includes(word)),
@@ -30,7 +36,10 @@ export function EntryIndex({
         value={search}
         onChange={(event) => setSearch(event.target.value)}
       />
-      <div className="space-y-3 overflow-y-auto max-lg:rounded-lg max-lg:border max-lg:p-2">
+      <div
+        ref={list}
+        className="relative space-y-3 overflow-y-auto max-lg:rounded-lg max-lg:border max-lg:p-2"
+      >
         {[...new Set(shown.map(({ group }) => group))].map((group) => (
           <div key={group}>
             <p className="px-2 py-1 eyebrow">{group}</p>

@@ -1,5 +1,4 @@
 import { expect, onTestFinished, test } from "vitest";
-import { callApi } from "@/e2e/support/harness";
 import { manyMessages, templateUpdate } from "@/e2e/support/meta-bodies";
 import { addWorker, openPipeline, sharedHarness } from "@/e2e/support/pipeline";
 import { settleReplays } from "./settle-replays";
@@ -24,19 +23,11 @@ async function startWorker() {
   onTestFinished(() => worker.stop());
 }
 
-test("outlives the process that took it, and yields to a live event", async () => {
-  const { key, post, endpoint, read } = await arrange(20, { max_concurrency: 1 });
-  const process = harness.addServices();
-  const { body } = await callApi(
-    process,
-    "POST",
-    `${endpoint.path}/replay`,
-    {},
-    { authorization: `Bearer ${key}` },
-  );
-  await process.wakeups.close();
+test("waits in the database for a worker, and yields to a live event", async () => {
+  const { post, endpoint, replay, read } = await arrange(20, { max_concurrency: 1 });
+  const { replay_id } = await replay();
   await post(templateUpdate());
-  expect(await read(body.replay_id)).toMatchObject({
+  expect(await read(replay_id)).toMatchObject({
     status: "queued",
     progress: { waiting: 20 },
     finished_at: null,
@@ -44,15 +35,15 @@ test("outlives the process that took it, and yields to a live event", async () =
 
   await startWorker();
   await expect
-    .poll(() => read(body.replay_id))
+    .poll(() => read(replay_id))
     .toMatchObject({ status: "completed", progress: { waiting: 0, succeeded: 20 } });
   const seqs = endpoint.receiver.arrivals.map(({ json }) => json.seq);
   expect(seqs[0]).toBe(21);
   expect(new Set(seqs).size).toBe(21);
 
-  const counted = await read(body.replay_id);
+  const counted = await read(replay_id);
   await settleReplays(harness.services);
-  expect(await read(body.replay_id)).toEqual(counted);
+  expect(await read(replay_id)).toEqual(counted);
 });
 
 test("several at once queue each event once", async () => {

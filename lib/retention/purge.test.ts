@@ -26,8 +26,9 @@ test("leaves nothing of an expired message in any table", async () => {
   const [{ id }] = await deliveries("event_type=message.inbound");
   const replay = () => api("POST", `/v1/webhook-deliveries/${id}/replay`, {}, { "idempotency-key": "once" });
   expect(await tablesHolding(harness.services, markers.text)).toEqual(
-    expect.arrayContaining(["attempts", "bodies", "events", "messages"]),
+    expect.arrayContaining(["attempts", "bodies", "events"]),
   );
+  expect(await tablesHolding(harness.services, markers.name)).toContain("contacts");
 
   harness.clock.advance(90 * DAY - 10 * MINUTE);
   expect((await replay()).text).toContain(markers.text);
