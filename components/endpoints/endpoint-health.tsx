@@ -2,10 +2,11 @@ import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
-import { formatDuration, formatNumber } from "@/components/ui/format";
+import { formatNumber } from "@/components/ui/format";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { Countdown, RelativeTime } from "@/components/ui/time";
 import type { Endpoint } from "@/lib/endpoints/schemas";
+import { oldestWait } from "./use-endpoints";
 import { VerifyStatus } from "./verify-status";
 
 /** Whatever keeps events from the endpoint, then its backlog and circuit in figures. */
@@ -50,7 +51,7 @@ export function EndpointHealth({ endpoint }: { endpoint: Endpoint }): ReactNode 
         <Stat label="Backlog" value={formatNumber(backlog.size)} hint="Pending or retrying" href={waiting} />
         <Stat
           label="Oldest waiting"
-          value={backlog.age_seconds === null ? "–" : formatDuration(backlog.age_seconds * 1000)}
+          value={oldestWait(endpoint)}
           hint={backlog.size === 0 ? "Nothing is waiting" : "Since it was queued"}
         />
         <Stat

@@ -7,7 +7,7 @@ import { useCan } from "@/components/api/me";
 import { useCursorList } from "@/components/api/use-cursor-list";
 import { Button } from "@/components/ui/button";
 import { type Column, DataTable } from "@/components/ui/data-table";
-import { formatDuration, formatNumber } from "@/components/ui/format";
+import { formatNumber } from "@/components/ui/format";
 import { ListCard } from "@/components/ui/list-card";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
@@ -15,7 +15,7 @@ import { useAddDialog } from "@/components/ui/use-add-dialog";
 import type { Endpoint } from "@/lib/endpoints/schemas";
 import { AddEndpointDialog } from "./add-endpoint-dialog";
 import { EndpointStatusBadge } from "./endpoint-status";
-import { endpointName } from "./use-endpoints";
+import { endpointName, oldestWait } from "./use-endpoints";
 
 function subscriptionOf({ event_types: [first, ...others] }: Endpoint): string {
   if ([first, ...others].includes("*")) return "All events";
@@ -42,7 +42,7 @@ const COLUMNS: Column<Endpoint>[] = [
     align: "right",
     hideBelow: "md",
     className: "text-muted",
-    cell: ({ backlog }) => (backlog.age_seconds === null ? "–" : formatDuration(backlog.age_seconds * 1000)),
+    cell: oldestWait,
   },
 ];
 

@@ -1,6 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { Page } from "@/components/api/client";
 import { type ApiQueryOptions, useApiQuery } from "@/components/api/use-api";
+import { formatDuration } from "@/components/ui/format";
 import type { Endpoint } from "@/lib/endpoints/schemas";
 
 export function useEndpoints(options?: ApiQueryOptions<Page<Endpoint>>): UseQueryResult<Page<Endpoint>> {
@@ -13,6 +14,11 @@ export function useEndpoint(id: string): UseQueryResult<Endpoint> {
     {},
     { refetchInterval: ({ state }) => (state.data ? 3000 : false) },
   );
+}
+
+export function oldestWait({ backlog: { age_seconds } }: Endpoint): string {
+  if (age_seconds === null) return "–";
+  return age_seconds === 0 ? "<1 s" : formatDuration(age_seconds * 1000);
 }
 
 export function endpointName({ description, url }: Pick<Endpoint, "description" | "url">): string {

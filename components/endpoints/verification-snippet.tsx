@@ -20,7 +20,7 @@ export function VerificationSnippet({ format }: { format: SnippetFormat }): Reac
       </TabList>
       {Object.entries(code).map(([language, text]) => (
         <TabPanel key={language} value={language} tabIndex={-1} className="mt-2">
-          <CodeBlock label="Verification code" code={text} className="max-h-44" />
+          <CodeBlock wrap label="Verification code" code={text} className="max-h-44" />
         </TabPanel>
       ))}
       <p className="mt-1.5 text-xs text-muted">{ping}</p>

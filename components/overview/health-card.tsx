@@ -32,7 +32,7 @@ export function HealthCard({ situation }: { situation: Situation }): ReactNode {
       <div className="flex items-center gap-4 p-4">
         <div
           className={cn(
-            "grid h-12 w-10 shrink-0 place-items-center rounded-t-full border border-current/25 pt-1.5",
+            "grid size-10 shrink-0 place-items-center rounded-lg border border-current/25",
             TONE_WASH[tone],
             TONE_TEXT[tone],
           )}

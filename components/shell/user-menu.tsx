@@ -38,7 +38,7 @@ export function UserMenu({ onNavigate }: { onNavigate?: () => void }): ReactNode
         >
           <span
             aria-hidden
-            className="grid h-6 w-5.5 shrink-0 place-items-center rounded-t-full bg-accent-soft pt-0.5 text-xs font-semibold text-accent uppercase"
+            className="grid size-6 shrink-0 place-items-center rounded-full bg-accent-soft text-xs font-semibold text-accent uppercase"
           >
             {[...name][0]}
           </span>

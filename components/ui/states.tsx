@@ -16,11 +16,12 @@ interface EmptyStateProps {
 /** Nothing has ever been here. Says what would put something here. */
 export function EmptyState({ icon, title, tone = "accent", action, children }: EmptyStateProps): ReactNode {
   return (
-    <div className="flex flex-col items-center px-6 py-12 text-center">
-      <div className="flex w-24 justify-center border-b border-line-strong">
+    <div className="flex flex-col items-center px-6 pt-7 pb-12 text-center">
+      <div className="relative isolate grid h-24 w-64 max-w-full place-items-center">
+        <div className="absolute inset-0 -z-10 ashlar mask-radial-from-20% mask-radial-to-70% bg-size-[36px_28px]" />
         <div
           className={cn(
-            "grid h-14 w-12 place-items-center rounded-t-full border border-b-0 border-current/25 pt-2 [&>svg]:size-5",
+            "grid size-11 place-items-center rounded-lg border border-current/25 [&>svg]:size-5",
             TONE_WASH[tone],
             TONE_TEXT[tone],
           )}
@@ -28,7 +29,7 @@ export function EmptyState({ icon, title, tone = "accent", action, children }: E
           {icon}
         </div>
       </div>
-      <p className="mt-4 text-base font-semibold">{title}</p>
+      <p className="mt-1 text-base font-semibold">{title}</p>
       {children && <div className="mt-1 max-w-md wrap-anywhere text-muted">{children}</div>}
       {action && <div className="mt-4 flex flex-wrap justify-center gap-2">{action}</div>}
     </div>

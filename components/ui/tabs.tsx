@@ -6,7 +6,7 @@ import { Tabs as Primitive } from "radix-ui";
 import type { ComponentProps, ReactNode } from "react";
 import { cn } from "./cn";
 
-const LIST = "flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--line)]";
+const LIST = "flex flex-wrap gap-x-5 shadow-[inset_0_-1px_var(--line)]";
 const TAB = cn(
   "flex h-9 shrink-0 items-center gap-1.5 border-b-2 border-transparent font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-ink",
   "aria-selected:border-accent aria-selected:text-ink aria-[current=page]:border-accent aria-[current=page]:text-ink",

@@ -83,7 +83,7 @@ export function TimeSeriesPlot<Point>(chart: TimeSeries<Point>): ReactNode {
               stroke={toneFill(tone)}
               strokeWidth={1.5}
               // Without dots, a bucket between two gaps would not show at all.
-              dot={{ r: 1.5, strokeWidth: 0, fill: toneFill(tone) }}
+              dot={{ r: 2, strokeWidth: 0, fill: toneFill(tone) }}
               activeDot={{ r: 3.5, stroke: "var(--surface)" }}
               isAnimationActive={false}
             />

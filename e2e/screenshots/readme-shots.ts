@@ -13,12 +13,13 @@ export async function takeReadmeShots(page: Page, folder: string) {
 
   await page.setViewportSize({ width: 1280, height: 800 });
   for (const [name, path, theme] of [
-    ["overview", "/", "light"],
+    ["overview", "/?range=1h", "light"],
     ["inspector", `/deliveries?endpoint_id=${dead.endpoint_id}&delivery=${dead.id}`, "light"],
     ["events", "/events", "dark"],
-    ["endpoint", `/endpoints/${dead.endpoint_id}`, "dark"],
+    ["replay", `/deliveries?endpoint_id=${dead.endpoint_id}&status=dead&replay=1`, "dark"],
   ] as const) {
     await openPage(page, path);
+    await page.waitForLoadState("networkidle");
     await setTheme(page, theme);
     await page.screenshot({ path: join(folder, `${name}.png`) });
   }
