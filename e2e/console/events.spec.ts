@@ -1,3 +1,4 @@
+import { administer } from "@/e2e/support/database";
 import { changeBody, statusUpdate, templateUpdate, textMessage } from "@/e2e/support/meta-bodies";
 import { expect, expectAccessible, test } from "./support/fixtures";
 import { MARKUP } from "./support/markup";
@@ -77,14 +78,15 @@ test("the viewer draws little of 3 MB, and keeps a long number's digits", async 
   await expect(raw.getByRole("button", { name: "Show more (19,800 left)" })).toBeVisible();
 });
 
-test("an erased event shows as a stub", async ({ page, workspace }) => {
-  await workspace.ingest(textMessage({ text: "Forget me" }));
-  const contacts = async () => (await workspace.api("GET", "/v1/contacts")).data;
-  await expect.poll(contacts).toHaveLength(1);
-  await workspace.api("DELETE", `/v1/contacts/${(await contacts())[0].id}`);
+test("an event past the retention window shows as a stub", async ({ page, product, workspace }) => {
+  await workspace.ingest(templateUpdate());
+  await administer(
+    `UPDATE events SET created_at = created_at - interval '100 days' WHERE workspace_id = '${workspace.id}'`,
+    product.databaseUrl,
+  );
 
   await page.goto("/events?q=1");
-  await page.getByRole("row", { name: /message\.inbound.*Erased/ }).click();
+  await page.getByRole("row", { name: /template.*Erased/ }).click();
   await expect(page.getByRole("dialog")).toContainText("This event's content has been erased");
   await expect(page.getByRole("group", { name: "Envelope" })).toContainText('"data": null');
 });

@@ -13,6 +13,7 @@ const ROUTES = readdirSync(join(packageRoot, "app/(console)"), { recursive: true
 const BY_ID: Record<string, string> = {
   "/endpoints/[id]": "/v1/webhooks",
   "/events?event=[id]": "/v1/events?type=message.inbound",
+  "/connections?connection=[id]": "/v1/connections",
   "/deliveries?delivery=[id]": "/v1/webhook-deliveries",
 };
 
