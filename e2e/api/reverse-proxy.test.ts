@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { Agent, fetch } from "undici";
-import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
 import { freePort } from "@/e2e/support/free-port";
 import { textMessage } from "@/e2e/support/meta-bodies";
@@ -23,8 +23,9 @@ beforeAll(async () => {
   });
   const nginx = await startNginx(port, product.url);
   ca = nginx.certificate;
-  return () => Promise.all([nginx.stop(), product.stop(), smtp.stop()]);
+  return nginx.stop;
 });
+afterAll(() => Promise.all([product.stop(), smtp.stop()]));
 
 /** Keeps cookies as a browser does, and connects from a loopback address of its own. */
 function visitor(localAddress = "127.0.0.1") {

@@ -2,7 +2,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { packageRoot } from "@/lib/infra/package-root";
 import { temporaryFolder } from "./command";
 import { findNginx } from "./tools";
@@ -39,7 +39,7 @@ export async function startNginx(port: number, posternUrl: string) {
   const exited = once(nginx, "exit");
   let log = "";
   nginx.stderr.on("data", (text) => (log += text));
-  await expect.poll(() => log).toContain("start worker process");
+  await vi.waitFor(() => expect(log).toContain("start worker process"), { timeout: 30_000 });
   return {
     certificate: readFileSync(join(path, "fullchain.pem")),
     async stop() {
