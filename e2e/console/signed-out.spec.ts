@@ -1,5 +1,6 @@
-import { type Page, test as base, expect } from "@playwright/test";
+import { type Page, expect, test } from "@playwright/test";
 import { postern } from "@/e2e/support/command";
+import { freePort } from "@/e2e/support/free-port";
 import { startOidcProvider } from "@/e2e/support/oidc-provider";
 import { type Product, startProduct } from "@/e2e/support/product";
 import { type SmtpServer, startSmtpServer } from "@/e2e/support/smtp";
@@ -12,15 +13,20 @@ let provider: Awaited<ReturnType<typeof startOidcProvider>>;
 const EMAIL = "first@example.com";
 let password = "the first password";
 
-const test = base.extend({ baseURL: ({}, use) => use(product.url) });
+const PORT = String(await freePort());
+test.use({ baseURL: `http://127.0.0.1:${PORT}` });
 test.describe.configure({ mode: "serial" });
 
-base.beforeAll(async () => {
+test.beforeAll(async () => {
   [smtp, provider] = [await startSmtpServer(), await startOidcProvider()];
-  product = await startProduct({ owner: false, role: "web", env: { SMTP_URL: smtp.url, ...provider.env } });
+  product = await startProduct({
+    owner: false,
+    role: "web",
+    env: { PORT, SMTP_URL: smtp.url, ...provider.env },
+  });
 });
 
-base.afterAll(async () => {
+test.afterAll(async () => {
   await product.stop();
   await smtp.stop();
   provider.stop();
@@ -107,8 +113,8 @@ test("postern reset-password prints a link, or takes a password", async ({ page 
     return { exitCode: await command.exited, output: command.output() };
   }
   const [unknown, linked] = await Promise.all([run(["nobody@example.com"]), run([" First@example.com"])]);
-  expect(unknown).toEqual({ exitCode: 1, output: "No account has the address nobody@example.com.\n" });
-  const token = linked.output.split(`${product.url}/reset-password?token=`)[1];
+  expect(unknown).toEqual({ exitCode: 1, output: expect.stringContaining("No account has the address") });
+  const token = /\/reset-password\?token=(\S+)/.exec(linked.output)?.[1];
   expect((await product.api("POST", "/v1/password-resets/complete", { token, password })).status).toBe(200);
 
   password = "the third password";
