@@ -40,6 +40,7 @@ const FOR_OWNERS_AND_WRITE_KEYS = [
   "renameWorkspace",
   "updateSettings",
   "rebuildInbox",
+  "eraseContact",
   "sendTestAlert",
 ];
 
@@ -123,6 +124,7 @@ async function furnishWorkspace() {
     contacts: await first("/v1/contacts"),
     conversations: await first("/v1/conversations"),
     messages: await first("/v1/messages"),
+    media: harness.graph.addMedia(Buffer.from("A file"), "text/plain"),
     "api-keys": (await workspace.api("POST", "/v1/api-keys", { name: "Spare", scope: "read" })).body.id,
     members: (await addPerson(harness, workspace, "viewer")).id,
     invitations: (await owner.api("POST", "/v1/invitations", { email: uniqueEmail(), role: "viewer" })).body

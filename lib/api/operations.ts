@@ -14,6 +14,7 @@ import { openApiOperation } from "./routes/openapi";
 import { exportOperations } from "./routes/exports";
 import { replayOperations } from "./routes/replays";
 import { settingsOperations } from "./routes/settings";
+import { sendingOperations } from "./routes/sending";
 import { sourceOperations } from "./routes/sources";
 import { streamOperations } from "./routes/stream";
 import { workspaceOperations } from "./routes/workspaces";
@@ -30,6 +31,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...settingsOperations,
   ...monitoringOperations,
   ...inboxOperations,
+  ...sendingOperations,
   ...workspaceOperations,
   ...auditOperations,
   ...keyOperations,

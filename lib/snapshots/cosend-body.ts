@@ -34,8 +34,9 @@ export function messageSubject(ids: MessageIds, earlier: Part[], own: Part): Sub
 
 /** Postern's own events already hold their resource. `dataText` keeps the digits of Meta's numbers. */
 export function eventSubject({ type, data }: LoggedEvent, dataText: string): Subject {
-  const resource = objectAt(data, RESOURCE_OF_TYPE.exec(type)?.[1] ?? "");
-  if (!RESOURCE_OF_TYPE.test(type) || !resource) return { object: dataText };
+  const name = RESOURCE_OF_TYPE.exec(type)?.[1];
+  const resource = name && objectAt(data, name);
+  if (!resource) return { object: dataText };
   return { object: JSON.stringify(resource), previous: objectAt(data, "previous_attributes") ?? undefined };
 }
 

@@ -1,4 +1,5 @@
 import { pageOf } from "@/lib/core/pages";
+import { eraseContact } from "@/lib/inbox/erasure/erase-contact";
 import { getContact } from "@/lib/inbox/get-contact";
 import { getConversation } from "@/lib/inbox/get-conversation";
 import { getMessage } from "@/lib/inbox/get-message";
@@ -9,6 +10,7 @@ import { getInboxStatus, rebuildInbox } from "@/lib/inbox/rebuild-inbox";
 import {
   contactSchema,
   conversationSchema,
+  erasureSchema,
   inboxStatusSchema,
   listContactsSchema,
   listConversationsSchema,
@@ -42,6 +44,18 @@ export const inboxOperations = [
     access: "read",
     response: contactSchema,
     run: (context, { params }) => getContact(context, params.id),
+  }),
+  defineOperation({
+    id: "eraseContact",
+    method: "DELETE",
+    path: "/v1/contacts/{id}",
+    tag,
+    summary: "Erase a contact everywhere",
+    description:
+      "Their events become stubs, they are cut out of what they share with others, and their unfinished deliveries are cancelled. It cannot be undone.",
+    access: "configure",
+    response: erasureSchema,
+    run: (context, { params }) => eraseContact(context, params.id),
   }),
   defineOperation({
     id: "listConversations",

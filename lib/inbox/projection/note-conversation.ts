@@ -40,7 +40,8 @@ function advance(conversation: ConversationState, part: Part, { isNew }: Moment)
   if (datesMessage(part)) conversation.lastMessageAt = later(lastMessageAt, part.at);
   if (opensWindow(part)) conversation.lastInboundAt = later(lastInboundAt, part.at);
   const hasNewWindow = conversation.lastInboundAt !== lastInboundAt;
-  if (hasNewWindow && isNew) conversation.warnAt = part.at + WARN_AFTER_MS;
+  const cameInTime = part.at + WINDOW_MS > part.storedAt;
+  if (hasNewWindow && isNew && cameInTime) conversation.warnAt = part.at + WARN_AFTER_MS;
   return hasNewWindow || conversation.lastMessageAt !== lastMessageAt;
 }
 

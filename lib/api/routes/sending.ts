@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { pageOf } from "@/lib/core/pages";
+import { getMedia } from "@/lib/inbox/sending/get-media";
+import { listTemplates } from "@/lib/inbox/sending/list-templates";
+import {
+  getMediaSchema,
+  listTemplatesSchema,
+  sendMessageSchema,
+  sentMessageSchema,
+  templateSchema,
+} from "@/lib/inbox/sending/schemas";
+import { sendMessage } from "@/lib/inbox/sending/send-message";
+import { defineOperation, StreamedReply } from "../operation";
+
+const tag = "Inbox";
+
+export const sendingOperations = [
+  defineOperation({
+    id: "sendMessage",
+    method: "POST",
+    path: "/v1/messages",
+    tag,
+    summary: "Send a message",
+    description:
+      'Under one Idempotency-Key it is never sent twice. When Meta does not answer, the error has details.outcome "unknown".',
+    access: "operate",
+    body: sendMessageSchema,
+    status: 201,
+    response: sentMessageSchema,
+    errors: ["conflict", "meta_error"],
+    run: (context, { body }) => sendMessage(context, body),
+  }),
+  defineOperation({
+    id: "listTemplates",
+    method: "GET",
+    path: "/v1/templates",
+    tag,
+    summary: "List the approved templates of a number's account",
+    access: "read",
+    query: listTemplatesSchema,
+    response: pageOf(templateSchema),
+    errors: ["conflict", "meta_error"],
+    run: (context, { query }) => listTemplates(context, query.phone_number_id),
+  }),
+  defineOperation({
+    id: "getMedia",
+    method: "GET",
+    path: "/v1/media/{id}",
+    tag,
+    summary: "Stream a file from Meta",
+    description: "The id is the one in a message's content. Only images, audio and video are served inline.",
+    access: "read",
+    query: getMediaSchema,
+    produces: "application/octet-stream",
+    response: z.unknown(),
+    errors: ["conflict", "meta_error"],
+    async run(context, { params, query }) {
+      const { body, headers } = await getMedia(context, params.id, query.phone_number_id);
+      return new StreamedReply(body, headers);
+    },
+  }),
+];

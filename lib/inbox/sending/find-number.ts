@@ -1,0 +1,21 @@
+import type { Context } from "@/lib/auth/context";
+import { invalidField } from "@/lib/core/errors";
+import type { Connection as ConnectionRow, Source as SourceRow } from "@/lib/infra/db/generated/client";
+
+/** `path` is the field that gave the id. */
+export async function findNumber(
+  { db, workspaceId }: Context,
+  phoneNumberId: string,
+  path: string,
+): Promise<ConnectionRow & { source: SourceRow }> {
+  const connection = await db.connection.findUnique({
+    where: { workspaceId_phoneNumberId: { workspaceId, phoneNumberId } },
+    include: { source: true },
+  });
+  if (!connection)
+    throw invalidField(
+      path,
+      "No connection has this phone number id. Use a phone_number_id from GET /v1/connections.",
+    );
+  return connection;
+}

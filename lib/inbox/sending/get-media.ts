@@ -1,0 +1,74 @@
+import { Readable } from "node:stream";
+import { z } from "zod";
+import type { Context } from "@/lib/auth/context";
+import { PosternError } from "@/lib/core/errors";
+import type { Source as SourceRow } from "@/lib/infra/db/generated/client";
+import { graphFailureOf } from "@/lib/infra/graph/failures";
+import { graphOf } from "@/lib/sources/graph-of-source";
+import { findNumber } from "./find-number";
+
+export interface Media {
+  body: ReadableStream<Uint8Array>;
+  headers: Record<string, string>;
+}
+
+/** Types that a browser only displays or plays. SVG is not one: it can hold a script. */
+const SHOWN_INLINE = /^(image\/(jpeg|png|webp|gif)|audio\/(aac|amr|mpeg|mp4|ogg|opus)|video\/(mp4|3gpp))$/;
+const KEPT_AS_DOWNLOAD = /^(application\/pdf|text\/plain)$/;
+
+const locationSchema = z.object({ url: z.string(), mime_type: z.string().catch("") });
+
+/** A stranger chose the file and its type, and it is served from the console's origin. */
+function headersFor(mimeType: string, contentLength: string | undefined): Record<string, string> {
+  const type = mimeType.replace(/;[^]*/, "").trim().toLowerCase();
+  const isInline = SHOWN_INLINE.test(type);
+  return {
+    "Content-Type": isInline || KEPT_AS_DOWNLOAD.test(type) ? type : "application/octet-stream",
+    "Content-Disposition": isInline ? "inline" : "attachment",
+    "Content-Security-Policy": "default-src 'none'; sandbox",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    ...(contentLength && { "Content-Length": contentLength }),
+  };
+}
+
+function noSuchMedia(): PosternError {
+  return new PosternError(
+    "not_found",
+    "Meta has no such file for this workspace. It keeps a received file for 7 days.",
+  );
+}
+
+async function sourcesToAsk(context: Context, phoneNumberId: string | undefined): Promise<SourceRow[]> {
+  if (phoneNumberId !== undefined)
+    return [(await findNumber(context, phoneNumberId, "phone_number_id")).source];
+  const sources = await context.db.source.findMany({ where: { workspaceId: context.workspaceId } });
+  const withToken = sources.filter(({ sealedAccessToken }) => sealedAccessToken !== null);
+  return withToken.length > 0 ? withToken : sources.slice(0, 1);
+}
+
+/** Streams a file from Meta with one of the workspace's own tokens. Nothing of it is kept. */
+export async function getMedia(
+  context: Context,
+  id: string,
+  phoneNumberId: string | undefined,
+): Promise<Media> {
+  if (!/^\d{1,30}$/.test(id)) throw noSuchMedia();
+  let failure: unknown = noSuchMedia();
+  for (const source of await sourcesToAsk(context, phoneNumberId)) {
+    const graph = graphOf(context, source);
+    const location = await graph
+      .get([id], locationSchema, phoneNumberId === undefined ? {} : { phone_number_id: phoneNumberId })
+      .catch((error: unknown) => {
+        const refusal = graphFailureOf(error);
+        // An answer of 200 without a URL is about something other than a file.
+        if (refusal?.reason !== "unknown_object" && refusal?.http_status !== 200) failure = error;
+      });
+    if (!location) continue;
+    const { body, contentLength } = await graph.download(location.url);
+    return {
+      body: Readable.toWeb(body) as ReadableStream<Uint8Array>,
+      headers: headersFor(location.mime_type, contentLength),
+    };
+  }
+  throw failure;
+}

@@ -1,0 +1,103 @@
+import { recordAudit } from "@/lib/audit/record-audit";
+import type { Context } from "@/lib/auth/context";
+import { PosternError } from "@/lib/core/errors";
+import { lockLog } from "@/lib/events/lock-log";
+import { raisedFact } from "@/lib/events/raised-fact";
+import type { Connection as ConnectionRow } from "@/lib/infra/db/generated/client";
+import { sqlOn } from "@/lib/infra/db/hot-sql";
+import { raiseEvents } from "@/lib/ingest/raise-events";
+import { idAt, type Loose } from "@/lib/messages/loose";
+import { messageRowIds, toMessageId } from "@/lib/messages/message-id";
+import { graphOf } from "@/lib/sources/graph-of-source";
+import type { Fact } from "@/lib/whatsapp/fact";
+import { phoneDigits } from "../search-terms";
+import { findNumber } from "./find-number";
+import { type MetaAnswer, metaAnswerSchema, type SendMessageInput, type SentMessage } from "./schemas";
+import { sendFailure } from "./send-failure";
+
+const USER_ID = /^[A-Z]{2}\.\w/;
+
+function requestOf({ from: _, to, ...rest }: SendMessageInput): Loose {
+  // Meta answers 200 to a user id in `to`, and then never delivers.
+  const addressee = to !== undefined && USER_ID.test(to) ? { recipient: to } : { to };
+  return { messaging_product: "whatsapp", ...addressee, ...rest };
+}
+
+function outboundFact(
+  { phoneNumberId, wabaId }: ConnectionRow,
+  request: Loose,
+  response: MetaAnswer,
+  wamid: string,
+): Fact {
+  const to = idAt(request, "to");
+  const contact = response.contacts?.[0];
+  const addressee =
+    request.recipient_type === "group"
+      ? { groupId: to }
+      : {
+          waId: idAt(contact, "wa_id") ?? (to && (phoneDigits(to) ?? to)),
+          userId: idAt(contact, "user_id") ?? idAt(request, "recipient"),
+        };
+  return raisedFact(
+    "message.outbound",
+    { request, response },
+    { phoneNumberId, wabaId, wamid, ...addressee },
+  );
+}
+
+async function record(
+  context: Context,
+  connectionId: string,
+  messageId: string,
+  fact: Fact,
+): Promise<string | null> {
+  const { db, workspaceId } = context;
+  const raised = await db.$transaction(async (transaction) => {
+    await recordAudit(transaction, context, { action: "message.sent", targetId: messageId });
+    // A change of mode takes this lock too, so a number that went direct during the send is seen here.
+    await lockLog(transaction, workspaceId);
+    const isDirect = await transaction.connection.count({
+      where: { id: connectionId, workspaceId, mode: "direct" },
+    });
+    return raiseEvents(context, sqlOn(transaction), workspaceId, isDirect ? [] : [fact]);
+  });
+  raised.wake();
+  return raised.eventIds[0] ?? null;
+}
+
+/** Asks Meta once, whatever happens. */
+export async function sendMessage(context: Context, input: SendMessageInput): Promise<SentMessage> {
+  const connection = await findNumber(context, input.from, "from");
+  if (connection.mode === "direct") {
+    throw new PosternError(
+      "conflict",
+      "This number is direct, so Postern may keep nothing of its messages. Send through Meta's API, or change its mode.",
+      { reason: "number_is_direct" },
+    );
+  }
+  const request = requestOf(input);
+  const response = await graphOf(context, connection.source)
+    .post([connection.phoneNumberId, "messages"], metaAnswerSchema, request)
+    .catch((error: unknown) => Promise.reject(sendFailure(error)));
+
+  const { contacts, messages } = response;
+  const wamid = messages[0]?.id ?? "";
+  const id = toMessageId(messageRowIds(context.vault, context.workspaceId)(wamid));
+  const eventId = await record(
+    context,
+    connection.id,
+    id,
+    outboundFact(connection, request, response, wamid),
+  ).catch((err: unknown) => {
+    context.log.error({ err, message_id: id }, "A message was sent but not recorded");
+    throw new PosternError(
+      "unavailable",
+      "Meta accepted the message, but Postern could not record it. Do not send it again.",
+      {
+        outcome: "sent",
+        message_id: id,
+      },
+    );
+  });
+  return { id, wamid, event_id: eventId, contacts, messages };
+}

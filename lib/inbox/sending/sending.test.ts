@@ -1,0 +1,145 @@
+import { expect, it } from "vitest";
+import { openAccount, reachableHarness } from "@/e2e/support/connected";
+import { statusUpdate } from "@/e2e/support/meta-bodies";
+import { handleApiRequest } from "@/lib/api/handle-request";
+import { Graph } from "@/lib/infra/graph/graph";
+import { followLogs } from "../projection/follower";
+
+const harness = reachableHarness({ env: { POSTERN_GRAPH_TIMEOUT: "2s" } });
+const HELLO = { to: "+1 202-555-0142", type: "text", text: { body: "Hello" } };
+
+async function openShop() {
+  const shop = await openAccount(harness);
+  const number = await shop.addNumber();
+  return {
+    ...shop,
+    number,
+    send: (body: object = HELLO, key?: string) =>
+      shop.api("POST", "/v1/messages", { from: number.id, ...body }, key ? { "idempotency-key": key } : {}),
+    sent: () => harness.graph.sent.filter(({ phoneNumberId }) => phoneNumberId === number.id),
+    getMedia(path: string) {
+      const headers = { authorization: `Bearer ${shop.key}` };
+      return handleApiRequest(
+        harness.services,
+        new Request(`${harness.services.config.publicUrl}/v1/media/${path}`, { headers }),
+      );
+    },
+  };
+}
+
+it("sends Meta's own body once under a key, raises message.outbound, and joins the statuses to it", async () => {
+  const { api, send, sent, post, number, events } = await openShop();
+  const { status, body } = await send(HELLO, "once");
+  expect(status).toBe(201);
+  expect((await send(HELLO, "once")).body).toEqual(body);
+  expect(sent()).toMatchObject([{ wamid: body.wamid, body: { messaging_product: "whatsapp", ...HELLO } }]);
+  expect(sent()[0].body).not.toHaveProperty("from");
+  expect((await events()).filter(({ type }) => type === "message.outbound")).toMatchObject([
+    {
+      id: body.event_id,
+      dedupe_key: `out:${body.event_id}`,
+      wa_id: "12025550142",
+      raw: null,
+      data: { request: HELLO },
+    },
+  ]);
+
+  await post(statusUpdate({ ...number.to, id: body.wamid, status: "read" }));
+  await followLogs(harness.services);
+  expect((await api("GET", "/v1/messages")).body.data).toMatchObject([
+    { id: body.id, origin: "api", text: "Hello", status: "read" },
+  ]);
+});
+
+it("puts a user id where Meta delivers to it", async () => {
+  const { send, sent } = await openShop();
+  await send({ ...HELLO, to: " US.13490 " });
+  expect(sent()[0].body.recipient).toBe("US.13490");
+  expect(sent()[0].body).not.toHaveProperty("to");
+});
+
+it.each(["hang", "drop"] as const)(
+  "reports an unknown outcome when Meta's answer is lost (%s), and does not ask again",
+  async (fault) => {
+    const { send, number } = await openShop();
+    const path = `/${number.id}/messages`;
+    harness.graph.fail(`POST ${path}`, fault);
+    for (const { status, body } of [await send(HELLO, "k"), await send(HELLO, "k")]) {
+      expect([status, body.error.details.outcome]).toEqual([502, "unknown"]);
+      expect(body.error.message).toContain("outcome is unknown");
+    }
+    expect(harness.graph.calls.filter((call) => call.path === path)).toHaveLength(1);
+  },
+);
+
+it("explains a refusal, after which the key can be used again", async () => {
+  const { send, sent, number } = await openShop();
+  harness.graph.fail(`POST /${number.id}/messages`, { code: 132001, status: 400 });
+  expect((await send(HELLO, "k")).body.error.message).toContain("The template was not found");
+  expect((await send(HELLO, "k")).status).toBe(201);
+  expect(sent()).toHaveLength(1);
+});
+
+it("refuses a direct number, another workspace's number and a body with no addressee", async () => {
+  const [{ send, addDirectNumber }, other] = [await openShop(), await openShop()];
+  const before = harness.graph.sent.length;
+  expect((await send({ ...HELLO, from: (await addDirectNumber()).id })).body.error).toMatchObject({
+    code: "conflict",
+    details: { reason: "number_is_direct" },
+  });
+  expect((await send({ ...HELLO, from: other.number.id })).body.error.details.fields).toMatchObject([
+    { path: "from" },
+  ]);
+  expect((await send({ type: "text" })).body.error.details.fields).toMatchObject([{ path: "to" }]);
+  expect(harness.graph.sent).toHaveLength(before);
+});
+
+it("lists an account's approved templates", async () => {
+  const { api, account, number } = await openShop();
+  const template = {
+    name: "order",
+    language: "en",
+    category: "UTILITY",
+    components: [{ type: "BODY", text: "{{1}}" }],
+  };
+  account.templates.push(
+    { ...template, status: "APPROVED" },
+    { ...template, name: "promo", status: "REJECTED" },
+  );
+  expect((await api("GET", `/v1/templates?phone_number_id=${number.id}`)).body.data).toEqual([template]);
+});
+
+it.each([
+  ["image/png", "image/png", "inline"],
+  ["audio/ogg; codecs=opus", "audio/ogg", "inline"],
+  ["application/pdf", "application/pdf", "attachment"],
+  ["text/html", "application/octet-stream", "attachment"],
+  ["image/svg+xml", "application/octet-stream", "attachment"],
+])("streams a file of type %s as %s, %s", async (mimeType, type, disposition) => {
+  const { getMedia } = await openShop();
+  const bytes = Buffer.alloc(300_000, "<p>\xff", "latin1");
+  const response = await getMedia(harness.graph.addMedia(bytes, mimeType));
+  expect(Object.fromEntries(response.headers)).toMatchObject({
+    "content-type": type,
+    "content-disposition": disposition,
+    "content-security-policy": "default-src 'none'; sandbox",
+    "x-content-type-options": "nosniff",
+  });
+  expect(Buffer.from(await response.arrayBuffer()).equals(bytes)).toBe(true);
+});
+
+it("finds no file for an unknown id, for what is not a file, or through another workspace's token", async () => {
+  const [{ getMedia, number }, other] = [await openShop(), await openShop()];
+  const id = harness.graph.addMedia(Buffer.from("x"), "image/png");
+  for (const path of ["404", "me", number.id]) expect((await getMedia(path)).status, path).toBe(404);
+  expect((await getMedia(`${id}?phone_number_id=${other.number.id}`)).status).toBe(422);
+  expect((await (await harness.addWorkspace()).api("GET", `/v1/media/${id}`)).status).toBe(404);
+});
+
+it("does not take the token to an address that is not Meta's", async () => {
+  const receiver = await (await openShop()).addReceiver();
+  const graph = new Graph(harness.services.config.graph, "token");
+  for (const url of [receiver.url, receiver.url.replace("http", "https")])
+    await expect(graph.download(url)).rejects.toThrow("not one of Meta's");
+  expect(receiver.arrivals).toEqual([]);
+});
