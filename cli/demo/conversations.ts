@@ -12,24 +12,38 @@ export const PHOTO_ID = "100000000000009";
 const NAMES = ["Amara", "Bruno", "Chen", "Dilnoza", "Émile", "Farah", "Goran", "Hana"];
 
 const text = (body: string): object => ({ type: "text", text: { body } });
-const SCRIPTS: object[][] = [
-  [text("Hi! Has order 4417 shipped yet?"), text("Great, thank you 🙏")],
-  [text("Can I move my appointment to Friday?"), text("10:30 works"), text("See you then")],
+/** Each turn is the customer's message and the owner's answer. One with no answer gets another program's. */
+const SCRIPTS: [message: object, answer?: string][][] = [
   [
-    text("The lamp arrived with a cracked shade"),
-    { type: "image", image: { id: PHOTO_ID, mime_type: "image/png", caption: "Here it is" } },
-    text("A replacement would be fine"),
-  ],
-  [text("¿Hacen envíos los sábados?"), text("Perfecto, gracias")],
-  [
-    text("Please deliver it here"),
-    { type: "location", location: { latitude: 38.8895, longitude: -77.0353 } },
+    [text("Hi! Has order 4417 shipped yet?"), "Yes, it left this morning."],
+    [text("Great, thank you 🙏"), "You're welcome!"],
   ],
   [
-    {
-      type: "interactive",
-      interactive: { type: "button_reply", button_reply: { id: "yes", title: "Confirm" } },
-    },
+    [text("Can I move my appointment to Friday?"), "Of course. 10:30 or 14:00?"],
+    [text("10:30 works"), "Booked for Friday at 10:30."],
+  ],
+  [
+    [text("The lamp arrived with a cracked shade"), "Sorry about that! Could you send a photo?"],
+    [
+      { type: "image", image: { id: PHOTO_ID, mime_type: "image/png", caption: "Here it is" } },
+      "A new one is on its way.",
+    ],
+  ],
+  [
+    [text("¿Hacen envíos los sábados?"), "Sí, hasta las dos."],
+    [text("Perfecto, gracias"), "¡A usted!"],
+  ],
+  [
+    [text("Can you deliver to my office?"), "Yes. Where is it?"],
+    [{ type: "location", location: { latitude: 38.8895, longitude: -77.0353 } }, "Got it, thanks."],
+  ],
+  [
+    [
+      {
+        type: "interactive",
+        interactive: { type: "button_reply", button_reply: { id: "yes", title: "Confirm" } },
+      },
+    ],
   ],
 ];
 const SEND_FAILURES = [
@@ -45,6 +59,7 @@ const ACCOUNT_EVENTS = [
   "template.category_updated",
 ];
 const SHARE_OF_FAILED_SENDS = 0.12;
+const SHARE_OF_LIKED_REPLIES = 0.25;
 const CONVERSATIONS_AT_ONCE = 3;
 const BODIES_PER_ACCOUNT_EVENT = 20;
 const BODIES_PER_REPEAT = 15;
@@ -53,28 +68,43 @@ const pick = <Item>(items: Item[]): Item => items[randomInt(items.length)] as It
 const newWamid = (): string => `wamid.DEMO${randomUUID().replaceAll("-", "").toUpperCase()}`;
 const timestamp = (): string => String(Math.floor(Date.now() / 1000));
 
-export function postOf(metadata: object | undefined, members: object): string {
-  const changes = [{ field: "messages", value: { messaging_product: "whatsapp", metadata, ...members } }];
+export function postOf(metadata: object | undefined, members: object, field = "messages"): string {
+  const changes = [{ field, value: { messaging_product: "whatsapp", metadata, ...members } }];
   return JSON.stringify({ object: "whatsapp_business_account", entry: [{ id: SAMPLE_WABA_ID, changes }] });
 }
 
-/** The POSTs of one chat: each message of the customer's, then the statuses of the business's reply. */
+/** The POSTs of one chat: each message of the customer's, then the business's reply and its statuses. */
 function* conversation(): Generator<string, undefined> {
   const name = pick(NAMES);
   const customer = String(12025550150 + NAMES.indexOf(name));
-  const metadata = pick(NUMBERS);
-  const post = (members: object): string => postOf(metadata, members);
-
-  for (const content of pick(SCRIPTS)) {
-    yield post({
+  const metadata = NUMBERS[NAMES.indexOf(name) % NUMBERS.length];
+  const fromCustomer = (content: object): string =>
+    postOf(metadata, {
       contacts: [{ profile: { name: `${name} (made up)` }, wa_id: customer }],
       messages: [{ from: customer, id: newWamid(), timestamp: timestamp(), ...content }],
     });
-    const reply = { id: newWamid(), recipient_id: customer };
+
+  for (const [message, answer] of pick(SCRIPTS)) {
+    yield fromCustomer(message);
+    const id = newWamid();
+    if (answer) {
+      const echo = {
+        from: metadata?.display_phone_number,
+        to: customer,
+        id,
+        timestamp: timestamp(),
+        ...text(answer),
+      };
+      yield postOf(metadata, { message_echoes: [echo] }, "smb_message_echoes");
+    }
     const errors = Math.random() < SHARE_OF_FAILED_SENDS ? [pick(SEND_FAILURES)] : undefined;
     for (const status of errors ? ["failed"] : ["sent", "delivered", "read"]) {
-      yield post({ statuses: [{ ...reply, status, timestamp: timestamp(), errors }] });
+      yield postOf(metadata, {
+        statuses: [{ id, recipient_id: customer, status, timestamp: timestamp(), errors }],
+      });
     }
+    if (!errors && Math.random() < SHARE_OF_LIKED_REPLIES)
+      yield fromCustomer({ type: "reaction", reaction: { message_id: id, emoji: "👍" } });
   }
 }
 

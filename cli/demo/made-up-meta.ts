@@ -32,7 +32,9 @@ async function sendStatuses(
     const timestamp = String(Math.floor(Date.now() / 1000));
     await graph.deliver(
       app,
-      postOf(number, { statuses: [{ id: wamid, status, timestamp, recipient_id: body.to }] }),
+      postOf(number, {
+        statuses: [{ id: wamid, status, timestamp, recipient_id: body.to?.replace(/\D/g, "") }],
+      }),
     );
   }
 }

@@ -20,8 +20,13 @@ export function withQuery(path: string, params: QueryParams = {}): string {
   return query.size > 0 ? `${path}?${query}` : path;
 }
 
-async function request(method: string, url: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
-  const headers = new Headers();
+async function request(
+  method: string,
+  url: string,
+  body?: unknown,
+  { signal, headers: given }: RequestInit = {},
+): Promise<Response> {
+  const headers = new Headers(given);
   const workspaceId = currentWorkspaceId();
   if (workspaceId) headers.set("Postern-Workspace", workspaceId);
   if (body !== undefined) headers.set("Content-Type", "application/json");
@@ -52,11 +57,12 @@ async function json<Result>(pending: Promise<Response>): Promise<Result> {
 /** The public API, as the signed-in user. Every call rejects with an `ApiError`. */
 export const api = {
   get: <Result>(path: string, params?: QueryParams, signal?: AbortSignal): Promise<Result> =>
-    json(request("GET", withQuery(path, params), undefined, signal)),
+    json(request("GET", withQuery(path, params), undefined, { signal })),
   /** The answer as it was sent, since parsing rounds Meta's long numbers. */
   text: async (path: string, params?: QueryParams, signal?: AbortSignal): Promise<string> =>
-    (await request("GET", withQuery(path, params), undefined, signal)).text(),
-  post: <Result>(path: string, body: unknown = {}): Promise<Result> => json(request("POST", path, body)),
+    (await request("GET", withQuery(path, params), undefined, { signal })).text(),
+  post: <Result>(path: string, body: unknown = {}, headers?: HeadersInit): Promise<Result> =>
+    json(request("POST", path, body, { headers })),
   patch: <Result>(path: string, body: unknown): Promise<Result> => json(request("PATCH", path, body)),
   delete: <Result = void>(path: string): Promise<Result> => json(request("DELETE", path)),
 };

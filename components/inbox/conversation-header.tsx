@@ -1,0 +1,105 @@
+"use client";
+
+import { Check, ChevronLeft, Ellipsis, RotateCcw, UserX } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { toast } from "sonner";
+import { api } from "@/components/api/client";
+import { useCan } from "@/components/api/me";
+import { useApiMutation, useInvalidate } from "@/components/api/use-api";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { formatCount } from "@/components/ui/format";
+import { Menu, MenuItem } from "@/components/ui/menu";
+import type { Conversation, Erasure } from "@/lib/inbox/schemas";
+import { addressOf, titleOf } from "./names";
+import { ReplyWindow } from "./reply-window";
+import { useNumbers } from "./use-numbers";
+
+interface HeaderProps {
+  conversation: Conversation;
+  onClose: () => void;
+}
+
+export function ConversationHeader({ conversation, onClose }: HeaderProps): ReactNode {
+  const { id, contact, status, phone_number_id } = conversation;
+  const isResolved = status === "resolved";
+  const [canOperate, canErase] = [useCan("operate"), useCan("configure")];
+  const numbers = useNumbers();
+  const toggle = useApiMutation(
+    () => api.patch(`/v1/conversations/${id}`, { status: isResolved ? "open" : "resolved" }),
+    {
+      invalidates: ["/v1/conversations"],
+    },
+  );
+  return (
+    <div className="flex flex-wrap items-center gap-x-3 gap-y-2 border-b px-3 py-2.5 sm:px-4">
+      <div className="flex min-w-0 flex-1 basis-56 items-center gap-1">
+        <Button
+          variant="ghost"
+          size="icon"
+          aria-label="Back to the list"
+          className="-ml-1 md:hidden"
+          onClick={onClose}
+        >
+          <ChevronLeft />
+        </Button>
+        <div className="min-w-0">
+          <h2 className="truncate text-base font-semibold">
+            <bdi>{titleOf(conversation)}</bdi>
+          </h2>
+          <p className="truncate text-xs text-muted tabular-nums">
+            {contact && `${addressOf(contact)} `}via {numbers.nameOf(phone_number_id)}
+          </p>
+        </div>
+      </div>
+      <div className="flex flex-wrap items-center gap-2">
+        {isResolved && <Badge>Resolved</Badge>}
+        <ReplyWindow conversation={conversation} />
+        {canOperate && (
+          <Button size="sm" loading={toggle.isPending} onClick={() => toggle.mutate()}>
+            {isResolved ? <RotateCcw /> : <Check />}
+            {isResolved ? "Reopen" : "Resolve"}
+          </Button>
+        )}
+        {canErase && contact && <EraseContact conversation={conversation} onClose={onClose} />}
+      </div>
+    </div>
+  );
+}
+
+function EraseContact({ conversation, onClose }: HeaderProps): ReactNode {
+  const [isAsking, setIsAsking] = useState(false);
+  const invalidate = useInvalidate();
+  async function erase(): Promise<void> {
+    const { events_erased } = await api.delete<Erasure>(`/v1/contacts/${conversation.contact_id}`);
+    toast.success(`The contact was erased, with ${formatCount(events_erased, "event")}.`);
+    onClose();
+    await invalidate("/v1/conversations", "/v1/events", "/v1/webhook-deliveries");
+  }
+  return (
+    <>
+      <Menu
+        trigger={
+          <Button size="icon-sm" aria-label="More actions">
+            <Ellipsis />
+          </Button>
+        }
+      >
+        <MenuItem danger onSelect={() => setIsAsking(true)}>
+          <UserX />
+          Erase contact
+        </MenuItem>
+      </Menu>
+      <ConfirmDialog
+        open={isAsking}
+        onOpenChange={setIsAsking}
+        danger
+        title={`Erase ${titleOf(conversation)}?`}
+        description="Their name, number and messages go from the inbox and the event log, on all your numbers, and unfinished deliveries about them are cancelled. It cannot be undone. What your endpoints have received stays with them."
+        confirmLabel="Erase for good"
+        onConfirm={erase}
+      />
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+"use client";
+
+import { Inbox } from "lucide-react";
+import { parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
+import { type ReactNode, useDeferredValue } from "react";
+import { useCursorList } from "@/components/api/use-cursor-list";
+import { Button } from "@/components/ui/button";
+import { SearchInput } from "@/components/ui/input";
+import { Pager } from "@/components/ui/pager";
+import { QueryState } from "@/components/ui/query-state";
+import { SegmentedControl } from "@/components/ui/segmented-control";
+import { EmptyState, NoMatchState } from "@/components/ui/states";
+import type { Conversation } from "@/lib/inbox/schemas";
+import { ConversationRow } from "./conversation-row";
+
+const STATUSES = [
+  { value: "all", label: "All" },
+  { value: "open", label: "Open" },
+  { value: "resolved", label: "Resolved" },
+] as const;
+
+const PARSERS = {
+  q: parseAsString.withDefault(""),
+  status: parseAsStringLiteral(STATUSES.map(({ value }) => value)).withDefault("all"),
+};
+
+interface ConversationListProps {
+  selectedId: string | null;
+  onSelect: (id: string) => void;
+}
+
+export function ConversationList({ selectedId, onSelect }: ConversationListProps): ReactNode {
+  const [{ q, status }, setFilters] = useQueryStates(PARSERS);
+  const search = useDeferredValue(q.trim());
+  const list = useCursorList<Conversation>(
+    "/v1/conversations",
+    { q: search, status: status === "all" ? undefined : status, include_last_message: true },
+    { refetchInterval: 3000 },
+  );
+
+  function nothing(): ReactNode {
+    if (search) return <NoMatchState noun="conversations" onClear={() => setFilters(null)} />;
+    if (status !== "all") {
+      const action = <Button onClick={() => setFilters(null)}>Show all</Button>;
+      return (
+        <EmptyState icon={<Inbox />} tone="neutral" title={`No ${status} conversations`} action={action} />
+      );
+    }
+    return (
+      <EmptyState icon={<Inbox />} title="No conversations yet">
+        One appears when someone writes to a number of yours. Samples and direct numbers stay out of the
+        inbox.
+      </EmptyState>
+    );
+  }
+
+  return (
+    <>
+      <div role="search" className="flex flex-col gap-2 border-b p-3">
+        <SearchInput
+          aria-label="Search conversations"
+          placeholder="Name or number"
+          maxLength={200}
+          value={q}
+          onChange={(event) => setFilters({ q: event.target.value })}
+        />
+        <SegmentedControl
+          label="Status"
+          options={STATUSES}
+          value={status}
+          onChange={(next) => setFilters({ status: next })}
+        />
+      </div>
+      <div className="min-h-0 flex-1 overflow-y-auto">
+        <QueryState query={list.query}>
+          {({ data }) =>
+            data.length === 0 ? (
+              nothing()
+            ) : (
+              <ul aria-label="Conversations" className="divide-y border-b">
+                {data.map((conversation) => (
+                  <ConversationRow
+                    key={conversation.id}
+                    conversation={conversation}
+                    isSelected={conversation.id === selectedId}
+                    onSelect={() => onSelect(conversation.id)}
+                  />
+                ))}
+              </ul>
+            )
+          }
+        </QueryState>
+      </div>
+      <Pager paging={list.paging} />
+    </>
+  );
+}

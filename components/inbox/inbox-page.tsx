@@ -1,0 +1,43 @@
+"use client";
+
+import { MessagesSquare } from "lucide-react";
+import { useQueryState } from "nuqs";
+import type { ReactNode } from "react";
+import { Card } from "@/components/ui/card";
+import { cn } from "@/components/ui/cn";
+import { PageHeader } from "@/components/ui/page-header";
+import { EmptyState } from "@/components/ui/states";
+import { ConversationList } from "./conversation-list";
+import { ConversationView } from "./conversation-view";
+import { InboxLag } from "./inbox-lag";
+
+export function InboxPage(): ReactNode {
+  const [selectedId, select] = useQueryState("conversation", { history: "push" });
+  return (
+    <div className="-mb-10 flex h-[calc(100dvh-6.25rem)] min-h-120 flex-col gap-5 lg:h-[calc(100dvh-3.25rem)]">
+      <div className={cn(selectedId !== null && "max-md:sr-only")}>
+        <PageHeader title="Inbox" description="Your numbers' conversations, as the event log tells them." />
+      </div>
+      <InboxLag />
+      <Card className="flex min-h-0 flex-1">
+        <div
+          className={cn(
+            "flex w-full min-w-0 shrink-0 flex-col md:w-80 md:border-r",
+            selectedId !== null && "max-md:hidden",
+          )}
+        >
+          <ConversationList selectedId={selectedId} onSelect={select} />
+        </div>
+        {selectedId === null ? (
+          <div className="grid flex-1 place-items-center bg-canvas max-md:hidden">
+            <EmptyState icon={<MessagesSquare />} tone="neutral" title="Choose a conversation">
+              Each message shows how far it got, and leads to its events and deliveries.
+            </EmptyState>
+          </div>
+        ) : (
+          <ConversationView key={selectedId} id={selectedId} onClose={() => select(null)} />
+        )}
+      </Card>
+    </div>
+  );
+}

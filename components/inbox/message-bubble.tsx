@@ -1,0 +1,86 @@
+import { Info, Smartphone } from "lucide-react";
+import type { ReactNode } from "react";
+import { cn } from "@/components/ui/cn";
+import { Time } from "@/components/ui/time";
+import { textAt } from "@/lib/messages/loose";
+import type { Message } from "@/lib/messages/schemas";
+import { MessageContent } from "./message-content";
+import { MessageStatus } from "./message-status";
+import { addressOf, summaryOf } from "./names";
+
+interface MessageBubbleProps {
+  message: Message;
+  /** The message that it replies to, if that is on the page. */
+  quoted: Message | undefined;
+  onInspect: () => void;
+}
+
+export function MessageBubble({ message, quoted, onInspect }: MessageBubbleProps): ReactNode {
+  const { direction, status, sender, reactions, origin } = message;
+  const isOurs = direction === "outbound";
+  const failure = status === "failed" ? message.errors.at(-1) : undefined;
+  const advert = textAt(message.referral, "headline");
+  return (
+    <div
+      className={cn(
+        "flex max-w-[min(85%,32rem)] flex-col",
+        isOurs ? "items-end self-end" : "items-start self-start",
+      )}
+    >
+      <div
+        className={cn(
+          "max-w-full space-y-1 rounded-lg border px-3 pt-2 pb-1 wrap-anywhere",
+          isOurs ? "rounded-br-xs border-accent/20 bg-accent-soft" : "rounded-bl-xs bg-surface",
+          status === "failed" && "border-danger/30 bg-danger-soft",
+        )}
+      >
+        {message.group_id !== null && sender && (
+          <bdi className="block text-xs font-semibold text-accent">{sender.name ?? addressOf(sender)}</bdi>
+        )}
+        {(message.reply_to_wamid ?? advert) !== null && (
+          <p dir="auto" className="line-clamp-2 border-l-2 border-line-strong pl-2 text-xs text-muted">
+            {quoted
+              ? summaryOf(quoted)
+              : advert
+                ? `From the ad “${advert}”`
+                : "In reply to an earlier message"}
+          </p>
+        )}
+        <MessageContent message={message} />
+        {failure && <p className="text-xs text-danger">{failure.explanation ?? failure.title}</p>}
+        <div className="flex flex-wrap items-center justify-end gap-x-2 text-xs text-muted tabular-nums">
+          {origin === "business_app" && (
+            <span className="inline-flex items-center gap-1">
+              <Smartphone className="size-3" />
+              From the phone
+            </span>
+          )}
+          {message.edited_at && !message.revoked_at && <span>Edited</span>}
+          <Time value={message.timestamp ?? message.created_at} style="clock" />
+          {isOurs && status && <MessageStatus status={status} />}
+          <button
+            type="button"
+            aria-label="Message details"
+            title="Message details"
+            onClick={onInspect}
+            className="-mr-2 -ml-1 grid size-6 place-items-center rounded-sm hover:text-ink"
+          >
+            <Info className="size-3.5" />
+          </button>
+        </div>
+      </div>
+      {reactions.length > 0 && (
+        <p className="mx-2 -mt-1.5 flex max-w-full flex-wrap gap-1 rounded-full border bg-surface px-1.5 shadow-xs">
+          {reactions.map((reaction, index) => {
+            const label = `${reaction.direction === "outbound" ? "You" : addressOf(reaction)} reacted with ${reaction.emoji}`;
+            return (
+              <span key={index} role="img" aria-label={label} title={label} className="truncate">
+                {reaction.emoji}
+              </span>
+            );
+          })}
+        </p>
+      )}
+    </div>
+  );
+}

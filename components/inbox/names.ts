@@ -1,0 +1,40 @@
+import type { Conversation } from "@/lib/inbox/schemas";
+import { textAt } from "@/lib/messages/loose";
+import type { Message } from "@/lib/messages/schemas";
+
+const TYPE_WORDS = new Map(
+  Object.entries({
+    image: "Photo",
+    video: "Video",
+    audio: "Audio",
+    document: "Document",
+    sticker: "Sticker",
+    location: "Location",
+    contacts: "Contact card",
+    order: "Order",
+    interactive: "Interactive message",
+    unsupported: "A message that WhatsApp cannot pass on",
+  }),
+);
+
+export function addressOf({ wa_id, user_id }: { wa_id: string | null; user_id: string | null }): string {
+  return wa_id === null ? (user_id ?? "Unknown") : wa_id.replace(/^(?=\d+$)/, "+");
+}
+
+export function titleOf({ contact, group_id }: Conversation): string {
+  if (!contact) return `Group ${group_id}`;
+  return contact.address_book_name ?? contact.name ?? contact.username ?? addressOf(contact);
+}
+
+/** What stands in for a message that has nothing to show, or undefined for any other. */
+export function absenceOf({ revoked_at, is_placeholder, type }: Message): string | undefined {
+  if (revoked_at) return "Deleted by its sender";
+  if (is_placeholder) return "Waiting for Meta to send the content";
+  return type === null ? "Sent by another program" : undefined;
+}
+
+export function summaryOf(message: Message): string {
+  const { text, type, content } = message;
+  if (type === "template") return `Template ${textAt(content, "name") ?? ""}`;
+  return absenceOf(message) ?? text ?? TYPE_WORDS.get(type ?? "") ?? `A message of type ${type}`;
+}

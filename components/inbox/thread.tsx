@@ -1,0 +1,63 @@
+"use client";
+
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { useQueryState } from "nuqs";
+import type { ReactNode } from "react";
+import { api, type Page } from "@/components/api/client";
+import { Button } from "@/components/ui/button";
+import { formatTime } from "@/components/ui/format";
+import { QueryState } from "@/components/ui/query-state";
+import type { Message } from "@/lib/messages/schemas";
+import { MessageBubble } from "./message-bubble";
+import { MessageSheet } from "./message-sheet";
+
+const dayOf = ({ timestamp, created_at }: Message): string => formatTime(timestamp ?? created_at, "date");
+
+export function Thread({ conversationId }: { conversationId: string }): ReactNode {
+  const [inspectedId, inspect] = useQueryState("message");
+  const query = useInfiniteQuery({
+    queryKey: ["/v1/messages", { conversation_id: conversationId }, "thread"],
+    queryFn: ({ pageParam, signal }) =>
+      api.get<Page<Message>>("/v1/messages", { conversation_id: conversationId, cursor: pageParam }, signal),
+    initialPageParam: "",
+    getNextPageParam: ({ next_cursor }) => next_cursor,
+    refetchInterval: 1500,
+  });
+  const messages = query.data?.pages.flatMap(({ data }) => data).reverse() ?? [];
+  const byWamid = new Map(messages.map((message) => [message.wamid, message]));
+
+  return (
+    // A reversed column starts at its end and stays there as messages come.
+    <div className="flex min-h-0 flex-1 flex-col-reverse overflow-y-auto bg-canvas">
+      <QueryState query={query}>
+        {() => (
+          <div className="flex flex-col items-center gap-3 p-3 sm:p-4">
+            {query.hasNextPage && (
+              <Button size="sm" loading={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
+                Show earlier messages
+              </Button>
+            )}
+            {messages.length === 0 && (
+              <p className="py-6 text-muted">No message of this conversation is kept.</p>
+            )}
+            <ol aria-label="Messages" className="flex w-full flex-col gap-2">
+              {messages.map((message, index) => (
+                <li key={message.id} className="flex flex-col">
+                  {dayOf(message) !== (index > 0 && dayOf(messages[index - 1] ?? message)) && (
+                    <p className="self-center pt-1 pb-3 text-xs text-muted">{dayOf(message)}</p>
+                  )}
+                  <MessageBubble
+                    message={message}
+                    quoted={byWamid.get(message.reply_to_wamid ?? "")}
+                    onInspect={() => inspect(message.id)}
+                  />
+                </li>
+              ))}
+            </ol>
+          </div>
+        )}
+      </QueryState>
+      {inspectedId !== null && <MessageSheet id={inspectedId} onClose={() => inspect(null)} />}
+    </div>
+  );
+}

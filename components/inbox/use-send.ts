@@ -1,0 +1,53 @@
+import { useRef } from "react";
+import { ApiError } from "@/components/api/api-error";
+import { api } from "@/components/api/client";
+import { useApiMutation } from "@/components/api/use-api";
+import type { Conversation } from "@/lib/inbox/schemas";
+
+export interface Sender {
+  /** `content` is Meta's `type` and the object that it names. */
+  send: (content: object, onSent: () => void) => void;
+  isPending: boolean;
+  error: Error | null;
+  /** Whether the message that failed may have gone out all the same. */
+  mayHaveSent: boolean;
+}
+
+function addresseeOf({ contact, group_id }: Conversation): object {
+  if (!contact) return { recipient_type: "group", to: group_id };
+  // Without the plus, Meta would put the business's own country code in front.
+  return contact.wa_id === null ? { recipient: contact.user_id } : { to: `+${contact.wa_id}` };
+}
+
+export function useSend(conversation: Conversation): Sender {
+  /** A request that Postern has not answered keeps its key, so that pressing again cannot send it twice. */
+  const unanswered = useRef<{ request: string; key: string }>(undefined);
+
+  async function post(content: object): Promise<void> {
+    const body = { from: conversation.phone_number_id, ...addresseeOf(conversation), ...content };
+    const request = JSON.stringify(body);
+    if (unanswered.current?.request !== request)
+      unanswered.current = { request, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+    try {
+      await api.post("/v1/messages", body, { "Idempotency-Key": unanswered.current.key });
+      unanswered.current = undefined;
+    } catch (error) {
+      if (error instanceof ApiError && (error.code === "meta_error" || error.details.reason))
+        unanswered.current = undefined;
+      throw error;
+    }
+  }
+
+  const { mutate, isPending, error } = useApiMutation(post, {
+    invalidates: ["/v1/messages", "/v1/conversations"],
+    onError: () => undefined,
+  });
+  return {
+    send: (content, onSent) => void (isPending || mutate(content, { onSuccess: onSent })),
+    isPending,
+    error,
+    mayHaveSent:
+      error instanceof ApiError &&
+      (error.details.outcome === "unknown" || error.details.reason === "outcome_unknown"),
+  };
+}
