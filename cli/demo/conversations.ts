@@ -118,7 +118,7 @@ export function* madeUpTraffic(): Generator<Buffer | string, never> {
     else chats[turn] = conversation();
     if (body && count % BODIES_PER_REPEAT === 0) yield body;
 
-    const news = ACCOUNT_EVENTS[(count / BODIES_PER_ACCOUNT_EVENT) % ACCOUNT_EVENTS.length];
+    const news = ACCOUNT_EVENTS[(count / BODIES_PER_ACCOUNT_EVENT - 1) % ACCOUNT_EVENTS.length];
     const newsBody = news && sampleBody(news, new Date());
     if (newsBody) yield newsBody;
   }
