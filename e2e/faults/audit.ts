@@ -30,10 +30,11 @@ export async function audit(scene: Scene, { acknowledged, firstSentAt }: Sender,
     wanted.filter(({ key, id, seq }) => accepted.get(key)?.id !== id || accepted.get(key)?.seq !== seq)
       .length;
   const failedAttemptsOf = (endpointId: string) =>
-    countOf(
-      scene,
-      `SELECT coalesce(sum(attempt_count - (status = 'succeeded')::int), 0) AS count FROM deliveries WHERE endpoint_id = '${endpointId}'`,
-    );
+    stack.query(`
+      SELECT error, started_at, duration_ms FROM attempts JOIN deliveries ON id = delivery_id
+      WHERE endpoint_id = '${endpointId}' AND http_status IS DISTINCT FROM 200 ORDER BY started_at`);
+  const unfair = await failedAttemptsOf(ids.steady);
+  if (unfair.length > 0) console.table(unfair.slice(0, 10));
   const wamids = new Set([...stored].map((key) => key.split(":")[1]));
 
   return {
@@ -53,8 +54,7 @@ export async function audit(scene: Scene, { acknowledged, firstSentAt }: Sender,
       "SELECT count(*) FROM deliveries WHERE status <> 'succeeded'",
     ),
     "attempts used up by Postern's own faults":
-      (await failedAttemptsOf(ids.steady)) +
-      Math.max(0, (await failedAttemptsOf(ids.moody)) - moody.refusals),
+      unfair.length + Math.max(0, (await failedAttemptsOf(ids.moody)).length - moody.refusals),
     "repeats caused by a graceful restart": [...steady.accepted.values()].filter(
       ({ times: [first, second] }) =>
         second && gracefulStops.some(({ from, to }) => first! >= from && first! <= to),
