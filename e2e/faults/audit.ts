@@ -1,4 +1,5 @@
 import type { Scene } from "./faults";
+import { receiversStalledDuring } from "./own-stalls";
 import type { Sender } from "./sender";
 
 export interface EndpointIds {
@@ -29,10 +30,14 @@ export async function audit(scene: Scene, { acknowledged, firstSentAt }: Sender,
   const missing = (wanted: any[], { accepted }: Scene["steady"]) =>
     wanted.filter(({ key, id, seq }) => accepted.get(key)?.id !== id || accepted.get(key)?.seq !== seq)
       .length;
-  const failedAttemptsOf = (endpointId: string) =>
-    stack.query(`
+  async function failedAttemptsOf(endpointId: string) {
+    const attempts = await stack.query(`
       SELECT error, started_at, duration_ms FROM attempts JOIN deliveries ON id = delivery_id
       WHERE endpoint_id = '${endpointId}' AND http_status IS DISTINCT FROM 200 ORDER BY started_at`);
+    return attempts.filter(
+      ({ started_at, duration_ms }) => !receiversStalledDuring(+started_at, +started_at + duration_ms),
+    );
+  }
   const unfair = await failedAttemptsOf(ids.steady);
   if (unfair.length > 0) console.table(unfair.slice(0, 10));
   const wamids = new Set([...stored].map((key) => key.split(":")[1]));
