@@ -12,7 +12,7 @@ import { StreamServer } from "./stream-server";
 await runProcess("postern web", async () => {
   const services = await openServices();
   const { setupUrl } = await prepareFirstRun(services);
-  const nextApp = await startNextApp(services.config);
+  const nextApp = await startNextApp(services);
 
   const { server, drain } = createHttpServer((request, response) => {
     if (!tryIngestShortcut(services, request, response)) nextApp.handle(request, response);

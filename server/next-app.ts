@@ -1,7 +1,7 @@
 import { createServer, type RequestListener, type Server } from "node:http";
 import next from "next";
-import type { Config } from "@/lib/infra/config";
 import { packageRoot } from "@/lib/infra/package-root";
+import type { Services } from "@/lib/infra/services";
 
 export interface NextApp {
   handle: RequestListener;
@@ -9,11 +9,14 @@ export interface NextApp {
   upgrades: Server;
 }
 
-export async function startNextApp({ listenUrl, port }: Config): Promise<NextApp> {
+export async function startNextApp({ config: { listenUrl, port }, log }: Services): Promise<NextApp> {
+  const dev = process.env.NODE_ENV === "development";
+  // Next.js cannot be told to keep its remarks off standard output, which is for JSON lines.
+  if (!dev) console.log = (...words: unknown[]) => log.debug(words.join(" "));
   // Left alone, Next.js listens for upgrades on the real server and closes the stream's sockets.
   const upgrades = createServer();
   const app = next({
-    dev: process.env.NODE_ENV === "development",
+    dev,
     dir: packageRoot,
     hostname: new URL(listenUrl).hostname.replace(/^\[|\]$/g, ""),
     port,
