@@ -5,6 +5,7 @@ export const HOURS_KEPT_MS = 400 * DAY;
 
 /** Widest first. Narrow ones are kept a little longer than they are read, since processes' clocks differ. */
 export const BUCKETS = [
+  { widthMs: DAY, keptMs: HOURS_KEPT_MS },
   { widthMs: HOUR, keptMs: HOURS_KEPT_MS },
   { widthMs: 15 * MINUTE, keptMs: MINUTES_KEPT_MS + DAY },
   { widthMs: MINUTE, keptMs: MINUTES_KEPT_MS + DAY },

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { listOf, oneOf, time, uuid } from "@/lib/core/input";
 import { timestamp } from "@/lib/core/output";
 
-export const INTERVALS = ["1m", "5m", "15m", "1h", "3h", "12h", "1d", "7d"] as const;
+export const INTERVALS = ["1m", "5m", "15m", "1h", "3h", "1d", "7d"] as const;
 
 export const statsQuerySchema = z.strictObject({
   from: time.optional().describe("Inclusive. By default, 24 hours before to."),

@@ -165,6 +165,7 @@ test.each([1, 2])("equals a count of every row, folded or not, and after a purge
   const whole = await check(start, start + length + MINUTE);
   for (const figure of ["duplicates", "succeeded", "waiting", "dead", "cancelled", "recovered"])
     expect(whole[figure], figure).toBeGreaterThan(0);
+  expect(await check(start - 2 * DAY, start + length + 2 * DAY, "1d")).toMatchObject({ dead: whole.dead });
   for (const interval of ["5m", "15m", "1h", "1d"]) {
     const from = start + roll(length);
     await check(from, from + 1 + roll(length), interval);

@@ -79,7 +79,7 @@ test("one workspace's statistics show nothing of another's", async () => {
 
 test.each([
   ["from=2026-12-02&to=2026-12-01", "from: Use a time before to."],
-  ["from=2020-01-01&interval=1m", "interval: Use 12h or longer"],
+  ["from=2020-01-01&interval=1m", "interval: Use 1d or longer"],
   ["interval=often", "interval: Use one of"],
   ["to=9999-01-01&from=2020-01-01", "to: Use a shorter range"],
 ])("refuses %s", async (query, message) => {
@@ -109,7 +109,7 @@ test("what can no longer be replayed needs no attention, and old buckets go", as
     const buckets = await services.db.statBucket.findMany({ where, distinct: "widthMs" });
     return { dead: await needingAttention(pipeline), widths: buckets.length };
   };
-  expect(await after(1)).toEqual({ dead: 2, widths: 3 });
-  expect(await after(90)).toEqual({ dead: 0, widths: 1 });
+  expect(await after(1)).toEqual({ dead: 2, widths: 4 });
+  expect(await after(90)).toEqual({ dead: 0, widths: 2 });
   expect(await after(310)).toEqual({ dead: 0, widths: 0 });
 });
