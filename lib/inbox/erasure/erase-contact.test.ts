@@ -15,6 +15,7 @@ import {
   textMessage,
 } from "@/e2e/support/meta-bodies";
 import { sharedHarness } from "@/e2e/support/pipeline";
+import { followLog } from "@/lib/stream/follow-log";
 
 const harness = sharedHarness({ queue: "PostgreSQL" });
 
@@ -148,6 +149,22 @@ it("keeps Meta's retries out, even from the raw of a POST that also holds someth
   await expectNoTrace(gone);
   const kept = (await inbox.events()).filter(({ type, data }) => type === "message.inbound" && data);
   expect(kept.map(({ raw }) => raw)).toEqual([JSON.parse(together(first)), JSON.parse(textMessage(second))]);
+});
+
+it("leaves stubs that the stream shows in their place", async () => {
+  const inbox = await openInbox(harness);
+  const [gone, stays] = [somebody(), somebody()];
+  await inbox.receive(together(gone, stays));
+  await erase(inbox, gone);
+  const stream = followLog(inbox.context, { since: 0, includeRaw: true }, new AbortController().signal);
+  const frames = (await stream.next()).value.map((parts: Uint8Array[]) =>
+    JSON.parse(Buffer.concat(parts).toString()),
+  );
+  await stream.return(undefined);
+  expect(frames.slice(0, 2)).toMatchObject([
+    { seq: 1, erased: true, data: null },
+    { seq: 2, wa_id: stays.from },
+  ]);
 });
 
 it("cancels the person's unfinished deliveries and no others", async () => {
