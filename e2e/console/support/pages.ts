@@ -14,6 +14,7 @@ const BY_ID: Record<string, string> = {
   "/endpoints/[id]": "/v1/webhooks",
   "/events?event=[id]": "/v1/events?type=message.inbound",
   "/connections?connection=[id]": "/v1/connections",
+  "/inbox?conversation=[id]": "/v1/conversations",
   "/deliveries?delivery=[id]": "/v1/webhook-deliveries",
 };
 
