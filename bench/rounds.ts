@@ -1,6 +1,7 @@
 import { measureRate, type Subject } from "./subjects";
 
 const ROUNDS = 4;
+const LEAD_IN_EVENTS = 3000;
 
 export interface Comparison {
   first: number[];
@@ -9,11 +10,17 @@ export interface Comparison {
   shares: number[];
 }
 
+/** A process that has sat out the other's round has shrunk its heap and closed its connections. */
+async function runRound(subject: Subject, events: number): Promise<number> {
+  await measureRate(subject, LEAD_IN_EVENTS);
+  return measureRate(subject, events);
+}
+
 /** Takes turns, so that a machine whose speed drifts treats both alike. */
 export async function compareRates(first: Subject, second: Subject, events: number): Promise<Comparison> {
   const comparison: Comparison = { first: [], second: [], shares: [] };
   for (let round = 0; round < ROUNDS; round++) {
-    const [one, other] = [await measureRate(first, events), await measureRate(second, events)];
+    const [one, other] = [await runRound(first, events), await runRound(second, events)];
     comparison.first.push(one);
     comparison.second.push(other);
     comparison.shares.push(other / one);

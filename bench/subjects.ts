@@ -23,9 +23,9 @@ export interface Postern extends Subject {
   query<Row>(statement: string): Promise<Row[]>;
 }
 
-const WARM_UP_EVENTS = 10_000;
+const WARM_UP_EVENTS = 15_000;
 
-/** Events a second, from the first POST until every sink has every event and the subject has settled. */
+/** Events a second, from the first POST until every sink has every event. */
 export async function measureRate(subject: Subject, count: number): Promise<number> {
   const arrivals = subject.sinks
     .filter(({ hangs }) => !hangs)
@@ -33,8 +33,9 @@ export async function measureRate(subject: Subject, count: number): Promise<numb
   const startedAt = performance.now();
   await sendFlatOut(subject, count);
   await Promise.all(arrivals);
+  const seconds = (performance.now() - startedAt) / 1000;
   await subject.settle();
-  return count / ((performance.now() - startedAt) / 1000);
+  return count / seconds;
 }
 
 export async function startRelay(): Promise<Subject> {

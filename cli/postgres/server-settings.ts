@@ -24,6 +24,8 @@ export const SERVER_SETTINGS: ServerSettings = {
   autovacuum_naptime: "15s",
   autovacuum_vacuum_scale_factor: 0.05,
   autovacuum_vacuum_cost_limit: 1000,
+  // Tables that grow this fast are analysed often, and a small sample plans their queries just as well.
+  default_statistics_target: 20,
   timezone: "UTC",
 
   // Errors, their details and their statements can quote messages and secrets. This level leaves errors out.

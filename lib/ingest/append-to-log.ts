@@ -12,7 +12,7 @@ import type { Services } from "@/lib/infra/services";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { withoutFacts } from "@/lib/whatsapp/without-facts";
 import { type Collector, countRepeats } from "./sql/count-repeats";
-import { insertEvents, type NewBody, type NewDelivery, type NewEvent } from "./sql/insert-events";
+import { insertEvents, type NewBody, type NewEvent, packRoute, type Route } from "./sql/insert-events";
 import { lockHead } from "./sql/lock-head";
 
 /** Facts that arrived together. */
@@ -30,7 +30,7 @@ export interface Post {
 
 export interface Appended {
   events: NewEvent[];
-  deliveries: NewDelivery[];
+  routes: Route[];
   /** To be woken once the transaction has committed. */
   endpointsWithWork: string[];
 }
@@ -97,18 +97,15 @@ function numberEvents(
   return { events, bodies: [...bodies.values()] };
 }
 
-function fanOut(events: NewEvent[], endpoint: Collector, createdAt: Date): NewDelivery[] {
+function routeTo(endpoint: Collector, events: NewEvent[], createdAt: Date): Route {
   const stoppedAt = endpoint.stoppedAt === null ? null : new Date(endpoint.stoppedAt);
-  const horizonFrom = toEndpointTime({ stoppedAt, stoppedMs: endpoint.stoppedMs }, createdAt).toISOString();
-  return events
-    .filter((event) => mismatchOf(endpoint, event) === undefined)
-    .map(({ seq, type }) => ({
-      id: newId("dlv", createdAt),
-      endpointId: endpoint.id,
-      seq,
-      type,
-      horizonFrom,
-    }));
+  const taken = events.filter((event) => mismatchOf(endpoint, event) === undefined);
+  return {
+    endpointId: endpoint.id,
+    horizonFrom: toEndpointTime({ stoppedAt, stoppedMs: endpoint.stoppedMs }, createdAt),
+    deliveryIds: taken.map(() => newId("dlv", createdAt)),
+    seqs: taken.map(({ seq }) => seq),
+  };
 }
 
 /** Within the caller's transaction, stores the facts that are new with their bodies and deliveries, and counts the rest. */
@@ -133,7 +130,7 @@ export async function appendToLog(
   if (!head || !found) throw new Error("The workspace has no log.");
   const erasedKeys = new Set(found.erased.flatMap((hash) => candidates.get(hash)?.fact.dedupeKey ?? []));
   for (const hash of found.known) candidates.delete(hash);
-  if (candidates.size === 0) return { events: [], deliveries: [], endpointsWithWork: [] };
+  if (candidates.size === 0) return { events: [], routes: [], endpointsWithWork: [] };
 
   const now = services.clock.now();
   // Another process's clock may be ahead of this one, and time must not go backwards in the log.
@@ -141,11 +138,7 @@ export async function appendToLog(
   const lastSeq = Number(head.lastSeq);
   const bytes = new PackedBytes();
   const { events, bodies } = numberEvents(candidates, erasedKeys, lastSeq, createdAt, bytes);
-  const routes = found.collectors.map((endpoint) => ({
-    endpoint,
-    deliveries: fanOut(events, endpoint, createdAt),
-  }));
-  const deliveries = routes.flatMap((route) => route.deliveries);
+  const routes = found.collectors.map((endpoint) => routeTo(endpoint, events, createdAt));
   await sql.run(
     insertEvents,
     workspaceId,
@@ -154,14 +147,15 @@ export async function appendToLog(
     bytes.toBuffer(),
     JSON.stringify(bodies),
     JSON.stringify(events),
-    JSON.stringify(deliveries),
+    JSON.stringify(routes.map(packRoute)),
     now,
+    JSON.stringify(events.map(({ type }) => type)),
   );
   return {
     events,
-    deliveries,
-    endpointsWithWork: routes
-      .filter((route) => route.endpoint.isActive && route.deliveries.length > 0)
-      .map(({ endpoint }) => endpoint.id),
+    routes,
+    endpointsWithWork: found.collectors
+      .filter(({ isSending }, index) => isSending && routes[index]?.seqs.length)
+      .map(({ id }) => id),
   };
 }

@@ -1,5 +1,5 @@
 import type pg from "pg";
-import { SECOND } from "@/lib/core/clock";
+import { MINUTE, SECOND } from "@/lib/core/clock";
 import type { Logger } from "../logger";
 import { openPool, type Transaction } from "./database";
 
@@ -62,6 +62,8 @@ export class HotSql implements SqlRunner {
       connectionString: databaseUrl,
       max: 8,
       pipeline: true,
+      // A new connection takes far longer than a commit, and a quiet source should not pay that for each event.
+      idleTimeoutMillis: 5 * MINUTE,
       options: SESSION_OPTIONS.map((option) => `-c ${option}`).join(" "),
       statement_timeout: 20 * SECOND,
       query_timeout: 25 * SECOND,

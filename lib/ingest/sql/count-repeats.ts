@@ -2,7 +2,8 @@ import type { Subscription } from "@/lib/endpoints/subscription";
 import type { Statement } from "@/lib/infra/db/hot-sql";
 
 export interface Collector extends Subscription {
-  isActive: boolean;
+  /** Active, with its circuit closed. Otherwise a wake-up would find nothing to send. */
+  isSending: boolean;
   stoppedAt: string | null;
   stoppedMs: number;
 }
@@ -29,7 +30,8 @@ export const countRepeats: Statement<[workspaceId: string, hashes: string, times
     )
     SELECT ARRAY(SELECT hash FROM repeated) AS known, ARRAY(SELECT hash FROM repeated WHERE is_erased) AS erased, (
       SELECT coalesce(json_agg(collector), '[]') FROM (
-        SELECT id, format, event_types AS "eventTypes", phone_number_ids AS "phoneNumberIds", status = 'active' AS "isActive",
+        SELECT id, format, event_types AS "eventTypes", phone_number_ids AS "phoneNumberIds",
+          status = 'active' AND circuit_opened_at IS NULL AS "isSending",
           stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs"
         FROM endpoints WHERE workspace_id = $1 AND collects_from_seq IS NOT NULL
       ) collector

@@ -22,12 +22,17 @@ export interface NewEvent extends StoredIdentifiers, Slice {
   onlyEndpointId: string | null;
 }
 
-export interface NewDelivery {
-  id: string;
+/** One endpoint's new deliveries, and the `seq` of each one's event. */
+export interface Route {
   endpointId: string;
-  seq: number;
-  type: string;
-  horizonFrom: string;
+  horizonFrom: Date;
+  deliveryIds: string[];
+  seqs: number[];
+}
+
+/** PostgreSQL splits a string several times faster than it reads a JSON list. */
+export function packRoute({ endpointId, horizonFrom, deliveryIds, seqs }: Route): object {
+  return { endpointId, horizonFrom, ids: deliveryIds.join(), seqs: seqs.join() };
 }
 
 type Parameters = [
@@ -37,11 +42,12 @@ type Parameters = [
   bytes: Buffer,
   bodies: string,
   events: string,
-  deliveries: string,
+  routes: string,
   now: Date,
+  eventTypes: string,
 ];
 
-/** `bodies`, `events` and `deliveries` are JSON lists of the rows above. */
+/** `bodies`, `events` and `routes` are JSON lists of the rows above, and `eventTypes` one that ends at `lastSeq`. */
 export const insertEvents: Statement<Parameters, never> = {
   name: "insert-events",
   text: `
@@ -61,11 +67,12 @@ export const insertEvents: Statement<Parameters, never> = {
         "userId" text, "groupId" text, "dedupeKey" text)
     ),
     routed AS (
-      SELECT * FROM json_to_recordset($7) AS delivery(id text, "endpointId" uuid, seq bigint, type text, "horizonFrom" timestamptz)
+      SELECT "endpointId", "horizonFrom", string_to_table(ids, ',') AS id, string_to_table(seqs, ',')::bigint AS seq
+      FROM json_to_recordset($7) AS route("endpointId" uuid, "horizonFrom" timestamptz, ids text, seqs text)
     ),
     new_deliveries AS (
       INSERT INTO deliveries (workspace_id, created_at, id, endpoint_id, event_seq, event_type)
-      SELECT $1, $2, id, "endpointId", seq, type FROM routed
+      SELECT $1, $2, id, "endpointId", seq, $9::jsonb ->> (seq - $3 - 1)::int FROM routed
     ),
     new_backlog AS (
       INSERT INTO backlog (due_at, delivery_id, endpoint_id, event_seq, horizon_from)
