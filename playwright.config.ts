@@ -7,7 +7,7 @@ export default defineConfig({
   globalSetup: ["./e2e/support/build-product.ts", "./e2e/support/global-setup.ts"],
   // A test that passes only the second time has a race to fix.
   retries: 0,
-  workers: 1,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: 90_000,
   expect: { timeout: 20_000 },

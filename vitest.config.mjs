@@ -2,7 +2,9 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const shared = { resolve: { alias: { "@": import.meta.dirname } } };
-const patience = {
+const common = {
+  // Each file has a database of its own. Loading the product anew for each would take longer than its tests.
+  isolate: false,
   testTimeout: 60_000,
   hookTimeout: 120_000,
   expect: { poll: { timeout: 30_000, interval: 25 } },
@@ -12,13 +14,13 @@ export default defineConfig({
   ...shared,
   test: {
     // Most tests wait on other processes, so Vitest's one worker on two cores would leave them idle.
-    maxWorkers: Math.min(availableParallelism(), 6),
+    maxWorkers: Math.min(availableParallelism() + 1, 6),
     globalSetup: "e2e/support/global-setup.ts",
     projects: [
       {
         ...shared,
         test: {
-          ...patience,
+          ...common,
           name: "unit",
           include: ["{lib,cli,server,workers,components,receiver}/**/*.test.ts"],
         },
@@ -26,7 +28,7 @@ export default defineConfig({
       {
         ...shared,
         test: {
-          ...patience,
+          ...common,
           name: "api",
           include: ["e2e/api/**/*.test.ts"],
           globalSetup: "e2e/support/build-product.ts",
