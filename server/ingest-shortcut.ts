@@ -25,11 +25,8 @@ export function tryIngestShortcut(
   const contentLength = request.headers["content-length"];
   const signature = request.headers[META_SIGNATURE_HEADER]?.toString();
 
-  const handle = async (chunks: IncomingBody["chunks"]): Promise<void> => {
-    const { status, headers, body } = await handleIngestPost(services, sourceId, signature, {
-      contentLength,
-      chunks,
-    });
+  const handle = async (incoming: IncomingBody | Buffer): Promise<void> => {
+    const { status, headers, body } = await handleIngestPost(services, sourceId, signature, incoming);
     response.writeHead(status, { "Content-Length": body.length, ...headers }).end(body);
     if (!request.readableEnded) discardRest(request);
   };
@@ -37,9 +34,11 @@ export function tryIngestShortcut(
   // An ordinary POST needs no limit applied as it arrives, and events cost less than an iterator.
   if (Number(contentLength) <= ORDINARY_POST_BYTES) {
     const chunks: Buffer[] = [];
-    request.on("data", (chunk: Buffer) => chunks.push(chunk)).on("end", () => void handle(chunks));
+    request
+      .on("data", (chunk: Buffer) => chunks.push(chunk))
+      .on("end", () => void handle(Buffer.concat(chunks)));
   } else {
-    void handle(request.iterator({ destroyOnReturn: false }));
+    void handle({ contentLength, chunks: request.iterator({ destroyOnReturn: false }) });
   }
   return true;
 }

@@ -22,6 +22,9 @@ export interface Supervised {
   stop(): Promise<void>;
 }
 
+// A batch outlives a collection of a small young heap, and on a busy machine a parallel one waits for its helpers.
+const V8_FLAGS = ["--max-semi-space-size=32", "--no-parallel-scavenge"];
+
 const isRunning = (child: ChildProcess): boolean => child.exitCode === null && child.signalCode === null;
 
 async function end(child: ChildProcess): Promise<void> {
@@ -69,6 +72,7 @@ export function supervise(role: Role, { environment, watch, warn }: SuperviseOpt
     function launch(): void {
       child = fork(bundle, {
         env: environment as NodeJS.ProcessEnv,
+        execArgv: [...V8_FLAGS, ...process.execArgv],
         stdio: ["ignore", "inherit", "inherit", "ipc"],
       });
       child.on("message", onReport).on("close", onClose);

@@ -40,7 +40,7 @@ export async function handleIngestPost(
   services: Services,
   sourceId: string,
   signature: string | undefined,
-  incoming: IncomingBody,
+  incoming: IncomingBody | Buffer,
 ): Promise<HttpAnswer> {
   const receivedAt = services.clock.now();
   const startedAt = performance.now();
@@ -48,7 +48,7 @@ export async function handleIngestPost(
   try {
     const source = await requireSource(services, sourceId);
     await receivePost(services, source, {
-      body: await readWithinBudget(services, incoming),
+      body: Buffer.isBuffer(incoming) ? incoming : await readWithinBudget(services, incoming),
       signature,
       receivedAt,
     });

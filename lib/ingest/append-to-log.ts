@@ -1,4 +1,4 @@
-import { createHmac, randomUUID } from "node:crypto";
+import { hash as digest, randomUUID } from "node:crypto";
 import type { FirstSeen } from "@/lib/connections/first-seen";
 import { modesChanged } from "@/lib/connections/modes";
 import { newId } from "@/lib/core/ids";
@@ -42,14 +42,13 @@ interface Candidate {
 }
 
 function distinctFacts({ vault }: Services, workspaceId: string, posts: Post[]): Map<string, Candidate> {
-  const key = vault.keyFor("dedupe keys");
+  // Half of a digest cannot be extended, so a secret prefix keys it as well as an HMAC would, and costs less.
+  const prefix = vault.keyFor("dedupe keys").toString("hex") + workspaceId;
   const candidates = new Map<string, Candidate>();
   for (const post of posts) {
     for (const fact of post.facts) {
-      const hash = createHmac("sha256", key)
-        .update(workspaceId + (fact.isRaised ? randomUUID() : toStoredText(fact.dedupeKey)))
-        .digest("hex")
-        .slice(0, 32);
+      const key = fact.isRaised ? randomUUID() : toStoredText(fact.dedupeKey);
+      const hash = digest("sha256", prefix + key).slice(0, 32);
       const seen = candidates.get(hash);
       if (seen) seen.times++;
       else candidates.set(hash, { post, fact, times: 1 });

@@ -29,12 +29,11 @@ export async function requireSource(
   return source;
 }
 
-async function isSigned(
+async function isSignedWithNewSecret(
   services: Services,
   source: IngestSource,
   { signature, body }: MetaPost,
 ): Promise<boolean> {
-  if (isSignedByMeta(signature, body, source.appSecrets)) return true;
   const { appSecrets } = await requireSource(services, source.id, RECHECK_AFTER_MS);
   return isSignedByMeta(
     signature,
@@ -45,7 +44,10 @@ async function isSigned(
 
 /** Resolves only once the body, its events and their deliveries are committed, or relayed if they are direct. */
 export async function receivePost(services: Services, source: IngestSource, post: MetaPost): Promise<void> {
-  if (!(await isSigned(services, source, post))) {
+  const isSigned =
+    isSignedByMeta(post.signature, post.body, source.appSecrets) ||
+    (await isSignedWithNewSecret(services, source, post));
+  if (!isSigned) {
     await countSignatureFailure(services, source);
     throw new PosternError(
       "unauthorized",

@@ -38,9 +38,8 @@ export async function makeAttempt(
   const startedAt = clock.now();
   const body = format.body(event, raw);
   const signature = format.sign(secrets, { id: event.id, body, now: startedAt });
-  const headers = {
-    ...destination.customHeaders,
-    ...format.headers({
+  const headers = Object.assign(
+    format.headers({
       eventId: event.id,
       eventType: event.type,
       deliveryId,
@@ -48,15 +47,16 @@ export async function makeAttempt(
       receivedAt: event.receivedAt,
       startedAt,
     }),
-    ...signature,
-  };
+    destination.customHeaders,
+    signature,
+  );
   return {
     number,
     startedAt,
     url: destination.url.href,
     format: format.name,
     includedRaw: raw !== undefined,
-    requestHeaders: { ...signature, ...maskHeaders(destination.customHeaders) },
+    requestHeaders: Object.assign(maskHeaders(destination.customHeaders), signature),
     answer: await outbound.post({ url: destination.url, headers, body, timeoutMs }),
   };
 }

@@ -83,7 +83,7 @@ export class Lane {
     if (room() === 0) return this.waitForRoom(() => room() > 0);
 
     const { parcels, exhausted } = await this.leaseAndSend(endpoint, room(), width, slots);
-    const pauseMs = this.linger.pauseAfter(parcels.length > 0);
+    const pauseMs = this.linger.pauseAfter(parcels.length);
     if (!exhausted) return "again";
     // What is due but was not leased is waiting for the inbox.
     const patienceMs = formatOf(endpoint).needsSnapshot ? LOOK_AGAIN_MS : 0;

@@ -1,7 +1,10 @@
 import { LONGEST_WAKEUP_PAUSE_MS } from "@/lib/infra/queue/wakeups";
 
 const SHORTEST_PAUSE_MS = 4;
-const LONGEST_PAUSE_MS = 12;
+const LONGEST_PAUSE_MS = 40;
+/** The pause grows with the load, since a worker that is short of time gains most from large leases. */
+const PAUSE_MS_PER_DELIVERY_A_MS = 12;
+const RATE_SPAN_MS = 200;
 const MARGIN_MS = 20;
 
 /**
@@ -11,17 +14,23 @@ const MARGIN_MS = 20;
 export class Linger {
   private burstStartedAt = 0;
   private lastWorkAt = -Infinity;
+  private deliveriesPerMs = 0;
 
   /** How long to pause before the next look, or undefined when it is time to leave. */
-  pauseAfter(foundWork: boolean): number | undefined {
+  pauseAfter(leased: number): number | undefined {
     const now = performance.now();
     const quietMs = now - this.lastWorkAt;
-    if (foundWork) {
+    if (leased > 0) {
       if (quietMs > 2 * LONGEST_WAKEUP_PAUSE_MS) this.burstStartedAt = now;
       this.lastWorkAt = now;
+      this.deliveriesPerMs = this.deliveriesPerMs * Math.exp(-quietMs / RATE_SPAN_MS) + leased / RATE_SPAN_MS;
+    } else if (
+      quietMs >
+      Math.min(this.lastWorkAt - this.burstStartedAt, LONGEST_WAKEUP_PAUSE_MS) + MARGIN_MS
+    ) {
+      return undefined;
     }
-    const burstMs = Math.min(this.lastWorkAt - this.burstStartedAt, LONGEST_WAKEUP_PAUSE_MS);
-    if (!foundWork && quietMs > burstMs + MARGIN_MS) return undefined;
-    return burstMs < LONGEST_WAKEUP_PAUSE_MS ? SHORTEST_PAUSE_MS : LONGEST_PAUSE_MS;
+    const pauseMs = Math.round(this.deliveriesPerMs * PAUSE_MS_PER_DELIVERY_A_MS);
+    return Math.min(Math.max(pauseMs, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
   }
 }

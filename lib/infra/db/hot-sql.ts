@@ -1,6 +1,7 @@
 import type pg from "pg";
 import { MINUTE, SECOND } from "@/lib/core/clock";
 import type { Logger } from "../logger";
+import { ROW_TYPES } from "./row-types";
 import { openPool, type Transaction } from "./database";
 
 /** A prepared statement, with the types of its parameters and rows. `bigint` columns arrive as strings. */
@@ -22,6 +23,7 @@ export interface SqlRunner {
 // statement writes `IS NOT DISTINCT FROM` for a condition that must hold but must not choose the index.
 const SESSION_OPTIONS = [
   "TimeZone=UTC",
+  "DateStyle=ISO",
   "jit=off",
   "enable_seqscan=off",
   "enable_bitmapscan=off",
@@ -62,6 +64,7 @@ export class HotSql implements SqlRunner {
       connectionString: databaseUrl,
       max: 8,
       pipeline: true,
+      types: ROW_TYPES,
       // A new connection takes far longer than a commit, and a quiet source should not pay that for each event.
       idleTimeoutMillis: 5 * MINUTE,
       options: SESSION_OPTIONS.map((option) => `-c ${option}`).join(" "),

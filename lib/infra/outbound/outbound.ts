@@ -56,7 +56,7 @@ export class Outbound {
           origin: url.origin,
           path: url.pathname + url.search,
           method: "POST",
-          headers: { ...headers, "Content-Length": String(length) },
+          headers: length <= COPY_BYTES ? headers : { ...headers, "Content-Length": String(length) },
           body: length <= COPY_BYTES ? Buffer.concat(body, length) : Readable.from(body),
         },
         new Exchange(timeoutMs, resolve, reject),
