@@ -14,6 +14,7 @@ export default defineConfig({
   reporter: "list",
   use: {
     screenshot: "only-on-failure",
+    contextOptions: { reducedMotion: "reduce" },
     launchOptions: {
       executablePath: findChromium(),
       args: [

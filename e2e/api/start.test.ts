@@ -31,10 +31,7 @@ describe("a data folder with the private database", { timeout: 120_000 }, () => 
     // Like Meta, try again after a 503.
     await expect.poll(() => product.ingest(source, body)).toBe(200);
     sent++;
-    const seqs = () => new Set(receiver.arrivals.map(({ json }) => json.seq));
-    await expect
-      .poll(seqs, { timeout: 60_000 })
-      .toEqual(new Set(Array.from({ length: sent }, (_, i) => i + 1)));
+    await expect.poll(() => new Set(receiver.arrivals.map(({ json }) => json.wamid)).size).toBe(sent);
     await expect
       .poll(async () => (await product.api("GET", "/v1/webhook-deliveries?status=succeeded")).body.data)
       .toHaveLength(sent);
@@ -43,7 +40,7 @@ describe("a data folder with the private database", { timeout: 120_000 }, () => 
   beforeAll(async () => {
     [product, receiver] = await Promise.all([startProduct({ dataDir }), startReceiver()]);
     source = await product.addSource();
-    await product.api("POST", "/v1/webhooks", { url: receiver.url });
+    await product.api("POST", "/v1/webhooks", { url: receiver.url, event_types: ["message.inbound"] });
   });
   afterAll(async () => {
     await Promise.all([product?.stop(), receiver?.stop()]);

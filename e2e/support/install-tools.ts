@@ -11,7 +11,7 @@ const TOOLS: [found: string | undefined, SystemPackage][] = [
     findProgram("redis-server"),
     { title: "Redis", apt: "redis-server", brew: "redis", conda: fromConda("redis-server") },
   ],
-  [findChromium(), { title: "Chromium", apt: "chromium", brew: "chromium" }],
+  [findChromium(), { title: "Chromium", apt: "chromium-headless-shell", brew: "chromium" }],
   [findNginx(), { title: "nginx", apt: "nginx", brew: "nginx" }],
   [findProgram("openssl"), { title: "OpenSSL", apt: "openssl", brew: "openssl" }],
   // The docs' receivers in these languages are run as they are printed.

@@ -11,6 +11,8 @@ if (!process.env.PATH?.includes(toolsBin)) process.env.PATH += `${delimiter}${to
 export function findChromium() {
   return findProgram(
     ...(process.env.CHROMIUM_PATH ? [process.env.CHROMIUM_PATH] : []),
+    // The whole browser builds its toolbar for every test, which takes longer than the test.
+    "chromium-headless-shell",
     "chromium",
     "chromium-browser",
     "google-chrome",
