@@ -157,6 +157,13 @@ describe("identifiers", () => {
     ],
     ["calls", { calls: [{ from: "1" }, { from: "2" }] }, { waId: null }],
     ["standby", { standby: { messages: [{ id: "a", from: "1" }] } }, { wamid: "a", waId: "1" }],
+    ["calls", { calls: [{ from: "1" }, { from_user_id: "US.2" }] }, { waId: null, userId: null }],
+    ["calls", { calls: [{ from: "1", from_user_id: "US.1" }, { from: "2" }] }, { waId: null, userId: null }],
+    [
+      "calls",
+      { calls: [{ from: "1" }, { from_user_id: "US.1" }, { from: "1", from_user_id: "US.1" }, { id: "c" }] },
+      { waId: "1", userId: "US.1" },
+    ],
     ["group_status_update", { groups: [{ group_id: "G" }] }, { groupId: "G" }],
     [
       "user_id_update",

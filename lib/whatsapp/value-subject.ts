@@ -1,4 +1,4 @@
-import type { Person } from "./change";
+import type { Contact, Person } from "./change";
 import { contactsOf, matchContacts } from "./contacts";
 import type { Identifiers } from "./fact";
 import { addresseeOf, groupIdOf, idMember, NOBODY, recipientOf, senderOf } from "./identifiers";
@@ -8,19 +8,43 @@ const FIELDS_WITH_WAMIDS = new Set(["history", "standby", "automatic_events"]);
 
 /** The message, person and group that a whole value is about. Each is null if the value's items name several. */
 export function subjectOf(field: string, value: JsonObject): Omit<Identifiers, "phoneNumberId" | "wabaId"> {
+  const { listed, items } = contentsOf(value);
+  // History holds both sides of a chat, so its `from` may be the business.
+  const people = peopleIn(value, field === "history" ? () => NOBODY : personOf);
+  return {
+    wamid: FIELDS_WITH_WAMIDS.has(field) ? only(listed.map((item) => idMember(item, "id"))) : null,
+    waId: idOfAll(people, "waId", "userId"),
+    userId: idOfAll(people, "userId", "waId"),
+    groupId: only(items.map(groupIdOf)),
+  };
+}
+
+/** Each item's person, with the ids that their own contact gives. */
+export function peopleIn(
+  value: JsonObject,
+  personIn: (item: Json) => Person = personOf,
+): (Person & { contact: Contact | undefined })[] {
+  const { holder, items } = contentsOf(value);
+  const people = items.map(personIn);
+  const contacts = matchContacts(contactsOf(holder), people);
+  return people.map(({ waId, userId }, index) => {
+    const contact = contacts[index];
+    return { waId: contact?.waId ?? waId, userId: contact?.userId ?? userId, contact };
+  });
+}
+
+function contentsOf(value: JsonObject): { holder: JsonObject; listed: Json[]; items: Json[] } {
   const inner = member(value, "standby");
   const holder = inner instanceof JsonObject ? inner : value;
   const listed = itemsIn(holder);
-  const items = listed.length > 0 ? listed : [holder];
-  // History holds both sides of a chat, so its `from` may be the business.
-  const people = items.map((item) => (field === "history" ? NOBODY : personOf(item)));
-  const contacts = matchContacts(contactsOf(holder), people);
-  return {
-    wamid: FIELDS_WITH_WAMIDS.has(field) ? only(listed.map((item) => idMember(item, "id"))) : null,
-    waId: only(people.map(({ waId }, index) => contacts[index]?.waId ?? waId)),
-    userId: only(people.map(({ userId }, index) => contacts[index]?.userId ?? userId)),
-    groupId: only(items.map(groupIdOf)),
-  };
+  return { holder, listed, items: listed.length > 0 ? listed : [holder] };
+}
+
+/** An item that has only the `other` kind of id is somebody else, unless another item links the two ids. */
+function idOfAll(people: Person[], kind: keyof Person, other: keyof Person): string | null {
+  const linked = new Set(people.filter((person) => person[kind] !== null).map((person) => person[other]));
+  const isOnePerson = people.every((person) => person[other] === null || linked.has(person[other]));
+  return isOnePerson ? only(people.map((person) => person[kind])) : null;
 }
 
 export function itemsIn(value: JsonObject): Json[] {

@@ -151,6 +151,53 @@ it("keeps Meta's retries out, even from the raw of a POST that also holds someth
   expect(kept.map(({ raw }) => raw)).toEqual([JSON.parse(together(first)), JSON.parse(textMessage(second))]);
 });
 
+it("follows a wamid from a history thread to the media that came later and names nobody", async () => {
+  const inbox = await openInbox(harness);
+  const [gone, stays] = [somebody(), somebody()];
+  const own = (id: string) => ({ id, from: "12025550100", timestamp: "1800000000" });
+  const threads = [gone, stays].map(({ from, id }) => ({
+    id: from,
+    messages: [id, `${id}.2`].map((each) => ({ ...own(each), type: "media_placeholder" })),
+  }));
+  const media = ({ id, text }: Somebody, suffix = "") => ({
+    ...own(id + suffix),
+    type: "image",
+    image: { caption: text },
+  });
+  await inbox.receive(
+    changeBody("history", numberValue({ history: [{ threads }] })),
+    changeBody("history", numberValue({ messages: [media(gone)] })),
+    changeBody("history", numberValue({ messages: [media(gone, ".2"), media(stays)] })),
+  );
+  await erase(inbox, gone);
+  await expectNoTrace(gone);
+  const [, alone, shared] = await inbox.events();
+  expect([alone.erased, shared.data.messages]).toEqual([true, [media(stays)]]);
+});
+
+it.each([
+  ["calls", (calls: object[], contacts: object[]) => ({ contacts, calls })],
+  ["standby", (messages: object[], contacts: object[]) => ({ standby: { contacts, messages } })],
+  ["user_preferences", (items: object[], contacts: object[]) => ({ contacts, user_preferences: items })],
+])("erases someone seen only beside another person in %s", async (field, valueOf) => {
+  const inbox = await openInbox(harness);
+  const [gone, stays] = [somebody(), somebody()];
+  const items = [
+    { id: gone.id, from: gone.from, text: { body: gone.text } },
+    { id: stays.id, from_user_id: stays.userId, text: { body: stays.text } },
+  ];
+  const contacts = [
+    { wa_id: gone.from, profile: { name: gone.name } },
+    { user_id: stays.userId, profile: { name: stays.name } },
+  ];
+  await inbox.receive(changeBody(field, numberValue(valueOf(items, contacts))));
+  expect(await inbox.contacts()).toHaveLength(2);
+  await erase(inbox, gone);
+  await expectNoTrace(gone);
+  expect(await inbox.contacts()).toMatchObject([{ wa_id: null, user_id: stays.userId, name: stays.name }]);
+  expect((await inbox.events())[0].data).toEqual(numberValue(valueOf(items.slice(1), contacts.slice(1))));
+});
+
 it("leaves stubs that the stream shows in their place", async () => {
   const inbox = await openInbox(harness);
   const [gone, stays] = [somebody(), somebody()];

@@ -1,7 +1,9 @@
+import { toStoredText } from "@/lib/events/stored-text";
 import type { Transaction } from "@/lib/infra/db/database";
-import { Prisma } from "@/lib/infra/db/generated/client";
-import { fromStoredText } from "@/lib/messages/logged-event";
+import { type Event as EventRow, Prisma } from "@/lib/infra/db/generated/client";
+import { fromStoredText, readEvent } from "@/lib/messages/logged-event";
 import { textAt } from "@/lib/messages/loose";
+import { partsOf } from "@/lib/messages/parts";
 import { cutPerson } from "./cut-person";
 import type { Person } from "./find-person";
 
@@ -43,15 +45,44 @@ export function mentions(column: Prisma.Sql, { waIds, userIds }: Person): Prisma
   return sql`(${join(tests, " OR ")})`;
 }
 
-async function findOwn(db: Transaction, workspaceId: string, { waIds, userIds }: Person): Promise<Trace[]> {
+/** One at a time, since each can be megabytes. */
+async function* eventsAt(db: Transaction, workspaceId: string, seqs: Prisma.Sql): AsyncGenerator<EventRow> {
+  for (const { seq } of await db.$queryRaw<{ seq: bigint }[]>(seqs))
+    yield db.event.findUniqueOrThrow({ where: { workspaceId_seq: { workspaceId, seq } } });
+}
+
+/** The person's messages that history has copies of, as the log stores their ids. */
+async function wamidsInHistory(db: Transaction, workspaceId: string, person: Person): Promise<string[]> {
+  const isAmong = (ids: string[], id: string | null): boolean =>
+    id !== null && ids.includes(toStoredText(id));
+  const seqs = sql`
+    SELECT seq FROM events
+    WHERE workspace_id = ${workspaceId}::uuid AND type = 'history.synced' AND ${mentions(sql`data`, person)}`;
+  const wamids: string[] = [];
+  for await (const event of eventsAt(db, workspaceId, seqs)) {
+    for (const { party, wamid } of partsOf(readEvent(event))) {
+      if (wamid !== null && (isAmong(person.waIds, party.waId) || isAmong(person.userIds, party.userId)))
+        wamids.push(toStoredText(wamid));
+    }
+  }
+  return wamids;
+}
+
+async function findOwn(
+  db: Transaction,
+  workspaceId: string,
+  person: Person,
+): Promise<{ traces: Trace[]; wamids: string[] }> {
+  const { waIds, userIds } = person;
   const named = await db.$queryRaw<Trace[]>`
     SELECT ${COLUMNS} FROM events
     WHERE workspace_id = ${workspaceId}::uuid AND (wa_id = ANY (${waIds}::text[]) OR user_id = ANY (${userIds}::text[]))`;
+  const copied = await wamidsInHistory(db, workspaceId, person);
+  const wamids = [...new Set([...named.flatMap(({ wamid }) => wamid ?? []), ...copied])];
   const aboutTheirMessages = await db.$queryRaw<Trace[]>`
     SELECT ${COLUMNS} FROM events
-    WHERE wamid = ANY (${[...new Set(named.flatMap(({ wamid }) => wamid ?? []))]}::text[])
-      AND workspace_id = ${workspaceId}::uuid AND wa_id IS NULL AND user_id IS NULL`;
-  return [...named, ...aboutTheirMessages];
+    WHERE wamid = ANY (${wamids}::text[]) AND workspace_id = ${workspaceId}::uuid AND wa_id IS NULL AND user_id IS NULL`;
+  return { traces: [...named, ...aboutTheirMessages], wamids };
 }
 
 /** What is left of an event's data without the person. A body that was never understood cannot be cut. */
@@ -63,8 +94,9 @@ function remainderOf(type: string, data: Buffer, ids: Set<string>, person: Perso
 }
 
 export async function findTraces(db: Transaction, workspaceId: string, person: Person): Promise<Traces> {
-  const own = new Map((await findOwn(db, workspaceId, person)).map((trace) => [trace.seq, trace]));
-  const stored = [...person.waIds, ...person.userIds, ...[...own.values()].map(({ wamid }) => wamid)];
+  const { traces, wamids } = await findOwn(db, workspaceId, person);
+  const own = new Map(traces.map((trace) => [trace.seq, trace]));
+  const stored = [...person.waIds, ...person.userIds, ...wamids];
   const ids = new Set(stored.flatMap((id) => fromStoredText(id) ?? []));
 
   const searches = [...OTHER_TYPES, sql`group_id IS NOT NULL`].map(
@@ -72,12 +104,14 @@ export async function findTraces(db: Transaction, workspaceId: string, person: P
       SELECT seq FROM events WHERE workspace_id = ${workspaceId}::uuid AND ${among} AND data IS NOT NULL
         AND (type = 'meta.unparsed' OR ${mentions(sql`data`, person)})`,
   );
+  // Outside a thread, nothing but its wamid need tell whose a message is.
+  const looseHistory = sql`
+    SELECT seq FROM events WHERE workspace_id = ${workspaceId}::uuid AND type = 'history.synced' AND wamid IS NULL
+      AND position('"threads":'::bytea IN data) = 0`;
   const shared: Traces["shared"] = [];
-  for (const { seq } of await db.$queryRaw<{ seq: bigint }[]>`${join(searches, " UNION ")}`) {
-    if (own.has(seq)) continue;
-    // One at a time, since each can be megabytes.
-    const event = await db.event.findUniqueOrThrow({ where: { workspaceId_seq: { workspaceId, seq } } });
-    const { id, bodySeq, dedupeKey, groupId } = event;
+  const seqs = sql`${join([...searches, looseHistory], " UNION ")} EXCEPT SELECT unnest(${[...own.keys()]}::bigint[])`;
+  for await (const event of eventsAt(db, workspaceId, seqs)) {
+    const { id, seq, bodySeq, dedupeKey, groupId } = event;
     const trace = { id, seq, bodySeq, dedupeKey, groupId, wamid: null };
     const data = Buffer.from(event.data ?? []);
     const left = remainderOf(event.type, data, ids, person);

@@ -1,6 +1,10 @@
 import type { LoggedEvent } from "@/lib/messages/logged-event";
 import { idAt, objectAt, objectsAt, textAt, timeAt } from "@/lib/messages/loose";
 import { type Part, partsOf, type Party, partyOf } from "@/lib/messages/parts";
+import { isSomebody } from "@/lib/whatsapp/identifiers";
+import { parseJson } from "@/lib/whatsapp/json/parse";
+import { JsonObject } from "@/lib/whatsapp/json/value";
+import { peopleIn } from "@/lib/whatsapp/value-subject";
 import type { Claim, ClaimKind } from "../claims";
 
 /** Claims that are all about one person, and the part of a message that came with them. */
@@ -79,6 +83,17 @@ function inAddressBook({ data, seq, storedAt }: LoggedEvent): Sighting[] {
   });
 }
 
+/** The envelope of a value with several people names none of them. */
+function partiesIn(event: LoggedEvent): Party[] {
+  if (isSomebody(event)) return [partyOf(event)];
+  const value = parseJson(JSON.stringify(event.data));
+  if (event.type === "history.synced" || !(value instanceof JsonObject)) return [];
+  return peopleIn(value).map(({ waId, userId, contact }) => {
+    const profile = contact && objectAt(JSON.parse(contact.text), "profile");
+    return { waId, userId, name: textAt(profile, "name"), username: textAt(profile, "username") };
+  });
+}
+
 export function sightingsOf(event: LoggedEvent): Sighting[] {
   const parts = partsOf(event);
   if (parts.length > 0) return parts.map(inPart);
@@ -86,5 +101,7 @@ export function sightingsOf(event: LoggedEvent): Sighting[] {
   if (event.type === "address_book.synced") return inAddressBook(event);
   if (ABOUT_NOBODY_NEW.test(event.type)) return [];
   // Someone who only called or opted out is a contact too, or they could not be erased.
-  return [{ claims: claimsOf(event.seq, saidOf(partyOf(event), RECIPIENT, RECIPIENT)) }];
+  return partiesIn(event).map((party) => ({
+    claims: claimsOf(event.seq, saidOf(party, RECIPIENT, RECIPIENT)),
+  }));
 }
