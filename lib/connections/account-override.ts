@@ -6,13 +6,6 @@ import { refreshAccount } from "./refresh-account";
 import { isSameUrl } from "./route";
 import type { Account } from "./schemas";
 
-/** The list of subscriptions does not tell whose each is without an app id, but a number's levels are this app's. */
-async function readBack(app: MetaApp, wabaId: string): Promise<string | null> {
-  const { isSubscribed, overrideUrls } = await app.readSubscription(wabaId);
-  const [number] = isSubscribed === null ? await app.listNumbers(wabaId) : [];
-  return number ? (await app.readLevels(number.phoneNumberId)).accountOverride : (overrideUrls[0] ?? null);
-}
-
 async function changeOverride(
   context: Context,
   sourceId: string,
@@ -24,7 +17,7 @@ async function changeOverride(
   const wanted = toPostern ? app.postern : null;
   if (wanted) await app.ensureSubscribed(wabaId);
   await app.writeAccountOverride(wabaId, wanted);
-  const found = await readBack(app, wabaId);
+  const found = await app.readAccountOverride(wabaId);
   if (!isSameUrl(found, wanted?.url ?? null))
     throw notApplied("the account's override", wanted?.url ?? null, found);
   await recordAudit(db, context, {

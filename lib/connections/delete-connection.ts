@@ -15,10 +15,13 @@ import type { ConnectionRow } from "./show-connection";
 
 async function clearOwnOverride(context: Context, connection: ConnectionRow): Promise<void> {
   const { db, config, vault, workspaceId } = context;
-  const { mode, numberOverride, sourceId, phoneNumberId } = connection;
+  const { mode, numberOverride, directUrl, sourceId, phoneNumberId } = connection;
   if (mode !== "direct" && !isSameUrl(numberOverride, ingestUrlOf(config, sourceId))) return;
   const app = new MetaApp(context, await findSource(db, workspaceId, sourceId));
-  const override = new NumberOverride(app, phoneNumberId, await app.readLevels(phoneNumberId));
+  const levels = await app.readLevels(phoneNumberId);
+  // Something else may have taken the override since it was last read.
+  if (![directUrl, app.postern.url].some((own) => own && isSameUrl(levels.numberOverride, own))) return;
+  const override = new NumberOverride(app, phoneNumberId, levels);
   await override.change(null).catch(async (error: unknown) => {
     await override.undo([directCallbackOf(vault, connection), app.postern]).catch(() => undefined);
     throw error;

@@ -7,8 +7,16 @@ import { ingestSources } from "@/lib/sources/ingest-sources";
 import { ingestUrlOf } from "@/lib/sources/show-source";
 import { clearAccountOverride } from "./account-override";
 import { deleteConnection } from "./delete-connection";
+import { MetaApp } from "./meta-app";
 import { outdateModes } from "./modes";
 import { isSameUrl } from "./route";
+
+/** Something else may have taken the override since it was last read. */
+async function clearIfStillOwn(context: Context, sourceId: string, wabaId: string): Promise<void> {
+  const app = new MetaApp(context, await findSource(context.db, context.workspaceId, sourceId));
+  if (isSameUrl(await app.readAccountOverride(wabaId), app.postern.url))
+    await clearAccountOverride(context, sourceId, wabaId);
+}
 
 /** Leaves no override at Meta that Postern set, unless `force` lets one stay that cannot be cleared. */
 async function disconnect(context: Context, sourceId: string, force: boolean): Promise<void> {
@@ -18,7 +26,7 @@ async function disconnect(context: Context, sourceId: string, force: boolean): P
     .filter(({ accountOverride }) => isSameUrl(accountOverride, ingestUrlOf(config, sourceId)))
     .map(({ wabaId }) => wabaId);
   for (const wabaId of new Set(accounts)) {
-    await clearAccountOverride(context, sourceId, wabaId).catch((error: unknown) => {
+    await clearIfStillOwn(context, sourceId, wabaId).catch((error: unknown) => {
       if (!force || !(error instanceof PosternError)) throw error;
     });
   }

@@ -60,6 +60,15 @@ export function notApplied(what: string, wanted: string | null, found: string | 
   );
 }
 
+function unlessUnlisted(subscription: AccountSubscription): AccountSubscription {
+  if (subscription.isSubscribed !== false) return subscription;
+  throw new PosternError(
+    "meta_error",
+    "The access token's app is subscribed to the account, but Meta lists no app with the source's app_id. Check that it is the id of the app which the token belongs to.",
+    { reason: "not_applied" },
+  );
+}
+
 /** One source's webhook settings at Meta. */
 export class MetaApp {
   private readonly graph: Graph;
@@ -91,22 +100,34 @@ export class MetaApp {
     const own = apps.filter((app) => this.appId === null || app.whatsapp_business_api_data.id === this.appId);
     return {
       isSubscribed: own.length > 0 && (this.appId === null ? null : true),
-      overrideUrls: own.flatMap((app) => app.override_callback_uri ?? []),
+      // An app id that is not listed may be mistyped.
+      overrideUrls: (own.length > 0 ? own : apps).flatMap((app) => app.override_callback_uri ?? []),
     };
   }
 
-  /** Subscribing again would clear the account's override, so it is done only where there can be none. */
+  /** Subscribing again would clear the account's override, so it is done only where there is none. */
   async ensureSubscribed(wabaId: string): Promise<AccountSubscription> {
     const before = await this.readSubscription(wabaId);
-    if (before.isSubscribed || before.overrideUrls.length > 0) return before;
+    if (before.isSubscribed) return before;
+    if (before.overrideUrls.length > 0) {
+      const levels = await this.readLevelsOfAnyNumber(wabaId);
+      if (!levels) return before;
+      if (levels.accountOverride !== null) return unlessUnlisted(before);
+    }
     await this.writeAccountOverride(wabaId, null);
-    const subscription = await this.readSubscription(wabaId);
-    if (subscription.isSubscribed !== false) return subscription;
-    throw new PosternError(
-      "meta_error",
-      "Meta accepted the subscription, but does not list the app. Check that the source's app_id is that of the app which the access token belongs to.",
-      { reason: "not_applied" },
-    );
+    return unlessUnlisted(await this.readSubscription(wabaId));
+  }
+
+  async readAccountOverride(wabaId: string): Promise<string | null> {
+    const { isSubscribed, overrideUrls } = await this.readSubscription(wabaId);
+    const levels = isSubscribed ? undefined : await this.readLevelsOfAnyNumber(wabaId);
+    return levels ? levels.accountOverride : (overrideUrls[0] ?? null);
+  }
+
+  /** Only a right app id tells whose each subscription is, but a number's levels are always those of the token's app. */
+  private async readLevelsOfAnyNumber(wabaId: string): Promise<Levels | undefined> {
+    const [number] = await this.listNumbers(wabaId);
+    return number && this.readLevels(number.phoneNumberId);
   }
 
   async writeAccountOverride(wabaId: string, callback: Callback | null): Promise<void> {

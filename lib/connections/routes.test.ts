@@ -43,6 +43,41 @@ test.each([true, false])("an import wipes no override (the source has an app id:
   expect(body.connections[0].route).toMatchObject({ in_force: "phone_number", in_sync: false });
 });
 
+test("an import with a mistyped app id wipes no override, and names the id", async () => {
+  const shop = await openAccount(harness);
+  const { api, app, account, ids } = shop;
+  await api("PATCH", `/v1/sources/${ids.source_id}`, { app_id: "404" });
+  const theirs = await elsewhere(shop);
+  account.subscriptions.set(app.id, theirs);
+  harness.graph.addNumber(account);
+  expect((await api("POST", "/v1/connections/import", ids)).body.error.message).toMatch(/app_id/);
+  expect(account.subscriptions.get(app.id)).toEqual(theirs);
+});
+
+test.each([true, false])(
+  "an import subscribes beside another app's override (app id: %s)",
+  async (hasAppId) => {
+    const shop = await openAccount(harness);
+    const { api, app, account, ids } = shop;
+    if (!hasAppId) await api("PATCH", `/v1/sources/${ids.source_id}`, { app_id: null });
+    account.subscriptions.set(harness.graph.addApp().id, await elsewhere(shop));
+    harness.graph.addNumber(account);
+    expect((await api("POST", "/v1/connections/import", ids)).body.added).toBe(1);
+    expect(account.subscriptions.has(app.id)).toBe(true);
+  },
+);
+
+test("deleting leaves the overrides that something else has taken since they were read", async () => {
+  const shop = await openAccount(harness);
+  const { api, app, account, source } = shop;
+  const [number, theirs] = [await shop.addDirectNumber(), await elsewhere(shop)];
+  await api("POST", `/v1/sources/${source.id}/accounts/${account.id}/override`);
+  number.overrides.set(app.id, theirs);
+  account.subscriptions.set(app.id, theirs);
+  expect((await api("DELETE", `/v1/sources/${source.id}`)).status).toBe(200);
+  expect([number.overrides.get(app.id), account.subscriptions.get(app.id)]).toEqual([theirs, theirs]);
+});
+
 test("an import says what is wrong with the token or the account, and never repeats the token", async () => {
   const { api, ids } = await openAccount(harness);
   const importing = async (more = {}) =>
