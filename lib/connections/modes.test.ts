@@ -158,6 +158,13 @@ describe("forward", () => {
     const endpointPath = `/v1/webhooks/${body.endpoint_id}`;
     expect((await api("DELETE", endpointPath)).status).toBe(409);
     expect((await api("PATCH", endpointPath, { phone_number_ids: [] })).status).toBe(422);
+    for (const [path, value] of Object.entries({ url: `${receiver.url}/moved`, format: "whabuzz" })) {
+      expect((await api("PATCH", endpointPath, { [path]: value })).body.error.details.fields).toMatchObject([
+        { path, message: expect.stringContaining(number.path) },
+      ]);
+    }
+    const unchanged = { url: receiver.url, format: DEFAULT_FORWARD_FORMAT };
+    expect((await api("PATCH", endpointPath, unchanged)).status).toBe(200);
     const moved = await number.change({ destination_url: `${receiver.url}/moved` });
     expect(moved.body).toMatchObject({
       endpoint_id: body.endpoint_id,

@@ -36,6 +36,18 @@ function changesNumbers(before: EndpointRow, { phone_number_ids: wanted }: Updat
   return wanted !== undefined && wanted?.join() !== before.phoneNumberIds.join();
 }
 
+/** These are the connection's too, and a change to it must raise `connection.updated`. */
+function keepConnectionsFields(
+  before: EndpointRow,
+  url: string | undefined,
+  input: UpdateEndpointInput,
+): void {
+  const how = `This endpoint belongs to a connection. Use PATCH /v1/connections/${before.connectionId}, or the Connections page, to change its`;
+  if (url !== undefined && url !== before.url) throw invalidField("url", `${how} destination_url.`);
+  if (input.format !== undefined && input.format !== before.format)
+    throw invalidField("format", `${how} format.`);
+}
+
 function actionOf(before: EndpointRow, updated: EndpointRow): string {
   if ((before.status === "disabled") === (updated.status === "disabled")) return "endpoint.updated";
   return updated.status === "disabled" ? "endpoint.paused" : "endpoint.resumed";
@@ -56,6 +68,7 @@ export async function updateEndpoint(
         "phone_number_ids",
         "This endpoint forwards one connection's number, which is fixed.",
       );
+    if (before.connectionId) keepConnectionsFields(before, url, input);
     const { columns, secret } = credentialsFor(
       vault,
       formatOf({ format: input.format ?? before.format }),
