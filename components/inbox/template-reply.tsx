@@ -1,7 +1,7 @@
 "use client";
 
 import { SendHorizontal } from "lucide-react";
-import { type FormEvent, type ReactNode, useState } from "react";
+import { type FormEvent, type KeyboardEvent, type ReactNode, useState } from "react";
 import type { Page } from "@/components/api/client";
 import { useApiQuery } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
@@ -38,6 +38,11 @@ export function TemplateReply({
     if (template) sender.send({ type: "template", template: filledIn(template, values) }, () => choose(""));
   }
 
+  /** Sending what may already have gone out takes a press of the button. */
+  function holdEnter(event: KeyboardEvent): void {
+    if (event.key === "Enter" && sender.mayHaveSent) event.preventDefault();
+  }
+
   if (query.error && !templates) {
     const retry = (
       <Button size="sm" onClick={() => query.refetch()}>
@@ -70,6 +75,7 @@ export function TemplateReply({
         <Select
           value={chosen}
           disabled={!templates}
+          onKeyDown={holdEnter}
           onChange={(event) => {
             choose(event.target.value);
             setValues({});
@@ -88,6 +94,7 @@ export function TemplateReply({
               <Field key={key} label={label}>
                 <Input
                   required
+                  onKeyDown={holdEnter}
                   value={values[key] ?? ""}
                   onChange={(event) => setValues({ ...values, [key]: event.target.value })}
                 />

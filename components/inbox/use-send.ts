@@ -1,15 +1,14 @@
 import { useRef } from "react";
-import { ApiError } from "@/components/api/api-error";
 import { api } from "@/components/api/client";
 import { useApiMutation } from "@/components/api/use-api";
 import type { Conversation } from "@/lib/inbox/schemas";
+import { isFinal, mayHaveSent } from "./send-outcome";
 
 export interface Sender {
   /** `content` is Meta's `type` and the object that it names. */
   send: (content: object, onSent: () => void) => void;
   isPending: boolean;
   error: Error | null;
-  /** Whether the message that failed may have gone out all the same. */
   mayHaveSent: boolean;
 }
 
@@ -32,8 +31,7 @@ export function useSend(conversation: Conversation): Sender {
       await api.post("/v1/messages", body, { "Idempotency-Key": unanswered.current.key });
       unanswered.current = undefined;
     } catch (error) {
-      if (error instanceof ApiError && (error.code === "meta_error" || error.details.reason))
-        unanswered.current = undefined;
+      if (isFinal(error)) unanswered.current = undefined;
       throw error;
     }
   }
@@ -46,8 +44,6 @@ export function useSend(conversation: Conversation): Sender {
     send: (content, onSent) => void (isPending || mutate(content, { onSuccess: onSent })),
     isPending,
     error,
-    mayHaveSent:
-      error instanceof ApiError &&
-      (error.details.outcome === "unknown" || error.details.reason === "outcome_unknown"),
+    mayHaveSent: mayHaveSent(error),
   };
 }

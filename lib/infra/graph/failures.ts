@@ -1,6 +1,7 @@
+import { subscribe } from "node:diagnostics_channel";
+import type { DiagnosticsChannel } from "undici";
 import { z } from "zod";
 import { PosternError } from "@/lib/core/errors";
-import { classifyFailure } from "../outbound/classify-failure";
 
 const EXPLANATIONS = {
   handshake_refused:
@@ -83,14 +84,14 @@ export function answerError(httpStatus: number, body: unknown, accessToken: stri
   });
 }
 
-const BEFORE_SENDING = ["dns", "connection_refused", "tls"];
+/** An error's code does not tell when it came: TLS gives the same ones in the handshake and after the request. */
+const whileConnecting = new WeakSet<Error>();
+subscribe("undici:client:connectError", (message) => {
+  whileConnecting.add((message as DiagnosticsChannel.ClientConnectErrorMessage).error);
+});
 
 export function networkError(error: Error): PosternError {
-  const neverLeft =
-    BEFORE_SENDING.includes(classifyFailure(error) ?? "") ||
-    (error as NodeJS.ErrnoException).syscall === "connect" ||
-    error.name === "ConnectTimeoutError";
-  return neverLeft
+  return whileConnecting.has(error)
     ? graphError({ reason: "unreachable", outcome: "not_sent" })
     : graphError({ reason: "no_answer", outcome: "unknown" });
 }

@@ -1,3 +1,5 @@
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import type { Socket } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { startGraphStandIn } from "@/e2e/support/graph-stand-in";
@@ -43,6 +45,27 @@ test("a request that may have been carried out is told from one that never left,
   await meta.stop();
   await expect.poll(send).toMatchObject({ reason: "unreachable", outcome: "not_sent" });
 });
+
+test("a failed TLS handshake sent nothing", async () => {
+  const { meta } = await open();
+  const graph = new Graph({ url: meta.url.replace("http:", "https:"), timeoutMs: 20_000 }, "token");
+  expect(await failureOf(graph.post(["1"], anything))).toMatchObject({ outcome: "not_sent" });
+});
+
+test.each(["EPROTO", "ERR_SSL_WRONG_VERSION_NUMBER"])(
+  "%s after the request leaves its outcome unknown",
+  async (code) => {
+    const { meta, number, graph } = await open();
+    let socket: Socket;
+    const noteSocket = (message: any) => void (socket = message.socket);
+    subscribe("undici:client:sendHeaders", noteSocket);
+    onTestFinished(() => void unsubscribe("undici:client:sendHeaders", noteSocket));
+    meta.onSend = () => void socket.destroy(Object.assign(new Error(code), { code }));
+    const sending = graph.post([number.id, "messages"], anything, { messaging_product: "whatsapp", to: "1" });
+    expect(await failureOf(sending)).toMatchObject({ outcome: "unknown" });
+    expect(meta.sent).toHaveLength(1);
+  },
+);
 
 test("a call that hangs ends at the time-out", async () => {
   const { meta, number, graph } = await open(100);
