@@ -57,6 +57,30 @@ it("warns once, an hour before a window shuts, and not of one that has shut", as
   expect(await warningsAfter(MINUTE)).toHaveLength(1);
 });
 
+it("raises no warning for a number that has gone direct", async () => {
+  const inbox = await openInbox(harness);
+  const { db } = harness.services;
+  await inbox.receive(
+    textMessage({ timestamp: now() }),
+    textMessage({ phoneNumberId: "77", timestamp: now() }),
+  );
+  await db.connection.updateMany({
+    where: { workspaceId: inbox.id, phoneNumberId: "77" },
+    data: {
+      mode: "direct",
+      directUrl: "https://example.com/",
+      sealedVerifyToken: harness.services.vault.seal("t"),
+    },
+  });
+  await inbox.follow();
+  harness.clock.advance(23 * HOUR + MINUTE);
+  await raiseDue(harness.services);
+  expect(await inbox.raised("conversation.window_expiring")).toMatchObject([
+    { phone_number_id: PHONE_NUMBER_ID },
+  ]);
+  expect(await db.conversation.count({ where: { workspaceId: inbox.id, warnAt: { not: null } } })).toBe(0);
+});
+
 it("reports a day's usage once it has ended and the inbox has applied all of it", async () => {
   const inbox = await openInbox(harness);
   harness.clock.advance(DAY - (harness.clock.now().getTime() % DAY) + HOUR);

@@ -1,4 +1,5 @@
 import { after, DAY, MINUTE } from "@/lib/core/clock";
+import { lockLog } from "@/lib/events/lock-log";
 import { raisedFact } from "@/lib/events/raised-fact";
 import type { Transaction } from "@/lib/infra/db/database";
 import { sqlOn } from "@/lib/infra/db/hot-sql";
@@ -34,6 +35,19 @@ async function windowWarnings(
     .map((conversation) => conversationFact("window_expiring", conversation));
 }
 
+/** A warning names a person, and nothing personal may be stored for a number that has gone direct. */
+async function withoutDirect(db: Transaction, workspaceId: string, warnings: Fact[]): Promise<Fact[]> {
+  if (warnings.length === 0) return warnings;
+  // A change of mode takes this lock too.
+  await lockLog(db, workspaceId);
+  const direct = await db.connection.findMany({
+    where: { workspaceId, mode: "direct" },
+    select: { phoneNumberId: true },
+  });
+  const numbers = new Set<string | null>(direct.map(({ phoneNumberId }) => phoneNumberId));
+  return warnings.filter(({ phoneNumberId }) => !numbers.has(phoneNumberId));
+}
+
 async function dailyUsage(db: Transaction, workspaceId: string, reached: Date): Promise<Fact[]> {
   const where = { workspaceId, day: { lte: after(reached, -DAY_SETTLED_MS) } };
   const days = await db.usageDay.findMany({ where, omit: { workspaceId: true }, orderBy: { day: "asc" } });
@@ -60,9 +74,11 @@ export async function raiseDue(services: Services): Promise<void> {
         select: { createdAt: true },
       });
       const reached = next && next.createdAt < now ? next.createdAt : now;
+      const warnings = await windowWarnings(transaction, workspaceId, reached, now);
+      const usage = await dailyUsage(transaction, workspaceId, reached);
       return raiseEvents(services, sqlOn(transaction), workspaceId, [
-        ...(await windowWarnings(transaction, workspaceId, reached, now)),
-        ...(await dailyUsage(transaction, workspaceId, reached)),
+        ...(await withoutDirect(transaction, workspaceId, warnings)),
+        ...usage,
       ]);
     });
     raised.wake();
