@@ -25,6 +25,11 @@ export interface Supervised {
 // A batch outlives a collection of a small young heap, and on a busy machine a parallel one waits for its helpers.
 const V8_FLAGS = ["--max-semi-space-size=32", "--no-parallel-scavenge"];
 
+/** Name look-ups get half of libuv's threads. With its default of four, two that hang would hold up all others. */
+export function withThreadPool(environment: Environment): Environment {
+  return { ...environment, UV_THREADPOOL_SIZE: environment.UV_THREADPOOL_SIZE || "32" };
+}
+
 const isRunning = (child: ChildProcess): boolean => child.exitCode === null && child.signalCode === null;
 
 async function end(child: ChildProcess): Promise<void> {
@@ -71,7 +76,7 @@ export function supervise(role: Role, { environment, watch, warn }: SuperviseOpt
 
     function launch(): void {
       child = fork(bundle, {
-        env: environment as NodeJS.ProcessEnv,
+        env: withThreadPool(environment) as NodeJS.ProcessEnv,
         execArgv: [...V8_FLAGS, ...process.execArgv],
         stdio: ["ignore", "inherit", "inherit", "ipc"],
       });

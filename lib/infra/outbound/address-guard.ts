@@ -8,6 +8,19 @@ export type Resolver = (hostname: string) => Promise<LookupAddress[]>;
 
 export const systemResolver: Resolver = (hostname) => lookup(hostname, { all: true });
 
+/**
+ * The system's look-ups share a few threads and cannot be cancelled. With one look-up at a time for each name,
+ * a name server that hangs holds one thread, however many connections wait for it.
+ */
+export function sharingLookups(resolver: Resolver): Resolver {
+  const inFlight = new Map<string, Promise<LookupAddress[]>>();
+  return (hostname) => {
+    const addresses = inFlight.get(hostname) ?? resolver(hostname).finally(() => inFlight.delete(hostname));
+    inFlight.set(hostname, addresses);
+    return addresses;
+  };
+}
+
 export const BLOCKED_ADDRESS = "POSTERN_BLOCKED_ADDRESS";
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");

@@ -4,7 +4,13 @@ import { Agent, buildConnector } from "undici";
 import type { Answer } from "@/lib/core/answer";
 import { SECOND } from "@/lib/core/clock";
 import type { Network } from "../settings";
-import { blockedAddressError, guardedLookup, isInNetworks, type Resolver } from "./address-guard";
+import {
+  blockedAddressError,
+  guardedLookup,
+  isInNetworks,
+  type Resolver,
+  sharingLookups,
+} from "./address-guard";
 import { Exchange } from "./exchange";
 
 export interface OutboundRequest {
@@ -38,13 +44,12 @@ function guardedConnector(allowed: Network[], resolver: Resolver): buildConnecto
 
 /** Every request to a user's URL goes through here: kept-alive connections, the address guard, no redirects. */
 export class Outbound {
+  readonly resolver: Resolver;
   private readonly agent: Agent;
 
-  constructor(
-    allowed: Network[],
-    readonly resolver: Resolver,
-  ) {
-    this.agent = new Agent({ connect: guardedConnector(allowed, resolver) });
+  constructor(allowed: Network[], resolver: Resolver) {
+    this.resolver = sharingLookups(resolver);
+    this.agent = new Agent({ connect: guardedConnector(allowed, this.resolver) });
   }
 
   /** A receiver's failure is an answer. Only a fault of Postern's own rejects. */
