@@ -1,6 +1,7 @@
 import { PosternError } from "@/lib/core/errors";
 import type { Transaction } from "@/lib/infra/db/database";
 import type { Connection as ConnectionRow } from "@/lib/infra/db/generated/client";
+import type { Statement } from "@/lib/infra/db/hot-sql";
 import type { Services } from "@/lib/infra/services";
 
 export type KnownNumber = Pick<
@@ -20,30 +21,35 @@ export interface Modes {
   connectedIds: Set<string>;
 }
 
+const readModesVersion: Statement<[workspaceId: string], { version: number }> = {
+  name: "read-modes-version",
+  text: "SELECT modes_version AS version FROM log_heads WHERE workspace_id = $1",
+};
+
+const readNumbers: Statement<[workspaceId: string], KnownNumber> = {
+  name: "read-numbers",
+  text: `
+    SELECT id, source_id AS "sourceId", waba_id AS "wabaId", phone_number_id AS "phoneNumberId",
+      display_phone_number AS "displayPhoneNumber", direct_url AS "directUrl"
+    FROM connections WHERE workspace_id = $1`,
+};
+
 const CHANGED = "modes_changed";
 
 function cacheOf(services: Services): Map<string, Promise<Modes>> {
   return services.shared("modes", () => new Map());
 }
 
-async function readVersion({ db }: Services, workspaceId: string): Promise<number> {
-  return (await db.logHead.findUniqueOrThrow({ where: { workspaceId } })).modesVersion;
+async function readVersion({ hotSql }: Services, workspaceId: string): Promise<number> {
+  const [head] = await hotSql.run(readModesVersion, workspaceId);
+  if (!head) throw new Error("The workspace has no log.");
+  return head.version;
 }
 
 async function load(services: Services, workspaceId: string): Promise<Modes> {
   // The version first: one that is older than the numbers costs another load, a newer one would be believed.
   const version = await readVersion(services, workspaceId);
-  const numbers = await services.db.connection.findMany({
-    where: { workspaceId },
-    select: {
-      id: true,
-      sourceId: true,
-      wabaId: true,
-      phoneNumberId: true,
-      displayPhoneNumber: true,
-      directUrl: true,
-    },
-  });
+  const numbers = await services.hotSql.run(readNumbers, workspaceId);
   return {
     version,
     numbers,

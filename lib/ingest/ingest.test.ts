@@ -47,6 +47,22 @@ test("a missing or wrong signature is refused and counted, and nothing is stored
   });
 });
 
+test("a POST is stored while slow API calls hold every connection of their pool", async () => {
+  const { post, events } = await openPipeline(harness);
+  const through = harness.addServices();
+  let held = 0;
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  const slowCalls = Array.from({ length: 8 }, () => through.db.$transaction(() => (held++, released)));
+  await expect.poll(() => held).toBe(8);
+
+  const status = await post(textMessage(), { through });
+  release();
+  await Promise.all(slowCalls);
+  expect(status).toBe(200);
+  expect(await events()).toHaveLength(1);
+});
+
 test("a deleted source is unknown, and its events stay", async () => {
   const { source, post, events, api } = await openPipeline(harness);
   await post(textMessage());

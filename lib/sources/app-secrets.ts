@@ -11,7 +11,7 @@ const formerSecretsSchema = z.array(z.object({ sealed: z.string(), expiresAt: z.
 export type FormerSecrets = z.infer<typeof formerSecretsSchema>;
 
 /** Newest first. */
-export function formerSecretsInForce(source: SourceRow, now: Date): FormerSecrets {
+export function formerSecretsInForce(source: Pick<SourceRow, "formerAppSecrets">, now: Date): FormerSecrets {
   return formerSecretsSchema
     .parse(source.formerAppSecrets)
     .filter(({ expiresAt }) => new Date(expiresAt) > now);

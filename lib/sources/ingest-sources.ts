@@ -1,4 +1,6 @@
 import { SECOND } from "@/lib/core/clock";
+import type { Source as SourceRow } from "@/lib/infra/db/generated/client";
+import type { Statement } from "@/lib/infra/db/hot-sql";
 import type { Services } from "@/lib/infra/services";
 import { formerSecretsInForce } from "./app-secrets";
 
@@ -9,6 +11,17 @@ export interface IngestSource {
   appSecrets: string[];
   verifyToken: string;
 }
+
+const readSource: Statement<
+  [id: string],
+  Pick<SourceRow, "workspaceId" | "sealedAppSecret" | "formerAppSecrets" | "sealedVerifyToken">
+> = {
+  name: "read-source",
+  text: `
+    SELECT workspace_id AS "workspaceId", sealed_app_secret AS "sealedAppSecret",
+      former_app_secrets AS "formerAppSecrets", sealed_verify_token AS "sealedVerifyToken"
+    FROM sources WHERE id = $1`,
+};
 
 const FRESH_MS = SECOND;
 const SOURCE_ID = /^src_[0-9A-Z]{26}$/;
@@ -39,8 +52,8 @@ export class IngestSources {
   }
 
   private async load(id: string): Promise<IngestSource | undefined> {
-    const { db, vault, clock } = this.services;
-    const source = await db.source.findUnique({ where: { id } });
+    const { hotSql, vault, clock } = this.services;
+    const [source] = await hotSql.run(readSource, id);
     if (!source) return undefined;
     const formerSecrets = formerSecretsInForce(source, clock.now()).map(({ sealed }) => sealed);
     return {
