@@ -20,16 +20,21 @@ export interface Match {
   isInProgress: boolean;
 }
 
-/** The rule of `mismatchOf` as SQL. A stub has lost its number, and may have been any number's. */
+/** The rule of `mismatchOf` as SQL. A stub has lost its number, so only a delivery shows that it was for this endpoint. */
 function subscriptionCondition(endpoint: EndpointRow): Prisma.Sql {
   const { id, eventTypes, phoneNumberIds } = endpoint;
   const notInFormat = EVENT_TYPES.map(({ name }) => name).filter(
     (type) => formatOf(endpoint).takes?.(type) === false,
   );
+  const hadDelivery = sql`EXISTS (
+    SELECT FROM (
+      SELECT endpoint_id FROM deliveries WHERE workspace_id = e.workspace_id AND event_seq = e.seq OFFSET 0
+    ) chains WHERE endpoint_id = ${id}::uuid
+  )`;
   const ofNumber =
     phoneNumberIds.length === 0
       ? sql`TRUE`
-      : sql`(e.phone_number_id = ANY (${phoneNumberIds}::text[]) OR e.data IS NULL)`;
+      : sql`(e.phone_number_id = ANY (${phoneNumberIds}::text[]) OR (e.data IS NULL AND ${hadDelivery}))`;
   return sql`e.type <> ALL (${notInFormat}::text[]) AND
     CASE WHEN e.only_endpoint_id IS NULL THEN ${typeCondition(sql`lower(e.type)`, eventTypes)} AND ${ofNumber}
     ELSE e.only_endpoint_id = ${id}::uuid END`;

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { manyMessages, statusUpdate, templateUpdate, textMessage } from "@/e2e/support/meta-bodies";
 import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
 import { DAY, MINUTE } from "@/lib/core/clock";
+import { ERASED_CONTENT } from "@/lib/events/retention-window";
 
 // No worker runs, so the deliveries stay as the calls made them.
 const harness = sharedHarness();
@@ -123,6 +124,43 @@ test("skips expired events, and refuses a range of nothing else", async () => {
     });
   }
   expect((await replay()).body).toMatchObject({ queued: 1, skipped_expired: 3 });
+});
+
+const erase = (workspaceId: string, seqs: number[]) =>
+  harness.services.db.event.updateMany({ where: { workspaceId, seq: { in: seqs } }, data: ERASED_CONTENT });
+
+test("filters that match only expired or erased events queue nothing, unless the range has no others", async () => {
+  const { id, post, replay } = await arrange();
+  await post(templateUpdate());
+  harness.clock.advance(90 * DAY + MINUTE);
+  for (const body of [statusUpdate(), textMessage()]) await post(body);
+  await erase(id, [2]);
+
+  for (const event_types of ["template.*", "message.status"]) {
+    expect(await replay({ event_types })).toMatchObject({
+      status: 202,
+      body: { queued: 0, skipped_expired: 1 },
+    });
+  }
+  expect(await replay({ to_seq: 2 })).toMatchObject({
+    status: 404,
+    body: { error: { details: { reason: "payload_expired", skipped_expired: 2 } } },
+  });
+});
+
+test("an endpoint for one number does not count the stubs of another", async () => {
+  const { id, post, replay, addEndpoint } = await arrange({ phone_number_ids: ["77"] });
+  await addEndpoint();
+  for (const body of [
+    manyMessages(2),
+    textMessage({ phoneNumberId: "77" }),
+    textMessage({ phoneNumberId: "77" }),
+  ])
+    await post(body);
+  await erase(id, [1, 2, 3]);
+
+  expect((await replay({ status: "missing" })).body).toMatchObject({ queued: 0, skipped_expired: 0 });
+  expect((await replay()).body).toMatchObject({ queued: 1, skipped_expired: 1 });
 });
 
 test.each([

@@ -53,6 +53,16 @@ async function take(
   return { events, counts, endSeq };
 }
 
+/** Whatever the filters and the subscription. */
+async function hasContent({ db, workspaceId }: Log, firstSeq: number, endSeq: number): Promise<boolean> {
+  const event = await db.event.findFirst({
+    where: { workspaceId, seq: { gte: firstSeq, lt: endSeq }, data: { not: null } },
+    orderBy: { seq: "desc" },
+    select: { seq: true },
+  });
+  return event !== null;
+}
+
 /** The events that one call takes, and the counts of those that it passes over. */
 export async function selectEvents(log: Log, request: ReplayRequest): Promise<Selection> {
   const { from, to, from_seq, to_seq } = request.filters;
@@ -62,7 +72,8 @@ export async function selectEvents(log: Log, request: ReplayRequest): Promise<Se
   const firstSeq = Math.max(from_seq ?? 1, from ? await seqAt(from) : 1);
   const endSeq = Math.min((to_seq ?? Infinity) + 1, to ? await seqAt(to) : (await lastSeqOf(log)) + 1);
 
-  const selection = await take(log, request, Math.max(firstSeq, firstKept), endSeq);
+  const firstInWindow = Math.max(firstSeq, firstKept);
+  const selection = await take(log, request, firstInWindow, endSeq);
   const { counts } = selection;
   if (firstSeq < firstKept)
     counts.skipped_expired += await countMatches(
@@ -71,10 +82,10 @@ export async function selectEvents(log: Log, request: ReplayRequest): Promise<Se
     );
 
   const endsBeforeWindow = (to && to <= start) || (to_seq && to_seq < firstKept);
-  const allExpired = counts.skipped_expired > 0 && counts.queued + counts.skipped_in_progress === 0;
+  const allExpired = firstSeq < endSeq && !(await hasContent(log, firstInWindow, endSeq));
   if (endsBeforeWindow || allExpired) {
     throw payloadExpired(
-      `Everything that matches has expired or been erased. Events are kept from ${start.toISOString()} on.`,
+      `Everything in this range has expired or been erased. Events are kept from ${start.toISOString()} on.`,
       { skipped_expired: counts.skipped_expired, window_starts_at: start.toISOString() },
     );
   }
