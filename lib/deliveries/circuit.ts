@@ -1,4 +1,4 @@
-import { after } from "@/lib/core/clock";
+import { after, MINUTE } from "@/lib/core/clock";
 
 export const FAILURES_TO_OPEN = 5;
 export const PROBES_PER_TICK = 20;
@@ -11,6 +11,14 @@ export interface Circuit {
 
 const CLOSED: Circuit = { consecutiveFailures: 0, circuitOpenedAt: null, nextProbeAt: null };
 
+/**
+ * Whether an open circuit's tick is so overdue that no worker can have been running. It stays so until an attempt
+ * has been recorded, and until then nothing is known of the receiver.
+ */
+export function hasStoppedTicking({ nextProbeAt }: Circuit, now: Date, tickMs: number): boolean {
+  return nextProbeAt !== null && now > after(nextProbeAt, Math.max(3 * tickMs, MINUTE));
+}
+
 export function circuitAfter(circuit: Circuit, succeeded: boolean, now: Date, tickMs: number): Circuit {
   if (succeeded) return CLOSED;
   const consecutiveFailures = circuit.consecutiveFailures + 1;
@@ -18,6 +26,6 @@ export function circuitAfter(circuit: Circuit, succeeded: boolean, now: Date, ti
   return {
     consecutiveFailures,
     circuitOpenedAt: opens ? now : circuit.circuitOpenedAt,
-    nextProbeAt: opens ? after(now, tickMs) : circuit.nextProbeAt,
+    nextProbeAt: opens || hasStoppedTicking(circuit, now, tickMs) ? after(now, tickMs) : circuit.nextProbeAt,
   };
 }

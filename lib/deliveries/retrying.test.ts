@@ -1,7 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { manyMessages, textMessage } from "@/e2e/support/meta-bodies";
 import { openPipeline, QUEUE_BACKENDS, sharedHarness } from "@/e2e/support/pipeline";
 import { after, DAY, HOUR, MINUTE, SECOND } from "@/lib/core/clock";
+import { sweep } from "./sweep";
 
 const endOf = ({ started_at, duration_ms }) => Date.parse(started_at) + duration_ms;
 const waitOf = ({ next_attempt_at, attempts }) => Date.parse(next_attempt_at) - endOf(attempts.at(-1));
@@ -99,10 +101,51 @@ describe.each(QUEUE_BACKENDS)("retrying, with the queue on %s", (queue) => {
 
   test("behind an open circuit, deliveries die at their horizon without a last attempt", async () => {
     const { endpoint, deliveries, jumpTo, waitForDeliveries } = await openCircuit(30);
-    await jumpTo(after(harness.clock.now(), DAY + MINUTE));
+    // As if it had gone on ticking until then.
+    const nextProbeAt = after(harness.clock.now(), DAY + MINUTE);
+    await harness.services.db.endpoint.update({ where: { id: endpoint.id }, data: { nextProbeAt } });
+    await jumpTo(nextProbeAt);
     await waitForDeliveries("status=dead", 30);
     expect((await deliveries()).filter(({ attempt_count }) => attempt_count === 0)).toHaveLength(25);
     expect(endpoint.receiver.arrivals).toHaveLength(5);
+  });
+
+  test("after a day with no worker, a receiver that is well again gets all that waited", async () => {
+    const { endpoint, jumpTo, waitForDeliveries } = await openCircuit(40);
+    await harness.services.db.endpoint.update({ where: { id: endpoint.id }, data: { maxConcurrency: 32 } });
+    // Steps that come while the probes are under way must bury nothing either.
+    endpoint.receiver.onEvent = async () => (await sweep(harness.services), sleep(100, 200));
+    await jumpTo(after(harness.clock.now(), DAY + HOUR));
+    await waitForDeliveries("status=succeeded", 40);
+  });
+
+  test("after a day with no worker, deliveries die only once a probe has failed", async () => {
+    const { endpoint, deliveries, jumpTo, waitForDeliveries, api } = await openCircuit(40);
+    await api("PATCH", endpoint.path, { max_concurrency: 32 });
+    await jumpTo(after(harness.clock.now(), DAY + HOUR));
+    await expect.poll(endpoint.read).toMatchObject({ consecutive_failures: 25 });
+
+    await jumpTo((await endpoint.read()).next_probe_at);
+    await waitForDeliveries("status=dead", 20);
+    expect((await deliveries("status=dead")).filter(({ attempt_count }) => attempt_count === 0)).toHaveLength(
+      15,
+    );
+    // A probe was their first attempt, from which their 24 hours count.
+    expect(await deliveries("status=failed")).toHaveLength(20);
+  });
+
+  test("after a day with no worker, a circuit with nothing behind it ticks again", async () => {
+    const { addEndpoint, jumpTo } = await openPipeline(harness);
+    const { id, read } = await addEndpoint();
+    const now = harness.clock.now();
+    await harness.services.db.endpoint.update({
+      where: { id },
+      data: { consecutiveFailures: 5, circuitOpenedAt: now, nextProbeAt: after(now, MINUTE) },
+    });
+    await jumpTo(after(now, DAY));
+    await expect
+      .poll(async () => Date.parse((await read()).next_probe_at))
+      .toBeGreaterThan(now.getTime() + DAY);
   });
 
   test("deleting an endpoint cancels what is unfinished", async () => {

@@ -13,14 +13,14 @@ const BATCH = 2000;
  * left. One whose horizon had passed before was kept waiting by Postern itself, and is still owed an attempt.
  */
 export async function buryBehindCircuit(
-  { hotSql, clock, config, log }: Services,
+  { hotSql, config, log }: Services,
   { workspaceId, endpointId }: LeaseHolder,
+  now: Date,
 ): Promise<boolean> {
   const { horizonMs } = config.retry;
   const buried = await hotSql.transaction(async (sql) => {
     const [endpoint] = await sql.run(lockEndpointState, workspaceId, endpointId);
     if (!endpoint?.circuitOpenedAt || endpoint.stoppedAt) return [];
-    const now = clock.now();
     const horizonStartFor = (end: Date): Date => after(toEndpointTime(endpoint, end), -horizonMs);
     const idBound = idBoundAt("dlv", after(now, 1 - horizonMs));
     return sql.run(

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { after, SECOND } from "@/lib/core/clock";
 import { formatOf } from "@/lib/endpoints/formats/formats";
 import type { Services } from "@/lib/infra/services";
-import { FAILURES_TO_OPEN, PROBES_PER_TICK } from "../circuit";
+import { FAILURES_TO_OPEN, hasStoppedTicking, PROBES_PER_TICK } from "../circuit";
 import { writeNextProbe, writeNextSend } from "../sql/endpoint-state";
 import { nextDue } from "../sql/next-due";
 import type { SendableEndpoint } from "../sql/read-endpoint";
@@ -30,6 +30,8 @@ export class Lane {
   private readonly linger = new Linger();
   /** Set while work may be due that found no room. */
   private hasRoomAgain: (() => boolean) | undefined;
+  /** Keeps probes a tick apart while the endpoint's own time for the next one stays overdue. */
+  private probeAgainAt = new Date(0);
 
   constructor(
     private readonly services: Services,
@@ -94,17 +96,37 @@ export class Lane {
 
   private async tick(endpoint: SendableEndpoint, tickAt: Date): Promise<Step> {
     const { clock, config, hotSql } = this.services;
-    if (await buryBehindCircuit(this.services, this.holder)) return "again";
     const now = clock.now();
+    if (hasStoppedTicking(endpoint, now, config.retry.circuitTickMs))
+      return this.probeAfterDowntime(endpoint, now);
+    if (await buryBehindCircuit(this.services, this.holder, now)) return "again";
     if (tickAt > now) return this.comeBackAt(tickAt);
 
     const nextTickAt = after(now, config.retry.circuitTickMs);
     await hotSql.run(writeNextProbe, this.holder.workspaceId, this.holder.endpointId, nextTickAt);
+    await this.probe(endpoint, now);
+    return this.comeBackAt(nextTickAt);
+  }
+
+  /** Buries nothing, since the receiver may long be well. It is the record of a failed probe that resumes the ticks. */
+  private async probeAfterDowntime(endpoint: SendableEndpoint, now: Date): Promise<Step> {
+    const { config, hotSql } = this.services;
+    const { workspaceId, endpointId } = this.holder;
+    // The sweep goes on waking an endpoint whose tick is overdue.
+    if (now < this.probeAgainAt || endpoint.leasedElsewhere > 0) return "done";
+    this.probeAgainAt = after(now, config.retry.circuitTickMs);
+    const [next] = await hotSql.run(nextDue, endpointId);
+    await this.probe(endpoint, now);
+    const hasNothingToLose = !next?.dueAt && this.isIdle;
+    if (hasNothingToLose) await hotSql.run(writeNextProbe, workspaceId, endpointId, this.probeAgainAt);
+    return this.comeBackAt(this.probeAgainAt);
+  }
+
+  private async probe(endpoint: SendableEndpoint, now: Date): Promise<void> {
     const slots = freeSlots(endpoint, now);
     const width = endpoint.maxConcurrency - endpoint.leasedElsewhere;
     const probes = Math.min(PROBES_PER_TICK, slots.count, this.window.room(width, PROBES_PER_TICK));
     if (probes > 0) await this.leaseAndSend(endpoint, probes, width, slots);
-    return this.comeBackAt(nextTickAt);
   }
 
   private async leaseAndSend(
