@@ -1,6 +1,6 @@
-import { type ErrorCode, PosternError } from "@/lib/core/errors";
+import type { ErrorCode } from "@/lib/core/errors";
 import { JsonText } from "@/lib/core/output";
-import { isDatabaseOutage } from "@/lib/infra/db/failures";
+import { asRefusal } from "@/lib/infra/as-refusal";
 import type { Logger } from "@/lib/infra/logger";
 
 export const STATUS_OF_ERROR: Record<ErrorCode, number> = {
@@ -58,16 +58,8 @@ export function streamedResponse(
   return response;
 }
 
-function asRefusal(error: unknown, requestId: string, log: Logger): PosternError {
-  if (error instanceof PosternError) return error;
-  log.error({ err: error, request_id: requestId }, "A request failed");
-  return isDatabaseOutage(error)
-    ? new PosternError("unavailable", "The database cannot be used at the moment. Try again shortly.")
-    : new PosternError("internal_error", "Postern failed. Its log has the cause under this request_id.");
-}
-
 export function errorAnswer(error: unknown, requestId: string, log: Logger): HttpAnswer {
-  const { code, message, details } = asRefusal(error, requestId, log);
+  const { code, message, details } = asRefusal(error, log, { request_id: requestId });
   const headers: Record<string, string> = { "X-Request-Id": requestId };
   if (typeof details.retry_after_seconds === "number")
     headers["Retry-After"] = String(details.retry_after_seconds);

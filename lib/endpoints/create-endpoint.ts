@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { recordAudit } from "@/lib/audit/record-audit";
 import type { Context } from "@/lib/auth/context";
 import { PosternError } from "@/lib/core/errors";
+import { asRefusal } from "@/lib/infra/as-refusal";
 import type { Transaction } from "@/lib/infra/db/database";
 import type { Endpoint as EndpointRow } from "@/lib/infra/db/generated/client";
 import { checkUrl } from "./check-url";
@@ -10,6 +11,9 @@ import { sealHeaders } from "./destination";
 import { formatOf } from "./formats/formats";
 import { type CreateEndpointInput, DEFAULT_MAX_CONCURRENCY, type EndpointWithSecret } from "./schemas";
 import { verifyEndpoint } from "./verify-endpoint";
+
+const PING_CUT_SHORT =
+  "The endpoint was created, but a fault of Postern's own cut its verification short. Keep details.secret, and verify the endpoint rather than create it again.";
 
 /** Adds an endpoint that is not yet verified. */
 export async function insertEndpoint(
@@ -64,5 +68,14 @@ export async function createEndpoint(
   await context.db.$transaction((transaction) =>
     insertEndpoint(transaction, context, { ...columns, id, url }, input),
   );
-  return { ...(await verifyEndpoint(context, id, { secret })), secret };
+  try {
+    return { ...(await verifyEndpoint(context, id)), secret };
+  } catch (error) {
+    // The endpoint exists whatever went wrong: this is the only sight of its secret, and a repeat would add another.
+    const { code, message, details } = asRefusal(error, context.log);
+    const made = { ...details, endpoint_id: id, secret };
+    throw code === "unavailable" || code === "internal_error"
+      ? new PosternError(code, PING_CUT_SHORT, { ...made, safe_to_retry: false })
+      : new PosternError(code, message, made);
+  }
 }

@@ -4,6 +4,7 @@ import { SECOND } from "@/lib/core/clock";
 import { invalidField } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import { exampleEvent, makeExample } from "@/lib/events/example-event";
+import { safeToRetry } from "@/lib/infra/as-refusal";
 import { makeSnapshots } from "@/lib/snapshots/make-snapshots";
 import { openDestination } from "./destination";
 import { findEndpoint } from "./get-endpoint";
@@ -39,6 +40,9 @@ export async function sendTest(context: Context, id: string, eventType: string):
     }),
     ...format.sign(secrets, { id: event.id, body, now }),
   };
-  const answer = await outbound.post({ url, headers, body, timeoutMs: TEST_TIMEOUT_MS });
+  const answer = await safeToRetry(
+    outbound.post({ url, headers, body, timeoutMs: TEST_TIMEOUT_MS }),
+    context.log,
+  );
   return { event_id: event.id, event_type: event.type, ...showAnswer(answer) };
 }

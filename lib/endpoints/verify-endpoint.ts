@@ -2,6 +2,7 @@ import { recordAudit } from "@/lib/audit/record-audit";
 import type { Context } from "@/lib/auth/context";
 import { PosternError } from "@/lib/core/errors";
 import { lockLog } from "@/lib/events/lock-log";
+import { safeToRetry } from "@/lib/infra/as-refusal";
 import type { Transaction } from "@/lib/infra/db/database";
 import type { Endpoint as EndpointRow, Prisma } from "@/lib/infra/db/generated/client";
 import { withStatus } from "./endpoint-clock";
@@ -19,26 +20,21 @@ export async function asVerified(
     ...withStatus(endpoint, endpoint.status === "disabled" ? "disabled" : "active", now),
     verifiedAt: now,
     collectsFromSeq: endpoint.collectsFromSeq ?? (await lockLog(transaction, endpoint.workspaceId)) + 1n,
-    // The receiver is back, so an open circuit need not wait out its tick.
-    nextProbeAt: endpoint.nextProbeAt && now,
+    // The receiver is back, so an open circuit need not wait out its tick. An overdue one must stay overdue.
+    nextProbeAt: endpoint.nextProbeAt && endpoint.nextProbeAt > now ? now : endpoint.nextProbeAt,
     updatedAt: now,
   };
 }
 
-/** `extraDetails` join those of the refusal when the ping fails. */
-export async function verifyEndpoint(
-  context: Context,
-  id: string,
-  extraDetails: Record<string, unknown> = {},
-): Promise<Endpoint> {
+export async function verifyEndpoint(context: Context, id: string): Promise<Endpoint> {
   const { db, clock, workspaceId } = context;
   const pinged = await findEndpoint(db, workspaceId, id);
-  const verification = await ping(context, pinged);
+  const verification = await safeToRetry(ping(context, pinged), context.log);
 
   const endpoint = await db.$transaction(async (transaction) => {
     const current = await lockEndpoint(transaction, workspaceId, id);
     if (current.url !== pinged.url)
-      throw new PosternError("conflict", "The URL was changed during the ping. Verify again.", extraDetails);
+      throw new PosternError("conflict", "The URL was changed during the ping. Verify again.");
     if (verification.succeeded)
       await recordAudit(transaction, context, { action: "endpoint.verified", targetId: id });
     return transaction.endpoint.update({
@@ -59,7 +55,6 @@ export async function verifyEndpoint(
       error,
       explanation,
       fix,
-      ...extraDetails,
     });
   }
   context.wakeups.wake(id);

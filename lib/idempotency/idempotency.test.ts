@@ -71,6 +71,42 @@ test("a refusal that made something is kept too, and its secret is not readable 
   expect(JSON.stringify(rows)).not.toMatch(new RegExp(`${first.body.error.details.secret}|my-own-key`));
 });
 
+test("after a standstill a ping and a test send may be repeated, and a create gives its secret", async () => {
+  const { api, addEndpoint } = await openPipeline(harness);
+  const { receiver, path } = await addEndpoint();
+  const sendAll = () =>
+    Promise.all([
+      api("POST", `${path}/verify`, undefined, { "Idempotency-Key": "verify" }),
+      api("POST", `${path}/test`, { event_type: "message.inbound" }, { "Idempotency-Key": "test" }),
+      api("POST", "/v1/webhooks", { url: `${receiver.url}/new` }, { "Idempotency-Key": "create" }),
+    ]);
+  const { onPing, onEvent } = receiver;
+  const waiting = [];
+  receiver.onPing = receiver.onEvent = (_, response) => {
+    if (waiting.push(response) === 3) {
+      // The receiver shares its thread with Postern, so this freezes both.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1600);
+      for (const { socket } of waiting) socket.resetAndDestroy();
+    }
+    return "handled";
+  };
+  const first = await sendAll();
+  expect(first.map(({ status, body }) => [status, body.error.details])).toEqual([
+    [503, { safe_to_retry: true }],
+    [503, { safe_to_retry: true }],
+    [
+      503,
+      { safe_to_retry: false, endpoint_id: expect.any(String), secret: expect.stringMatching(/^whsec_/) },
+    ],
+  ]);
+
+  Object.assign(receiver, { onPing, onEvent });
+  expect(await sendAll()).toMatchObject([{ status: 200 }, { status: 200 }, { text: first[2].text }]);
+  expect((await api("GET", "/v1/webhooks")).body.data).toHaveLength(2);
+  const verified = await api("POST", `/v1/webhooks/${first[2].body.error.details.endpoint_id}/verify`);
+  expect(verified.body.status).toBe("active");
+});
+
 test("bad input does not use the key up", async () => {
   const { create } = await openWorkspace();
   expect((await create({ name: "App" })).status).toBe(422);
