@@ -43,9 +43,12 @@ const stages = Object.entries(STAGES).filter(([name, { onlyByName }]) =>
 );
 
 await prepare({ through: "client" });
-if (stages.some(([, stage]) => stage.needsTools)) await run(["tsx", "e2e/support/install-tools.ts"]);
+const tools = stages.some(([, stage]) => stage.needsTools) && run(["tsx", "e2e/support/install-tools.ts"]);
+// The first stages run while the tools are installed, unless the installer may have a question.
+if (process.stdin.isTTY) await tools;
 
-for (const [name, { commands, target }] of stages) {
+for (const [name, { commands, target, needsTools }] of stages) {
+  if (needsTools) await tools;
   console.log(`\n── ${name} ──`);
   const started = Date.now();
   const args = extraArgs.length === 0 && target ? [target] : extraArgs;
