@@ -44,6 +44,7 @@ async function consoleQueries({ product, endpointPath }: Postern): Promise<Recor
     "One delivery": `/v1/webhook-deliveries/${oldDelivery.id}`,
     Endpoints: "/v1/webhooks",
     Settings: "/v1/settings",
+    Status: "/v1/status",
     "Charts of an hour": `/v1/stats?from=${ago(HOUR - MINUTE)}`,
     "Charts of 30 days": `/v1/stats?from=${ago(30 * DAY)}`,
     Conversations: "/v1/conversations",

@@ -57,6 +57,7 @@ export function scale(): Promise<void> {
     await buildAndDrainBacklog(large);
     await measureRate(large, MANY - large.traffic.count);
     await diskPerEvent(large);
+    await replay(large);
     await using(startPostern(), async (small) => {
       await measureRate(small, FEW - small.traffic.count);
       await compareConsoleQueries(small, large);
@@ -65,6 +66,5 @@ export function scale(): Promise<void> {
       report("With 1,000,000 events stored", second, "events/s");
       report("Rate with 1,000,000 stored, against 100,000", shares, "", { must: 0.8, aim: 0.95 });
     });
-    await replay(large);
   });
 }
