@@ -1,7 +1,7 @@
 import { createServer, type RequestListener, type Server } from "node:http";
-import next from "next";
 import { packageRoot } from "@/lib/infra/package-root";
 import type { Services } from "@/lib/infra/services";
+import { restIdleContexts } from "./idle-contexts";
 
 export interface NextApp {
   handle: RequestListener;
@@ -15,6 +15,9 @@ export async function startNextApp({ config: { listenUrl, port }, log }: Service
   if (!dev) console.log = (...words: unknown[]) => log.debug(words.join(" "));
   // Left alone, Next.js listens for upgrades on the real server and closes the stream's sockets.
   const upgrades = createServer();
+  // In development Next.js also works between requests.
+  const track = dev ? undefined : restIdleContexts();
+  const { default: next } = await import("next");
   const app = next({
     dev,
     dir: packageRoot,
@@ -23,5 +26,14 @@ export async function startNextApp({ config: { listenUrl, port }, log }: Service
     httpServer: upgrades,
   });
   await app.prepare();
-  return { handle: app.getRequestHandler(), upgrades };
+  const handle = app.getRequestHandler();
+  return {
+    upgrades,
+    handle(request, response) {
+      const closed = new Promise((resolve) => response.once("close", resolve));
+      const handled = handle(request, response);
+      track?.(closed);
+      track?.(handled);
+    },
+  };
 }

@@ -31,10 +31,13 @@ export class Batcher<Item, Result> {
       const group = this.takeGroup();
       try {
         const results = await this.options.run(group.map(({ item }) => item));
-        results.forEach((result, index) =>
-          result.status === "fulfilled"
-            ? group[index]?.resolve(result.value)
-            : group[index]?.reject(result.reason),
+        // The next group sets off first, and so runs while this one's callers go on.
+        setImmediate(() =>
+          results.forEach((result, index) =>
+            result.status === "fulfilled"
+              ? group[index]?.resolve(result.value)
+              : group[index]?.reject(result.reason),
+          ),
         );
       } catch (error) {
         for (const waiter of group) waiter.reject(error);

@@ -5,7 +5,8 @@ import type { Transaction } from "@/lib/infra/db/database";
  * last and after any lock on an endpoint.
  */
 export async function lockLog(transaction: Transaction, workspaceId: string): Promise<bigint> {
+  // An update rather than a lock, so that `insertEventsIfUnchanged` can tell that the log was held.
   const [head] = await transaction.$queryRaw<{ last_seq: bigint }[]>`
-    SELECT last_seq FROM log_heads WHERE workspace_id = ${workspaceId}::uuid FOR UPDATE`;
+    UPDATE log_heads SET last_seq = last_seq WHERE workspace_id = ${workspaceId}::uuid RETURNING last_seq`;
   return head?.last_seq ?? 0n;
 }

@@ -1,12 +1,11 @@
-import { addFirstSeen } from "@/lib/connections/first-seen";
 import { isModesChanged } from "@/lib/connections/modes";
 import { Batcher } from "@/lib/core/batcher";
 import { SECOND } from "@/lib/core/clock";
 import { PosternError } from "@/lib/core/errors";
 import { isDatabaseOutage } from "@/lib/infra/db/failures";
 import type { Services } from "@/lib/infra/services";
-import { appendToLog, type Post } from "./append-to-log";
-import { touchSources } from "./sql/touch-sources";
+import { LogWriter } from "./log-writer";
+import type { Post } from "./post";
 
 const MAX_GROUP_WEIGHT = 4 * 1024 * 1024;
 const MAX_WAITING_WEIGHT = 48 * 1024 * 1024;
@@ -58,6 +57,7 @@ export class GroupCommit {
   private queueOf(workspaceId: string): Queue {
     const known = this.queues.get(workspaceId);
     if (known) return known;
+    const writer = new LogWriter(this.services, workspaceId);
     const queue: Queue = {
       busySince: undefined,
       batcher: new Batcher({
@@ -65,7 +65,7 @@ export class GroupCommit {
         weigh,
         run: (posts) => {
           queue.busySince = performance.now();
-          return this.commitGroup(workspaceId, posts).finally(() => (queue.busySince = undefined));
+          return this.commitGroup(writer, posts).finally(() => (queue.busySince = undefined));
         },
       }),
     };
@@ -74,15 +74,15 @@ export class GroupCommit {
   }
 
   /** A group that the database refuses is halved until the post at fault stands alone. */
-  private async commitGroup(workspaceId: string, posts: Post[]): Promise<PromiseSettledResult<void>[]> {
+  private async commitGroup(writer: LogWriter, posts: Post[]): Promise<PromiseSettledResult<void>[]> {
     try {
-      await this.commitAll(workspaceId, posts);
+      await writer.commit(posts);
       return posts.map(() => ({ status: "fulfilled", value: undefined }));
     } catch (err) {
       if (isModesChanged(err)) return posts.map(() => ({ status: "rejected", reason: err }));
       if (posts.length === 1 || isDatabaseOutage(err)) {
         this.services.log.error(
-          { err, workspace_id: workspaceId, posts: posts.length },
+          { err, workspace_id: writer.workspaceId, posts: posts.length },
           "A commit failed, so Meta is asked to retry",
         );
         const reason = new PosternError(
@@ -93,25 +93,10 @@ export class GroupCommit {
       }
       const half = Math.ceil(posts.length / 2);
       return [
-        ...(await this.commitGroup(workspaceId, posts.slice(0, half))),
-        ...(await this.commitGroup(workspaceId, posts.slice(half))),
+        ...(await this.commitGroup(writer, posts.slice(0, half))),
+        ...(await this.commitGroup(writer, posts.slice(half))),
       ];
     }
-  }
-
-  private async commitAll(workspaceId: string, posts: Post[]): Promise<void> {
-    const { hotSql, clock, wakeups } = this.services;
-    const sourceIds = [...new Set(posts.flatMap(({ sourceId }) => sourceId ?? []))];
-    const firstSeen = posts.flatMap((post) => post.firstSeen ?? []);
-    const { endpointsWithWork } = await hotSql.transaction(async (sql) => {
-      const [appended] = await Promise.all([
-        appendToLog(this.services, sql, workspaceId, posts),
-        sql.run(touchSources, workspaceId, sourceIds, clock.now()),
-      ]);
-      await addFirstSeen(sql, workspaceId, firstSeen, clock.now());
-      return appended;
-    });
-    for (const endpointId of endpointsWithWork) wakeups.wakeForNewEvents(endpointId);
   }
 }
 

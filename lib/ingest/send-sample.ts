@@ -21,7 +21,7 @@ export async function sendSample(
   const receivedAt = clock.now();
   const { fact, raw } = makeExample(input.event_type, receivedAt);
   const post = { sourceId, receivedAt, raw, facts: [fact], sample: { onlyEndpointId } };
-  const { events, routes, endpointsWithWork } = await hotSql.transaction((sql) =>
+  const { events, deliveries, endpointsWithWork } = await hotSql.transaction((sql) =>
     appendToLog(context, sql, workspaceId, [post]),
   );
   for (const endpointId of endpointsWithWork) wakeups.wake(endpointId);
@@ -33,6 +33,6 @@ export async function sendSample(
     event_type: event.type,
     seq: event.seq,
     test: true,
-    delivery_ids: routes.flatMap(({ deliveryIds }) => deliveryIds),
+    delivery_ids: deliveries.map(({ id }) => id),
   };
 }

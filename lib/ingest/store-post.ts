@@ -2,8 +2,8 @@ import { firstSeenIn } from "@/lib/connections/first-seen";
 import type { Modes } from "@/lib/connections/modes";
 import type { Services } from "@/lib/infra/services";
 import type { IngestSource } from "@/lib/sources/ingest-sources";
-import type { Post } from "./append-to-log";
 import { groupCommit } from "./group-commit";
+import type { Post } from "./post";
 
 /** Commits what `modes` says may be stored, unless the modes have changed by then. */
 export async function storePost(

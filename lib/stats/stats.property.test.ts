@@ -6,7 +6,7 @@ import { DAY, HOUR, MINUTE } from "@/lib/core/clock";
 import { newId } from "@/lib/core/ids";
 import { cancelDeliveries } from "@/lib/deliveries/cancel-deliveries";
 import { cancelSuperseded } from "@/lib/deliveries/sql/cancel-superseded";
-import { writeOutcomes } from "@/lib/deliveries/sql/write-outcomes";
+import { ATTEMPTS, writeOutcomes } from "@/lib/deliveries/sql/write-outcomes";
 import { foldStats } from "./fold-stats";
 
 const harness = sharedHarness();
@@ -32,7 +32,7 @@ async function makeHistory(pipeline: Pipeline, endpointIds: string[], seed: numb
       const status = (["succeeded", "failed", "dead"] as const)[roll(3)]!;
       const httpStatus = ANSWERS[status];
       const answer = { httpStatus, error: httpStatus ? null : "timeout", durationMs: 20 + roll(3000) };
-      const request = { url: "", format: "whabuzz", includedRaw: true, requestHeaders: {} };
+      const request = { url: "", format: "whabuzz", includedRaw: true, requestHeaders: "{}" };
       return {
         deliveryId: id,
         number: attemptCount + 1,
@@ -40,11 +40,13 @@ async function makeHistory(pipeline: Pipeline, endpointIds: string[], seed: numb
         startedAt: clock.now(),
         ...answer,
         ...request,
+        responseHeaders: null,
+        excerpt: null,
       };
     });
     const finished = made.filter(({ status }) => status !== "failed").map(({ deliveryId }) => deliveryId);
     await db.backlogEntry.deleteMany({ where: { deliveryId: { in: finished } } });
-    await hotSql.run(writeOutcomes, workspaceId, endpointId, JSON.stringify(made), Buffer.alloc(0), "[]");
+    await hotSql.run(writeOutcomes, workspaceId, endpointId, "[]", ...ATTEMPTS.pack(made));
     const good = chosen.filter(({ isReplay }, index) => isReplay && made[index]!.status === "succeeded");
     const [ids, seqs] = [good.map(({ id }) => id), good.map(({ eventSeq }) => String(eventSeq))];
     await hotSql.run(cancelSuperseded, workspaceId, endpointId, ids, seqs, clock.now());

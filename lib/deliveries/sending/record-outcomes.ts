@@ -2,7 +2,6 @@ import { isSuccess } from "@/lib/core/attempt-errors";
 import { after } from "@/lib/core/clock";
 import { toEndpointTime, toWallTime } from "@/lib/endpoints/endpoint-clock";
 import type { SqlRunner } from "@/lib/infra/db/hot-sql";
-import { PackedBytes } from "@/lib/infra/db/packed-bytes";
 import type { Services } from "@/lib/infra/services";
 import type { RetryPolicy } from "@/lib/infra/settings";
 import { type Circuit, circuitAfter } from "../circuit";
@@ -11,7 +10,7 @@ import { cancelSuperseded } from "../sql/cancel-superseded";
 import { type EndpointState, lockEndpointState, writeCircuit } from "../sql/endpoint-state";
 import { pullForward } from "../sql/pull-forward";
 import { type BacklogRow, takeLeased } from "../sql/take-leased";
-import { type AttemptRow, type ReturningRow, writeOutcomes } from "../sql/write-outcomes";
+import { type AttemptRow, ATTEMPTS, type ReturningRow, writeOutcomes } from "../sql/write-outcomes";
 import type { MadeAttempt } from "./attempt";
 import type { LeaseHolder } from "./lease-terms";
 
@@ -22,7 +21,6 @@ export type Outcome = { deliveryId: string; attemptCount: number } & (
 
 interface Plan {
   attempts: AttemptRow[];
-  excerpts: PackedBytes;
   returning: ReturningRow[];
   succeededReplays: BacklogRow[];
   circuit: Circuit;
@@ -54,7 +52,6 @@ function planOf(
   const rows = new Map(held.map((row) => [row.deliveryId, row]));
   const plan: Plan = {
     attempts: [],
-    excerpts: new PackedBytes(),
     returning: [],
     succeededReplays: [],
     circuit: endpoint,
@@ -68,7 +65,6 @@ function planOf(
       continue;
     }
     const { answer, number, startedAt, url, format, includedRaw, requestHeaders } = outcome.attempt;
-    const excerpt = answer.excerpt ? plan.excerpts.add(answer.excerpt) : undefined;
     const succeeded = isSuccess(answer.httpStatus);
     const retry = succeeded ? undefined : afterFailure(row, outcome.attempt, endpoint, policy, now);
     if (retry) plan.returning.push(retry);
@@ -76,19 +72,18 @@ function planOf(
     plan.circuit = circuitAfter(plan.circuit, succeeded, now, policy.circuitTickMs);
     plan.attempts.push({
       number,
-      startedAt: startedAt.toISOString(),
+      startedAt,
       url,
       format,
       includedRaw,
-      requestHeaders,
-      at: excerpt?.at,
-      size: excerpt?.size,
+      requestHeaders: JSON.stringify(requestHeaders),
+      excerpt: answer.excerpt,
       deliveryId: row.deliveryId,
       status: succeeded ? "succeeded" : retry ? "failed" : "dead",
       durationMs: answer.durationMs,
       httpStatus: answer.httpStatus,
       error: answer.error,
-      responseHeaders: answer.headers,
+      responseHeaders: answer.headers && JSON.stringify(answer.headers),
     });
   }
   return plan;
@@ -101,14 +96,13 @@ async function writePlan(
   plan: Plan,
   now: Date,
 ): Promise<void> {
-  const { attempts, excerpts, returning, succeededReplays: replays, circuit } = plan;
+  const { attempts, returning, succeededReplays: replays, circuit } = plan;
   await sql.run(
     writeOutcomes,
     workspaceId,
     endpointId,
-    JSON.stringify(attempts),
-    excerpts.toBuffer(),
     JSON.stringify(returning),
+    ...ATTEMPTS.pack(attempts),
   );
   if (replays.length > 0) {
     await sql.run(

@@ -1,19 +1,12 @@
-import type { Subscription } from "@/lib/endpoints/subscription";
 import type { Statement } from "@/lib/infra/db/hot-sql";
-
-export interface Collector extends Subscription {
-  /** Active, with its circuit closed. Otherwise a wake-up would find nothing to send. */
-  isSending: boolean;
-  stoppedAt: string | null;
-  stoppedMs: number;
-}
+import { COLLECTORS } from "./collectors";
 
 interface Row {
   /** The hashes that the log already has, without hyphens. */
   known: string[];
   /** Those of them whose content has been erased, in whole or in part. */
   erased: string[];
-  collectors: Collector[];
+  collectors: string;
 }
 
 /**
@@ -28,12 +21,6 @@ export const countRepeats: Statement<[workspaceId: string, hashes: string, times
       WHERE dedupe_hash = ANY ($2::uuid[]) AND workspace_id IS NOT DISTINCT FROM $1
       RETURNING replace(dedupe_hash::text, '-', '') AS hash, data IS NULL OR is_redacted AS is_erased
     )
-    SELECT ARRAY(SELECT hash FROM repeated) AS known, ARRAY(SELECT hash FROM repeated WHERE is_erased) AS erased, (
-      SELECT coalesce(json_agg(collector), '[]') FROM (
-        SELECT id, format, event_types AS "eventTypes", phone_number_ids AS "phoneNumberIds",
-          status = 'active' AND circuit_opened_at IS NULL AS "isSending",
-          stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs"
-        FROM endpoints WHERE workspace_id = $1 AND collects_from_seq IS NOT NULL
-      ) collector
-    ) AS collectors`,
+    SELECT ARRAY(SELECT hash FROM repeated) AS known, ARRAY(SELECT hash FROM repeated WHERE is_erased) AS erased,
+      ${COLLECTORS} AS collectors`,
 };

@@ -1,82 +1,129 @@
 import type { StoredIdentifiers } from "@/lib/events/envelope";
+import { Columns } from "@/lib/infra/db/columns";
 import type { Statement } from "@/lib/infra/db/hot-sql";
-import type { Slice } from "@/lib/infra/db/packed-bytes";
+import { COLLECTORS } from "./collectors";
+import { touchingSources } from "./touch-sources";
 
-export interface NewBody extends Slice {
+export interface NewBody {
   seq: number;
   /** How many of its facts made no event from it. */
   repeats: number;
+  bytes: Uint8Array;
 }
 
-/** Its slice is its `data`. */
-export interface NewEvent extends StoredIdentifiers, Slice {
+export interface NewEvent extends StoredIdentifiers {
   id: string;
   seq: number;
   type: string;
   hash: string;
   timesReceived: number;
-  receivedAt: string;
+  receivedAt: Date;
   sourceId: string | null;
   bodySeq: number | null;
   isTest: boolean;
   onlyEndpointId: string | null;
+  data: Uint8Array;
 }
 
-/** One endpoint's new deliveries, and the `seq` of each one's event. */
-export interface Route {
+export interface NewDelivery {
+  id: string;
   endpointId: string;
+  seq: number;
+  type: string;
   horizonFrom: Date;
-  deliveryIds: string[];
-  seqs: number[];
 }
 
-/** PostgreSQL splits a string several times faster than it reads a JSON list. */
-export function packRoute({ endpointId, horizonFrom, deliveryIds, seqs }: Route): object {
-  return { endpointId, horizonFrom, ids: deliveryIds.join(), seqs: seqs.join() };
+const BODIES = new Columns<NewBody>(5, { seq: "int8", repeats: "int8", bytes: "bytea" });
+const EVENTS = new Columns<NewEvent>(BODIES.next, {
+  id: "text",
+  seq: "int8",
+  type: "text",
+  hash: "uuid",
+  timesReceived: "int8",
+  receivedAt: "timestamptz",
+  sourceId: "text",
+  bodySeq: "int8",
+  isTest: "boolean",
+  onlyEndpointId: "uuid",
+  phoneNumberId: "text",
+  wabaId: "text",
+  wamid: "text",
+  waId: "text",
+  userId: "text",
+  groupId: "text",
+  dedupeKey: "text",
+  data: "bytea",
+});
+const DELIVERIES = new Columns<NewDelivery>(EVENTS.next, {
+  id: "text",
+  endpointId: "uuid",
+  seq: "int8",
+  type: "text",
+  horizonFrom: "timestamptz",
+});
+
+export function packRows(bodies: NewBody[], events: NewEvent[], deliveries: NewDelivery[]): Buffer[] {
+  return [...BODIES.pack(bodies), ...EVENTS.pack(events), ...DELIVERIES.pack(deliveries)];
 }
 
-type Parameters = [
+export type InsertParameters = [
   workspaceId: string,
   createdAt: Date,
   lastSeq: number,
-  bytes: Buffer,
-  bodies: string,
-  events: string,
-  routes: string,
   now: Date,
-  eventTypes: string,
+  ...rows: Buffer[],
 ];
 
-/** `bodies`, `events` and `routes` are JSON lists of the rows above, and `eventTypes` one that ends at `lastSeq`. */
-export const insertEvents: Statement<Parameters, never> = {
-  name: "insert-events",
-  text: `
-    WITH new_bodies AS (
+const HAS_MOVED = "EXISTS (SELECT FROM moved)";
+
+/** Moves the head if it meets `condition`, and writes the rows only then. */
+function appendWhere(condition: string): string {
+  return `
+    WITH moved AS (
+      UPDATE log_heads SET last_seq = $3, last_event_at = $2 WHERE workspace_id = $1 AND ${condition} RETURNING last_seq
+    ),
+    new_bodies AS (
       INSERT INTO bodies (workspace_id, seq, has_repeats, bytes)
-      SELECT $1, seq, repeats > 0, substring($4::bytea FROM at FOR size)
-      FROM json_to_recordset($5) AS body(seq bigint, repeats int, at int, size int)
+      SELECT $1, seq, repeats > 0, bytes FROM ${BODIES.rows} body WHERE ${HAS_MOVED}
     ),
     new_events AS (
-      INSERT INTO events (workspace_id, created_at, data, id, seq, type, dedupe_hash, times_received, received_at, source_id, body_seq,
-        is_test, only_endpoint_id, phone_number_id, waba_id, wamid, wa_id, user_id, group_id, dedupe_key)
-      SELECT $1, $2, substring($4::bytea FROM at FOR size), id, seq, type, hash, "timesReceived", "receivedAt", "sourceId", "bodySeq",
-        "isTest", "onlyEndpointId", "phoneNumberId", "wabaId", wamid, "waId", "userId", "groupId", "dedupeKey"
-      FROM json_to_recordset($6) AS event(
-        at int, size int, id text, seq bigint, type text, hash uuid, "timesReceived" int, "receivedAt" timestamptz, "sourceId" text,
-        "bodySeq" bigint, "isTest" boolean, "onlyEndpointId" uuid, "phoneNumberId" text, "wabaId" text, wamid text, "waId" text,
-        "userId" text, "groupId" text, "dedupeKey" text)
+      INSERT INTO events (workspace_id, created_at, id, seq, type, dedupe_hash, times_received, received_at, source_id, body_seq,
+        is_test, only_endpoint_id, phone_number_id, waba_id, wamid, wa_id, user_id, group_id, dedupe_key, data)
+      SELECT $1, $2, * FROM ${EVENTS.rows} event WHERE ${HAS_MOVED}
     ),
-    routed AS (
-      SELECT "endpointId", "horizonFrom", string_to_table(ids, ',') AS id, string_to_table(seqs, ',')::bigint AS seq
-      FROM json_to_recordset($7) AS route("endpointId" uuid, "horizonFrom" timestamptz, ids text, seqs text)
-    ),
+    routed AS (SELECT * FROM ${DELIVERIES.rows} delivery WHERE ${HAS_MOVED}),
     new_deliveries AS (
       INSERT INTO deliveries (workspace_id, created_at, id, endpoint_id, event_seq, event_type)
-      SELECT $1, $2, id, "endpointId", seq, $9::jsonb ->> (seq - $3 - 1)::int FROM routed
+      SELECT $1, $2, id, "endpointId", seq, type FROM routed
     ),
     new_backlog AS (
       INSERT INTO backlog (due_at, delivery_id, endpoint_id, event_seq, horizon_from)
-      SELECT $8, id, "endpointId", seq, "horizonFrom" FROM routed
-    )
-    UPDATE log_heads SET last_seq = $3, last_event_at = $2 WHERE workspace_id = $1`,
+      SELECT $4, id, "endpointId", seq, "horizonFrom" FROM routed
+    )`;
+}
+
+export const insertEvents: Statement<InsertParameters, object> = {
+  name: "insert-events",
+  text: `${appendWhere("TRUE")} SELECT FROM moved`,
+};
+
+const given = (offset: number): string => `$${DELIVERIES.next + offset}`;
+
+// The statement's snapshot is older than its lock on the head. Whoever changed something under that lock in
+// between has left a new version of the row, so `xmin` tells whether the snapshot can be trusted.
+const IS_UNCHANGED = `
+  xmin = (SELECT xmin FROM log_heads WHERE workspace_id = $1)
+  AND last_seq = ${given(0)} AND modes_version = ${given(1)} AND ${COLLECTORS} = ${given(2)}
+  AND NOT EXISTS (SELECT FROM events WHERE dedupe_hash = ANY (${EVENTS.arrayOf("hash")}))`;
+
+/** A whole commit in one statement. It gives a row if it wrote. */
+export const insertEventsIfUnchanged: Statement<
+  [...InsertParameters, seqBefore: number, modesVersion: number, collectors: string, sourceIds: string[]],
+  object
+> = {
+  name: "insert-events-if-unchanged",
+  text: `
+    ${appendWhere(IS_UNCHANGED)},
+    touched AS (${touchingSources(given(3), "$4")} AND ${HAS_MOVED})
+    SELECT FROM moved`,
 };

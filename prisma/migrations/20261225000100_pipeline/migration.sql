@@ -216,7 +216,7 @@ CREATE INDEX "deliveries_endpoint_id_id_idx" ON "deliveries"("endpoint_id", "id"
 
 CREATE INDEX "deliveries_workspace_id_event_seq_idx" ON "deliveries"("workspace_id", "event_seq");
 
-CREATE INDEX "deliveries_workspace_id_status_id_idx" ON "deliveries"("workspace_id", "status", "id") WHERE (status <> 'succeeded');
+CREATE INDEX "deliveries_workspace_id_status_id_idx" ON "deliveries"("workspace_id", "status" DESC, "id") WHERE (status <> 'succeeded');
 
 CREATE INDEX "deliveries_workspace_id_last_http_status_id_idx" ON "deliveries"("workspace_id", "last_http_status", "id") WHERE (last_http_status <> 200);
 

@@ -174,11 +174,11 @@ CREATE FUNCTION count_deliveries() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'INSERT' THEN
         INSERT INTO stat_deltas (workspace_id, endpoint_id, at, measure, amount)
-        SELECT workspace_id, endpoint_id, max(created_at), measure, count(*)
+        SELECT workspace_id, endpoint_id, max(created_at), measure, sum(amount)
         FROM (
-            SELECT workspace_id, endpoint_id, created_at,
+            SELECT workspace_id, endpoint_id, created_at, count(*) AS amount,
                 unnest(delivery_measures(status, is_replay, cancel_reason, finished_at - created_at)) AS measure
-            FROM new_rows
+            FROM new_rows GROUP BY workspace_id, endpoint_id, created_at, status, is_replay, cancel_reason, finished_at
         ) added
         GROUP BY workspace_id, endpoint_id, date_bin('1 minute', created_at, 'epoch'), measure;
     ELSE
