@@ -31,10 +31,16 @@ export interface Fault {
 const PAST_THE_LEASE_MS = 9000;
 const FIRST_ATTEMPT_MS = 3000;
 
-const killOne =
-  (role: "web" | "worker") =>
-  async ({ stack, random }: Scene) =>
-    killFamilies(random.pick(stack.products).pidOf(role));
+const killOne = (role: "web" | "worker", { stack, random }: Scene) =>
+  killFamilies(random.pick(stack.products).pidOf(role));
+
+/** A commit takes a millisecond or two, so a kill would seldom find a POST between its arrival and its commit. */
+async function killWebBeforeCommit(scene: Scene) {
+  const holding = scene.stack.query("SELECT pg_sleep(0.6) FROM (SELECT FROM log_heads FOR UPDATE) held");
+  await sleep(scene.random.between(200, 400));
+  killOne("web", scene);
+  await holding;
+}
 
 const freezeWorker =
   (least: number, most: number) =>
@@ -51,8 +57,8 @@ async function setReadOnly({ query }: Stack, value: "on" | "off") {
 }
 
 export const FAULTS: Fault[] = [
-  { name: "kill -9 a web process", inflict: killOne("web") },
-  { name: "kill -9 a worker", inflict: killOne("worker") },
+  { name: "kill -9 a web process", inflict: killWebBeforeCommit },
+  { name: "kill -9 a worker", inflict: async (scene) => killOne("worker", scene) },
   {
     name: "kill -9 PostgreSQL",
     inflict: async ({ stack }) => killFamilies(stack.products[0]!.pidOf("postgres")),
