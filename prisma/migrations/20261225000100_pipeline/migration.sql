@@ -275,6 +275,12 @@ ALTER TABLE "audit_entries" ADD CONSTRAINT "audit_entries_workspace_id_fkey" FOR
 -- Room on each page lets the counter be updated in place.
 ALTER TABLE "log_heads" SET (fillfactor = 20);
 
+-- Each delivery is updated once, which adds an entry beside its first. With this much room the two are merged in
+-- place. With the default, every page splits and stays half empty.
+ALTER INDEX "deliveries_pkey" SET (fillfactor = 75);
+ALTER INDEX "deliveries_endpoint_id_id_idx" SET (fillfactor = 75);
+ALTER INDEX "deliveries_workspace_id_event_seq_idx" SET (fillfactor = 65);
+
 -- Every row here is soon deleted. Truncating the emptied table would lock out ingest, so vacuum leaves the space.
 ALTER TABLE "backlog" SET (
     autovacuum_vacuum_scale_factor = 0.05,
