@@ -128,8 +128,9 @@ export function planAppend(
   const collectors = JSON.parse(before.collectors) as Collector[];
   const deliveries = route(collectors, events, createdAt);
   const after = { ...before, lastSeq: before.lastSeq + events.length, lastEventAt: createdAt };
+  const routedTo = new Set(deliveries.map(({ endpointId }) => endpointId));
   const endpointsWithWork = collectors
-    .filter(({ id, isSending }) => isSending && deliveries.some(({ endpointId }) => endpointId === id))
+    .filter(({ id, isSending }) => isSending && routedTo.has(id))
     .map(({ id }) => id);
   return {
     appended: { events, deliveries, endpointsWithWork, after, hadKnownFacts: false },
