@@ -3,6 +3,9 @@ import { SECOND } from "@/lib/core/clock";
 import { StartupError } from "@/lib/core/errors";
 import { OLDEST_POSTGRES } from "./supported-version";
 
+/** SQL_ASCII passes bytes through unchanged. */
+const ENCODINGS = ["UTF8", "SQL_ASCII"];
+
 async function connect(databaseUrl: string): Promise<pg.Client> {
   const client = new pg.Client({ connectionString: databaseUrl, connectionTimeoutMillis: 10 * SECOND });
   // A lost connection also fails the next query, which reports it.
@@ -19,13 +22,18 @@ async function connect(databaseUrl: string): Promise<pg.Client> {
 }
 
 async function requireSupportedServer(client: pg.Client): Promise<void> {
-  const { rows } = await client.query<{ major: number }>(
-    "SELECT current_setting('server_version_num')::int / 10000 AS major",
+  const { rows } = await client.query<{ major: number; encoding: string }>(
+    "SELECT current_setting('server_version_num')::int / 10000 AS major, current_setting('server_encoding') AS encoding",
   );
-  const major = rows[0]?.major ?? 0;
+  const { major = 0, encoding = "" } = rows[0] ?? {};
   if (major < OLDEST_POSTGRES) {
     throw new StartupError(
       `DATABASE_URL points to PostgreSQL ${major}, and Postern needs ${OLDEST_POSTGRES} or newer.`,
+    );
+  }
+  if (!ENCODINGS.includes(encoding)) {
+    throw new StartupError(
+      `DATABASE_URL points to a database in ${encoding}, which cannot hold every message. Create one with ENCODING 'UTF8'.`,
     );
   }
 }

@@ -60,6 +60,14 @@ test("a database with another program's tables is left alone", async () => {
   await expect(migrateDatabase(url)).rejects.toThrow("tables that are not Postern's");
 });
 
+test("a database whose encoding has no emoji is refused", async () => {
+  const url = await database({ migrated: false });
+  const name = new URL(url).pathname.slice(1);
+  await administer(`DROP DATABASE ${name}`);
+  await administer(`CREATE DATABASE ${name} TEMPLATE template0 ENCODING 'LATIN1' LOCALE 'C'`);
+  await expect(migrateDatabase(url)).rejects.toThrow("a database in LATIN1");
+});
+
 test("an unreachable server is named, and its password is not", async () => {
   const port = await freePort();
   const error = await migrateDatabase(`postgresql://me:hunter2@127.0.0.1:${port}/db`).catch((e) => e);
