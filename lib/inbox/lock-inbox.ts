@@ -7,7 +7,10 @@ interface Position {
   furthest: bigint;
 }
 
-/** Holds back the follower until the transaction ends. Take it before any endpoint, and before the log's head. */
+/**
+ * Holds back the follower until the transaction ends, and outdates what it keeps in memory. Take it before any
+ * endpoint, and before the log's head.
+ */
 export async function lockInbox(transaction: Transaction, workspaceId: string): Promise<Position> {
   const [cursor] = await transaction.$queryRaw<Position[]>`
     INSERT INTO inbox_cursors AS held (workspace_id) VALUES (${workspaceId}::uuid)

@@ -17,7 +17,10 @@ export function fromStoredText(stored: string | null): string | null {
   return stored?.includes("\\") ? (JSON.parse(`"${stored}"`) as string) : stored;
 }
 
-export function readEvent(event: Omit<StoredEvent, "dedupeKey" | "isTest">): LoggedEvent {
+export function readEvent(
+  event: Omit<StoredEvent, "dedupeKey" | "isTest" | "data"> & { data: Uint8Array | string | null },
+): LoggedEvent {
+  const { data } = event;
   return {
     id: event.id,
     seq: Number(event.seq),
@@ -29,6 +32,6 @@ export function readEvent(event: Omit<StoredEvent, "dedupeKey" | "isTest">): Log
     waId: fromStoredText(event.waId),
     userId: fromStoredText(event.userId),
     groupId: fromStoredText(event.groupId),
-    data: event.data && JSON.parse(decoder.decode(event.data)),
+    data: data && JSON.parse(typeof data === "string" ? data : decoder.decode(data)),
   };
 }

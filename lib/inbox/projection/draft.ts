@@ -1,15 +1,9 @@
 import type { LoggedEvent } from "@/lib/messages/logged-event";
 import type { Fact } from "@/lib/whatsapp/fact";
-import { idKeysOf } from "../claims";
 import type { ContactState, ConversationState } from "../state";
+import type { Known } from "./known";
 import type { MessageChange } from "./note-message";
 import type { Usage } from "./count-usage";
-
-/** The part of the inbox that a batch of events can touch. */
-export interface Known {
-  contacts: ContactState[];
-  conversations: ConversationState[];
-}
 
 /** One sighting's place in the log. */
 export interface Moment {
@@ -20,15 +14,8 @@ export interface Moment {
   isNew: boolean;
 }
 
-export function peerOf({ contactId, groupId }: Pick<ConversationState, "contactId" | "groupId">): string {
-  return contactId ?? `group:${groupId}`;
-}
-
-/** The inbox in memory while a batch is applied, and what has to be written afterwards. */
+/** What has to be written once a batch has been applied to `known`. */
 export class Draft {
-  readonly contactsByKey = new Map<string, ContactState>();
-  readonly conversationsByPeer = new Map<string, ConversationState[]>();
-
   readonly contacts = new Set<ContactState>();
   /** Those of `contacts` whose keys or search terms changed. */
   readonly reindexed = new Set<ContactState>();
@@ -39,20 +26,7 @@ export class Draft {
   readonly mergedConversations = new Map<string, string>();
   readonly facts: Fact[] = [];
 
-  constructor({ contacts, conversations }: Known) {
-    for (const contact of contacts) this.index(contact);
-    for (const conversation of conversations) this.conversationsOf(peerOf(conversation)).push(conversation);
-  }
-
-  index(contact: ContactState): void {
-    for (const key of idKeysOf(contact.claims)) this.contactsByKey.set(key, contact);
-  }
-
-  conversationsOf(peer: string): ConversationState[] {
-    const conversations = this.conversationsByPeer.get(peer) ?? [];
-    this.conversationsByPeer.set(peer, conversations);
-    return conversations;
-  }
+  constructor(readonly known: Known) {}
 
   /** The id of the conversation that `id` has become. */
   survivorOf(id: string): string {

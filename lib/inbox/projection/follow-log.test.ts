@@ -112,6 +112,41 @@ it("leaves nothing of a batch that failed at its last step, and applies it later
   expect(await inbox.raised()).toHaveLength(2);
 });
 
+it("forgets what it had in memory of a batch that failed", async () => {
+  const inbox = await openInbox(harness);
+  await inbox.receive(textMessage({ from: "111" }));
+  await whileRefusing("events", "NEW.type = 'contact.created'", "53100", () =>
+    inbox.receive(textMessage({ from: "222" })),
+  );
+  await inbox.follow();
+  expect(await inbox.raised("contact.created")).toMatchObject([{ wa_id: "111" }, { wa_id: "222" }]);
+  expect(await inbox.contacts("q=222")).toHaveLength(1);
+});
+
+it("sees what an operator and another worker changed between two of its batches", async () => {
+  const inbox = await openInbox(harness);
+  await inbox.receive(textMessage({ timestamp: T }));
+  const [{ id }] = await inbox.conversations();
+  await inbox.api("PATCH", `/v1/conversations/${id}`, { status: "resolved" });
+  await inbox.receive(statusUpdate({ status: "sent", timestamp: T + 1 }));
+  expect(await inbox.conversations()).toMatchObject([{ id, status: "resolved" }]);
+
+  await inbox.post(statusUpdate({ status: "sent", timestamp: T + 9 }));
+  await followLogs(harness.addServices());
+  await inbox.receive(statusUpdate({ status: "sent", timestamp: T + 5 }));
+  expect(await inbox.conversations()).toMatchObject([
+    { id, last_message_at: new Date((T + 9) * 1000).toISOString() },
+  ]);
+});
+
+it("makes one contact and one conversation for a person who fills a large batch", async () => {
+  const inbox = await openInbox(harness);
+  await inbox.receive(manyMessages(600, { from: "111" }));
+  expect(await inbox.raised()).toMatchObject([{ type: "contact.created" }, { type: "conversation.created" }]);
+  const [{ id: conversationId }] = await inbox.conversations();
+  expect(await harness.services.db.message.count({ where: { conversationId } })).toBe(600);
+});
+
 it("leaves out an event that the database refuses, and no other", async () => {
   const inbox = await openInbox(harness);
   const bodies = ["111", "222", "666", "333", "444"].map((from) => textMessage({ from }));

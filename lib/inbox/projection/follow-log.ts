@@ -5,6 +5,7 @@ import { clearSome } from "../sql/clear-some";
 import { takeCursor } from "../sql/cursor";
 import { readBatch } from "../sql/read-batch";
 import { applyBatch } from "./apply-batch";
+import { keepKnown, takeKnown } from "./keep-known";
 
 const MAX_BATCH_EVENTS = 4000;
 const MAX_BATCH_BYTES = 4 * 1024 * 1024;
@@ -31,7 +32,7 @@ async function step(
   limit: number,
   skipSeq?: number,
 ): Promise<Progress> {
-  const { progress, raised } = await services.hotSql.transaction(async (sql) => {
+  const { progress, raised, keep } = await services.hotSql.transaction(async (sql) => {
     const [cursor] = await sql.run(takeCursor, workspaceId);
     if (!cursor) return { progress: { applied: 0, isBehind: false } };
     if (cursor.isClearing) {
@@ -42,7 +43,8 @@ async function step(
     const rows = await sql.run(readBatch, workspaceId, seq, limit, MAX_BATCH_BYTES);
     const throughSeq = rows.at(-1)?.seq ?? Math.max(seq, headSeq);
     const batch = { rows: rows.filter((row) => row.seq !== skipSeq), throughSeq, quietThrough };
-    const facts = await applyBatch(services, sql, workspaceId, batch).catch((error: unknown) => {
+    const known = takeKnown(services, workspaceId, cursor.version);
+    const { facts, cursorVersion } = await applyBatch(services, sql, known, batch).catch((error: unknown) => {
       throw isFaultOfContent(error)
         ? new RefusedBatch(
             rows.map((row) => row.seq),
@@ -53,8 +55,10 @@ async function step(
     return {
       progress: { applied: rows.length, isBehind: throughSeq < headSeq },
       raised: await raiseEvents(services, sql, workspaceId, facts),
+      keep: () => keepKnown(services, workspaceId, known, cursorVersion),
     };
   });
+  keep?.();
   raised?.wake();
   return progress;
 }

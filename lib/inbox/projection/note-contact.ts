@@ -33,9 +33,9 @@ function raise(draft: Draft, { event, isNew }: Moment, contact: Contact, before:
 export function noteContact(draft: Draft, moment: Moment, claims: Claim[]): ContactState | undefined {
   const keys = idKeysOf(claims);
   if (keys.length === 0) return undefined;
-  const [oldest, ...others] = [...new Set(keys.flatMap((key) => draft.contactsByKey.get(key) ?? []))].sort(
-    (a, b) => (a.id < b.id ? -1 : 1),
-  );
+  const [oldest, ...others] = [
+    ...new Set(keys.flatMap((key) => draft.known.contactsByKey.get(key) ?? [])),
+  ].sort((a, b) => (a.id < b.id ? -1 : 1));
   const { event, ordinal } = moment;
   const contact = oldest ?? {
     id: derivedId("con", event.id, ordinal),
@@ -52,7 +52,7 @@ export function noteContact(draft: Draft, moment: Moment, claims: Claim[]): Cont
   const before = oldest && showContact(oldest);
   for (const claim of [...others.flatMap((other) => other.claims), ...claims]) absorb(contact.claims, claim);
   contact.mergedIds = [...contact.mergedIds, ...others.flatMap(({ id, mergedIds }) => [id, ...mergedIds])];
-  draft.index(contact);
+  draft.known.index(contact);
   draft.reindexed.add(contact);
   raise(draft, moment, showContact(contact), before);
   for (const other of others) {

@@ -10,7 +10,8 @@ import {
   WINDOW_MS,
 } from "../state";
 import { derivedId } from "./derived-id";
-import { type Draft, type Moment, peerOf } from "./draft";
+import type { Draft, Moment } from "./draft";
+import { peerOf } from "./known";
 
 const WARN_AFTER_MS = WINDOW_MS - HOUR;
 
@@ -57,7 +58,7 @@ export function noteConversation(
   const contact = groupId === null ? party : undefined;
   const contactId = contact?.id ?? null;
   const { event, ordinal, isNew } = moment;
-  const siblings = draft.conversationsOf(peerOf({ contactId, groupId }));
+  const siblings = draft.known.conversationsOf(peerOf({ contactId, groupId }));
   const known = siblings.find((sibling) => sibling.phoneNumberId === phoneNumberId);
   const conversation = known ?? {
     id: derivedId("cnv", event.id, ordinal),
@@ -105,8 +106,8 @@ function merge(kept: ConversationState, gone: ConversationState): void {
 
 /** Gives `to` the conversations of a contact that was merged into it. Two with the same number become one. */
 export function moveConversations(draft: Draft, moment: Moment, from: ContactState, to: ContactState): void {
-  const siblings = draft.conversationsOf(to.id);
-  for (const moved of draft.conversationsOf(from.id).splice(0)) {
+  const siblings = draft.known.conversationsOf(to.id);
+  for (const moved of draft.known.conversationsOf(from.id).splice(0)) {
     const twin = siblings.find(({ phoneNumberId }) => phoneNumberId === moved.phoneNumberId);
     const before = twin ? showConversation(twin, to) : showConversation(moved, from);
     if (twin) {

@@ -1,6 +1,6 @@
 import type { LoggedEvent } from "@/lib/messages/logged-event";
 import { countUsage } from "./count-usage";
-import { Draft, type Known } from "./draft";
+import type { Draft } from "./draft";
 import { noteContact } from "./note-contact";
 import { noteConversation } from "./note-conversation";
 import { noteMessage } from "./note-message";
@@ -11,9 +11,8 @@ export interface Entry {
   sightings: Sighting[];
 }
 
-/** Applies events in memory. It reads no clock and no database, and `known` becomes part of its result. */
-export function reduce(known: Known, entries: Entry[], quietThrough: number): Draft {
-  const draft = new Draft(known);
+/** Applies events in memory. It reads no clock and no database, so all whom they name must have been loaded. */
+export function reduce(draft: Draft, entries: Entry[], quietThrough: number): void {
   for (const { event, sightings } of entries) {
     sightings.forEach(({ claims, part }, ordinal) => {
       const moment = { event, ordinal, isNew: event.seq > quietThrough };
@@ -23,5 +22,4 @@ export function reduce(known: Known, entries: Entry[], quietThrough: number): Dr
       if (moment.isNew) countUsage(draft, part, event.wabaId);
     });
   }
-  return draft;
 }

@@ -5,6 +5,8 @@ interface Cursor {
   quietThrough: number;
   isClearing: boolean;
   headSeq: number;
+  /** Changes with every write to the row. */
+  version: string;
 }
 
 export const workspacesBehind: Statement<[], { id: string; hasCursor: boolean }> = {
@@ -24,7 +26,7 @@ export const addCursors: Statement<[workspaceIds: string[]], never> = {
 export const takeCursor: Statement<[workspaceId: string], Cursor> = {
   name: "inbox-take-cursor",
   text: `
-    SELECT seq::float8, quiet_through::float8 AS "quietThrough", is_clearing AS "isClearing",
+    SELECT seq::float8, quiet_through::float8 AS "quietThrough", is_clearing AS "isClearing", xmin AS version,
       (SELECT last_seq::float8 FROM log_heads WHERE workspace_id = $1) AS "headSeq"
     FROM inbox_cursors WHERE workspace_id = $1 FOR UPDATE SKIP LOCKED`,
 };

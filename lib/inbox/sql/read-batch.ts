@@ -1,7 +1,10 @@
 import type { StoredEvent } from "@/lib/events/envelope";
 import type { Statement } from "@/lib/infra/db/hot-sql";
 
-export type BatchRow = Omit<StoredEvent, "dedupeKey" | "isTest"> & { seq: number };
+export type BatchRow = Omit<StoredEvent, "dedupeKey" | "isTest" | "data"> & {
+  seq: number;
+  data: string | null;
+};
 
 /** `data` is null for what the inbox passes over: stubs and samples. The first event is read whatever its size. */
 export const readBatch: Statement<
@@ -11,7 +14,7 @@ export const readBatch: Statement<
   name: "inbox-read-batch",
   text: `
     SELECT id, seq::float8, type, created_at AS "createdAt", phone_number_id AS "phoneNumberId", waba_id AS "wabaId",
-      wamid, wa_id AS "waId", user_id AS "userId", group_id AS "groupId", CASE WHEN NOT is_test THEN data END AS data
+      wamid, wa_id AS "waId", user_id AS "userId", group_id AS "groupId", CASE WHEN NOT is_test THEN convert_from(data, 'UTF8') END AS data
     FROM (
       SELECT *, sum(coalesce(octet_length(data), 0)) OVER (ORDER BY seq ROWS UNBOUNDED PRECEDING) AS bytes_so_far
       FROM events WHERE workspace_id = $1 AND seq > $2 ORDER BY seq LIMIT $3

@@ -1,12 +1,11 @@
 import type { Statement } from "@/lib/infra/db/hot-sql";
+import { milliseconds } from "@/lib/infra/db/row-types";
 import type { ContactState, ConversationState } from "../state";
 
 interface Row {
   contacts: (Omit<ContactState, "claims"> & { claims: string })[] | null;
   conversations: ConversationState[] | null;
 }
-
-const milliseconds = (column: string): string => `round(date_part('epoch', ${column}) * 1000)::bigint`;
 
 /** The contacts that the keys lead to, all their conversations, and those of the groups. */
 export const readKnown: Statement<[workspaceId: string, keys: string[], groupIds: string[]], Row> = {

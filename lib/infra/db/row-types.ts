@@ -11,3 +11,8 @@ export const ROW_TYPES: pg.CustomTypesConfig = {
   getTypeParser: ((type, format) =>
     type === builtins.TIMESTAMPTZ ? parseTime : getTypeParser(type, format)) as typeof getTypeParser,
 };
+
+/** SQL for a time as a number. */
+export function milliseconds(column: string): string {
+  return `round(date_part('epoch', ${column}) * 1000)`;
+}

@@ -1,0 +1,76 @@
+import type { SqlRunner } from "@/lib/infra/db/hot-sql";
+import type { Services } from "@/lib/infra/services";
+import { messageRowIds } from "@/lib/messages/message-id";
+import { keysOf } from "../claims";
+import { termsOf } from "../search-terms";
+import { removeMerged } from "../sql/remove-merged";
+import {
+  type ContactRow,
+  type ConversationRow,
+  type MessageRow,
+  packChanges,
+  writeChanges,
+} from "../sql/write-changes";
+import type { Draft } from "./draft";
+
+function listOrNull(texts: string[]): string | null {
+  return texts.length === 0 ? null : JSON.stringify(texts);
+}
+
+function contactRows({ contacts, reindexed }: Draft): ContactRow[] {
+  return [...contacts].map((contact) => ({
+    id: contact.id,
+    createdAt: contact.createdAt,
+    oldestSeq: contact.claims.reduce((oldest, { seq }) => Math.min(oldest, seq), Infinity),
+    claims: JSON.stringify(contact.claims),
+    mergedIds: listOrNull(contact.mergedIds),
+    terms: reindexed.has(contact) ? JSON.stringify(termsOf(contact.claims)) : null,
+    keys: reindexed.has(contact) ? listOrNull(keysOf(contact)) : null,
+  }));
+}
+
+function conversationRows({ conversations }: Draft): ConversationRow[] {
+  return [...conversations].map((conversation) =>
+    Object.assign({}, conversation, { mergedIds: listOrNull(conversation.mergedIds) }),
+  );
+}
+
+function messageRows({ vault }: Services, draft: Draft): MessageRow[] {
+  const rowIdOf = messageRowIds(vault, draft.known.workspaceId);
+  return [...draft.messages].map(([key, change]) => ({
+    id: rowIdOf(key),
+    firstSeq: change.firstSeq,
+    sentAt: change.sentAt,
+    certainty: change.certainty,
+    hasFailed: change.hasFailed,
+    conversationId: change.conversationId && draft.survivorOf(change.conversationId),
+    seqs: `{${change.seqs.join()}}`,
+    copies: listOrNull(change.copies),
+  }));
+}
+
+/** Moves the cursor too, and gives its new version. */
+export async function writeDraft(
+  services: Services,
+  sql: SqlRunner,
+  draft: Draft,
+  throughSeq: number,
+): Promise<string> {
+  const { workspaceId } = draft.known;
+  if (draft.mergedContactIds.length > 0) {
+    const moves = [...draft.mergedConversations.keys()].map((gone) => ({
+      gone,
+      kept: draft.survivorOf(gone),
+    }));
+    await sql.run(removeMerged, workspaceId, draft.mergedContactIds, JSON.stringify(moves));
+  }
+  const [cursor] = await sql.run(
+    writeChanges,
+    workspaceId,
+    throughSeq,
+    JSON.stringify([...draft.usage.values()]),
+    ...packChanges(contactRows(draft), conversationRows(draft), messageRows(services, draft)),
+  );
+  if (!cursor) throw new Error("The inbox has no cursor.");
+  return cursor.version;
+}
