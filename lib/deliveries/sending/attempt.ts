@@ -2,6 +2,7 @@ import type { Answer } from "@/lib/core/answer";
 import { maskHeaders } from "@/lib/endpoints/custom-headers";
 import type { Destination } from "@/lib/endpoints/destination";
 import type { SendableEvent } from "@/lib/endpoints/formats/format";
+import { joinIfSmall } from "@/lib/infra/outbound/outbound";
 import type { Services } from "@/lib/infra/services";
 
 /** A leased delivery with all that is needed to send it. */
@@ -36,7 +37,7 @@ export async function makeAttempt(
   const { format, secrets } = destination;
   const number = parcel.attemptCount + 1;
   const startedAt = clock.now();
-  const body = format.body(event, raw);
+  const body = joinIfSmall(format.body(event, raw));
   const signature = format.sign(secrets, { id: event.id, body, now: startedAt });
   const headers = Object.assign(
     format.headers({

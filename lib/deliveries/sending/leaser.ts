@@ -1,5 +1,6 @@
 import { after, SECOND } from "@/lib/core/clock";
 import { openDestination } from "@/lib/endpoints/destination";
+import type { SendableEvent } from "@/lib/endpoints/formats/format";
 import { formatOf } from "@/lib/endpoints/formats/formats";
 import { lockEndpoint } from "@/lib/endpoints/get-endpoint";
 import { needsRaw } from "@/lib/endpoints/subscription";
@@ -29,6 +30,26 @@ const KEEP_BODIES_MS = SECOND;
 function statementFor(endpoint: SendableEndpoint): typeof leaseDue {
   if (endpoint.circuitOpenedAt) return leaseProbes;
   return formatOf(endpoint).needsSnapshot ? leaseApplied : leaseDue;
+}
+
+function eventOf(row: LeasedRow & { snapshot?: Uint8Array }): SendableEvent {
+  return {
+    id: row.id,
+    type: row.type,
+    seq: row.seq,
+    isTest: row.isTest,
+    createdAt: new Date(row.createdAt),
+    receivedAt: new Date(row.receivedAt),
+    phoneNumberId: row.phoneNumberId,
+    wabaId: row.wabaId,
+    wamid: row.wamid,
+    waId: row.waId,
+    userId: row.userId,
+    groupId: row.groupId,
+    dedupeKey: row.dedupeKey,
+    data: row.data === null ? null : Buffer.from(row.data),
+    snapshot: row.snapshot,
+  };
 }
 
 /** Leases one endpoint's due deliveries and loads what they send. */
@@ -65,7 +86,7 @@ export class Leaser {
       leaseEnd(now, FIRST_ATTEMPT_TIMEOUT_MS),
       leaseEnd(now, RETRY_TIMEOUT_MS),
     );
-    const windowStart = windowStartOf(endpoint, now);
+    const windowStart = windowStartOf(endpoint, now).getTime();
     // Erasing an event cancels its deliveries. These were added in the same moment, or the purge has yet to come.
     const isErased = ({ data, createdAt }: LeasedRow): boolean => data === null || createdAt < windowStart;
     // These were collected before the endpoint changed its format.
@@ -81,15 +102,17 @@ export class Leaser {
 
     const leasedAt = performance.now();
     const rawOf = (row: LeasedRow): Buffer | null =>
-      row.smallBody ?? this.bodies.get(row.bodySeq ?? "")?.bytes ?? null;
+      row.smallBody === null
+        ? (this.bodies.get(row.bodySeq ?? "")?.bytes ?? null)
+        : Buffer.from(row.smallBody);
     const dueCount = rows[0]?.dueCount ?? 0;
     return {
       exhausted: dueCount < limit && dueCount === rows.length,
       parcels: ready.map((row) => ({
         deliveryId: row.deliveryId,
         attemptCount: row.attemptCount,
-        dueAt: row.dueAt,
-        event: row,
+        dueAt: new Date(row.dueAt),
+        event: eventOf(row),
         raw: includeRaw ? rawOf(row) : undefined,
         bytes: row.payloadBytes,
         destination,

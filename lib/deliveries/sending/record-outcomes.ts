@@ -154,13 +154,12 @@ export async function recordOutcomes(
   outcomes: Outcome[],
 ): Promise<void> {
   const { workspaceId, endpointId, leaseId } = holder;
-  const counts = Object.fromEntries(
-    outcomes.map(({ deliveryId, attemptCount }) => [deliveryId, attemptCount]),
-  );
+  const counts = new Map(outcomes.map(({ deliveryId, attemptCount }) => [deliveryId, attemptCount]));
+  const retried = Object.fromEntries([...counts].filter(([, count]) => count > 0));
   const recorded = await services.hotSql.transaction(async (sql) => {
     const [[endpoint], held] = await Promise.all([
       sql.run(lockEndpointState, workspaceId, endpointId),
-      sql.run(takeLeased, endpointId, leaseId, Object.keys(counts), JSON.stringify(counts)),
+      sql.run(takeLeased, endpointId, leaseId, [...counts.keys()], JSON.stringify(retried)),
     ]);
     if (!endpoint) return undefined;
     const now = services.clock.now();

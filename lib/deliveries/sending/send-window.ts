@@ -43,6 +43,7 @@ export class SendWindow extends EventEmitter<{ progress: [] }> {
   private intervalMs = 0;
   private nextStartAt = 0;
   private timer: NodeJS.Timeout | undefined;
+  private timerAt = Infinity;
   private readonly recentFinishes: number[] = [];
 
   constructor(
@@ -106,9 +107,9 @@ export class SendWindow extends EventEmitter<{ progress: [] }> {
         this.waiting.shift();
         this.giveBack(parcel);
       } else if (this.inFlight >= this.width) {
-        return this.lookAgainIn(startBy - now);
+        return this.lookAgainAt(startBy);
       } else if (this.nextStartAt > now) {
-        return this.lookAgainIn(Math.min(this.nextStartAt, startBy) - now);
+        return this.lookAgainAt(Math.min(this.nextStartAt, startBy));
       } else {
         this.nextStartAt = Math.max(this.nextStartAt, now - CATCH_UP_MS) + this.intervalMs;
         this.waiting.shift();
@@ -117,12 +118,18 @@ export class SendWindow extends EventEmitter<{ progress: [] }> {
     }
   }
 
-  private lookAgainIn(delayMs: number): void {
+  private lookAgainAt(time: number): void {
+    if (time >= this.timerAt) return;
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => {
-      this.startWhatFits();
-      this.emit("progress");
-    }, Math.ceil(delayMs)).unref();
+    this.timerAt = time;
+    this.timer = setTimeout(
+      () => {
+        this.timerAt = Infinity;
+        this.startWhatFits();
+        this.emit("progress");
+      },
+      Math.ceil(time - performance.now()),
+    ).unref();
   }
 
   private giveBack({ deliveryId, attemptCount, dueAt, bytes }: LeasedParcel): void {

@@ -1,16 +1,20 @@
 import type { StoredEvent } from "@/lib/events/envelope";
 import type { Statement } from "@/lib/infra/db/hot-sql";
+import { milliseconds } from "@/lib/infra/db/row-types";
 
-export interface LeasedRow extends StoredEvent {
+/** Times are milliseconds and payloads are text, which the driver reads far faster than timestamps and hex. */
+export interface LeasedRow extends Omit<StoredEvent, "createdAt" | "data"> {
   deliveryId: string;
   attemptCount: number;
   /** When it was due before the lease. */
-  dueAt: Date;
-  receivedAt: Date;
+  dueAt: number;
+  createdAt: number;
+  receivedAt: number;
+  data: string | null;
   /** Null when there is no `raw` to send. */
   bodySeq: string | null;
   /** Null for a large body, which is loaded once for all the events that share it. */
-  smallBody: Buffer | null;
+  smallBody: string | null;
   payloadBytes: number;
   /** How many were due, of which the byte limit may have let fewer through. */
   dueCount: number;
@@ -51,12 +55,12 @@ function lease(name: string, due: string): Statement<Parameters, LeasedRow> {
         UPDATE backlog SET lease_id = $7, due_at = CASE attempt_count WHEN 0 THEN $8::timestamptz ELSE $9::timestamptz END
         WHERE delivery_id = ANY (ARRAY(SELECT delivery_id FROM chosen))
       )
-      SELECT delivery_id AS "deliveryId", attempt_count AS "attemptCount", due_at AS "dueAt",
-        id, type, seq, created_at AS "createdAt", received_at AS "receivedAt", is_test AS "isTest",
+      SELECT delivery_id AS "deliveryId", attempt_count AS "attemptCount", ${milliseconds("due_at")} AS "dueAt",
+        id, type, seq, ${milliseconds("created_at")} AS "createdAt", ${milliseconds("received_at")} AS "receivedAt", is_test AS "isTest",
         phone_number_id AS "phoneNumberId", waba_id AS "wabaId", wamid, wa_id AS "waId", user_id AS "userId",
-        group_id AS "groupId", dedupe_key AS "dedupeKey", data, payload_bytes AS "payloadBytes",
+        group_id AS "groupId", dedupe_key AS "dedupeKey", convert_from(data, 'UTF8') AS data, payload_bytes AS "payloadBytes",
         CASE WHEN bytes IS NOT NULL THEN body_seq END AS "bodySeq",
-        CASE WHEN octet_length(bytes) <= 4096 THEN bytes END AS "smallBody",
+        CASE WHEN octet_length(bytes) <= 4096 THEN convert_from(bytes, 'UTF8') END AS "smallBody",
         (SELECT count(*)::int FROM due) AS "dueCount"
       FROM chosen
       -- A lease lost in a crash costs one repeat at worst, so its commit need not wait for the disk.

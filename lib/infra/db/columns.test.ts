@@ -20,7 +20,8 @@ test("rows of every type come back from PostgreSQL as they were sent", async () 
   const columns = new Columns<any>(1, Object.fromEntries(types.map((type) => [type, type])) as any);
   const text = `SELECT text, json::text, int8::float8, boolean, timestamptz, uuid, bytea FROM ${columns.rows} sent`;
   await fc.assert(
-    fc.asyncProperty(fc.array(row), async (rows) => {
+    fc.asyncProperty(fc.array(fc.tuple(row, fc.integer({ min: 1, max: 3 }))), async (runs) => {
+      const rows = runs.flatMap(([repeated, times]) => Array(times).fill(repeated));
       expect(await harness.services.hotSql.run({ name: "echo", text }, ...columns.pack(rows))).toEqual(rows);
     }),
     { seed: 1, numRuns: 50 },

@@ -62,9 +62,19 @@ function binaryArray<Value>({ oid, maxBytes, write }: ElementType<Value>, values
   let at = 0;
   for (const field of [dimensions, hasNulls, oid, values.length, lowerBound])
     at = buffer.writeInt32BE(field, at);
+  let previous: Value | null | undefined;
+  let previousAt = at;
   for (const value of values) {
-    const length = value === null ? NULL_LENGTH : write(value, buffer, at + 4);
-    at = buffer.writeInt32BE(length, at) + Math.max(0, length);
+    const start = at;
+    if (value === previous) {
+      // Neighbours are often alike, and copying is far cheaper than encoding.
+      for (let from = previousAt; from < start; from++) buffer[at++] = buffer[from] as number;
+    } else {
+      const length = value === null ? NULL_LENGTH : write(value, buffer, at + 4);
+      at = buffer.writeInt32BE(length, at) + Math.max(0, length);
+    }
+    previous = value;
+    previousAt = start;
   }
   return buffer.subarray(0, at);
 }

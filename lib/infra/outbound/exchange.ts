@@ -43,12 +43,11 @@ export class Exchange implements Dispatcher.DispatchHandler {
   ): void {
     if (status < 200) return;
     this.httpStatus = status;
-    this.headers = Object.fromEntries(
-      Object.entries(headers).map(([name, value = ""]) => [
-        name,
-        Array.isArray(value) ? value.join(", ") : value,
-      ]),
-    );
+    for (const name in headers) {
+      const value = headers[name];
+      if (Array.isArray(value)) headers[name] = value.join(", ");
+    }
+    this.headers = headers as Record<string, string>;
   }
 
   onResponseData(_controller: Dispatcher.DispatchController, chunk: Buffer): void {

@@ -24,6 +24,16 @@ export interface OutboundRequest {
 /** Below this, one write of a copy is cheaper than a stream of parts. */
 const COPY_BYTES = 64 * 1024;
 
+/** Joins a small body's parts, which is also cheaper than signing them one by one. */
+export function joinIfSmall(body: readonly Uint8Array[]): readonly Uint8Array[] {
+  const length = lengthOf(body);
+  return body.length === 1 || length > COPY_BYTES ? body : [Buffer.concat(body, length)];
+}
+
+function lengthOf(body: readonly Uint8Array[]): number {
+  return body.reduce((sum, part) => sum + part.length, 0);
+}
+
 function guardedConnector(allowed: Network[], resolver: Resolver): buildConnector.connector {
   const connectorFor = (protocol: string): buildConnector.connector =>
     buildConnector({
@@ -49,20 +59,26 @@ export class Outbound {
 
   constructor(allowed: Network[], resolver: Resolver) {
     this.resolver = sharingLookups(resolver);
-    this.agent = new Agent({ connect: guardedConnector(allowed, this.resolver) });
+    this.agent = new Agent({
+      connect: guardedConnector(allowed, this.resolver),
+      // Each exchange has its own deadline.
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    });
   }
 
   /** A receiver's failure is an answer. Only a fault of Postern's own rejects. */
   post({ url, headers, body, timeoutMs }: OutboundRequest): Promise<Answer> {
-    const length = body.reduce((sum, part) => sum + part.length, 0);
+    const parts = joinIfSmall(body);
+    const whole = parts.length === 1 ? parts[0] : undefined;
     return new Promise((resolve, reject) => {
       this.agent.dispatch(
         {
           origin: url.origin,
           path: url.pathname + url.search,
           method: "POST",
-          headers: length <= COPY_BYTES ? headers : { ...headers, "Content-Length": String(length) },
-          body: length <= COPY_BYTES ? Buffer.concat(body, length) : Readable.from(body),
+          headers: whole ? headers : { ...headers, "Content-Length": String(lengthOf(parts)) },
+          body: whole ?? Readable.from(parts),
         },
         new Exchange(timeoutMs, resolve, reject),
       );
