@@ -27,7 +27,7 @@ export function tryIngestShortcut(
 
   const handle = async (incoming: IncomingBody | Buffer): Promise<void> => {
     const { status, headers, body } = await handleIngestPost(services, sourceId, signature, incoming);
-    response.writeHead(status, { "Content-Length": body.length, ...headers }).end(body);
+    response.writeHead(status, Object.assign({ "Content-Length": body.length }, headers)).end(body);
     if (!request.readableEnded) discardRest(request);
   };
 

@@ -19,8 +19,8 @@ export const SABOTAGES: Sabotage[] = [
   {
     name: "acknowledge before the commit",
     file: "lib/ingest/group-commit.ts",
-    find: "await queue.batcher.add(post);",
-    replace: "queue.batcher.add(post).catch(() => {});",
+    find: "return queue.batcher.add(post);",
+    replace: "queue.batcher.add(post).catch(() => {}); return Promise.resolve();",
     faults: ["kill -9 a web process", "kill -9 PostgreSQL"],
     expectedProblem: "acknowledged facts that are not stored",
   },

@@ -4,6 +4,7 @@ import type { Services } from "@/lib/infra/services";
 import { answerHandshake } from "@/lib/ingest/answer-handshake";
 import { overloaded } from "@/lib/ingest/group-commit";
 import { MAX_POST_BYTES, receivePost, requireSource } from "@/lib/ingest/receive-post";
+import { ingestSources } from "@/lib/sources/ingest-sources";
 import { meterIngest } from "@/lib/stats/ingest-meter";
 import { type IncomingBody, readBody } from "./read-body";
 import { errorAnswer, type HttpAnswer, textAnswer } from "./responses";
@@ -46,7 +47,8 @@ export async function handleIngestPost(
   const startedAt = performance.now();
   let answer = STORED;
   try {
-    const source = await requireSource(services, sourceId);
+    const source =
+      ingestSources(services).atHand(sourceId, receivedAt) ?? (await requireSource(services, sourceId));
     await receivePost(services, source, {
       body: Buffer.isBuffer(incoming) ? incoming : await readWithinBudget(services, incoming),
       signature,

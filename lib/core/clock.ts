@@ -2,7 +2,10 @@ export interface Clock {
   now(): Date;
 }
 
-export const systemClock: Clock = { now: () => new Date() };
+// Next.js later replaces the global with a slow wrapper.
+const PlainDate = Date;
+
+export const systemClock: Clock = { now: () => new PlainDate() };
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;

@@ -41,17 +41,12 @@ export class GroupCommit {
   constructor(private readonly services: Services) {}
 
   /** Resolves only when the post is durable. */
-  async commit(workspaceId: string, post: Post): Promise<void> {
+  commit(workspaceId: string, post: Post): Promise<void> {
     const queue = this.queueOf(workspaceId);
     const isStuck = queue.busySince !== undefined && performance.now() - queue.busySince > STUCK_MS;
-    if (isStuck || this.waitingWeight >= MAX_WAITING_WEIGHT) throw overloaded();
-    const weight = weigh(post);
-    this.waitingWeight += weight;
-    try {
-      await queue.batcher.add(post);
-    } finally {
-      this.waitingWeight -= weight;
-    }
+    if (isStuck || this.waitingWeight >= MAX_WAITING_WEIGHT) return Promise.reject(overloaded());
+    this.waitingWeight += weigh(post);
+    return queue.batcher.add(post);
   }
 
   private queueOf(workspaceId: string): Queue {
@@ -65,7 +60,10 @@ export class GroupCommit {
         weigh,
         run: (posts) => {
           queue.busySince = performance.now();
-          return this.commitGroup(writer, posts).finally(() => (queue.busySince = undefined));
+          return this.commitGroup(writer, posts).finally(() => {
+            queue.busySince = undefined;
+            for (const post of posts) this.waitingWeight -= weigh(post);
+          });
         },
       }),
     };

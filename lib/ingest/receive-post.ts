@@ -29,37 +29,34 @@ export async function requireSource(
   return source;
 }
 
-async function isSignedWithNewSecret(
+async function requireNewSecret(
   services: Services,
   source: IngestSource,
   { signature, body }: MetaPost,
-): Promise<boolean> {
+): Promise<void> {
   const { appSecrets } = await requireSource(services, source.id, RECHECK_AFTER_MS);
-  return isSignedByMeta(
-    signature,
-    body,
-    appSecrets.filter((secret) => !source.appSecrets.includes(secret)),
+  const newSecrets = appSecrets.filter((secret) => !source.appSecrets.includes(secret));
+  if (isSignedByMeta(signature, body, newSecrets)) return;
+  await countSignatureFailure(services, source);
+  throw new PosternError(
+    "unauthorized",
+    signature
+      ? "X-Hub-Signature-256 does not match the body. Check that the source has the Meta app's secret."
+      : "Send the body's signature in X-Hub-Signature-256.",
   );
 }
 
-/** Resolves only once the body, its events and their deliveries are committed, or relayed if they are direct. */
-export async function receivePost(services: Services, source: IngestSource, post: MetaPost): Promise<void> {
-  const isSigned =
-    isSignedByMeta(post.signature, post.body, source.appSecrets) ||
-    (await isSignedWithNewSecret(services, source, post));
-  if (!isSigned) {
-    await countSignatureFailure(services, source);
-    throw new PosternError(
-      "unauthorized",
-      post.signature
-        ? "X-Hub-Signature-256 does not match the body. Check that the source has the Meta app's secret."
-        : "Send the body's signature in X-Hub-Signature-256.",
-    );
-  }
-  await underModes(services, source.workspaceId, (modes) => {
+function takeSigned(services: Services, source: IngestSource, post: MetaPost): Promise<void> {
+  return underModes(services, source.workspaceId, (modes) => {
     if (modes.directById.size > 0) return takeBesideDirect(services, source, modes, post);
     const { body, receivedAt } = post;
     const { facts, parsed } = splitBody(body, receivedAt);
     return storePost(services, source, modes, { receivedAt, raw: parsed ? body : null, facts });
   });
+}
+
+/** Resolves only once the body, its events and their deliveries are committed, or relayed if they are direct. */
+export function receivePost(services: Services, source: IngestSource, post: MetaPost): Promise<void> {
+  if (isSignedByMeta(post.signature, post.body, source.appSecrets)) return takeSigned(services, source, post);
+  return requireNewSecret(services, source, post).then(() => takeSigned(services, source, post));
 }

@@ -6,7 +6,7 @@ import { groupCommit } from "./group-commit";
 import type { Post } from "./post";
 
 /** Commits what `modes` says may be stored, unless the modes have changed by then. */
-export async function storePost(
+export function storePost(
   services: Services,
   source: IngestSource,
   modes: Modes,
@@ -14,6 +14,9 @@ export async function storePost(
 ): Promise<void> {
   const firstSeen = firstSeenIn(modes, source.id, facts);
   const post = { sourceId: source.id, receivedAt, raw, facts, modesVersion: modes.version, firstSeen };
-  await groupCommit(services).commit(source.workspaceId, post);
-  for (const { phoneNumberId } of firstSeen) modes.connectedIds.add(phoneNumberId);
+  const committed = groupCommit(services).commit(source.workspaceId, post);
+  if (firstSeen.length === 0) return committed;
+  return committed.then(() => {
+    for (const { phoneNumberId } of firstSeen) modes.connectedIds.add(phoneNumberId);
+  });
 }

@@ -26,11 +26,23 @@ const readSource: Statement<
 const FRESH_MS = SECOND;
 const SOURCE_ID = /^src_[0-9A-Z]{26}$/;
 
+interface Lookup {
+  askedAt: number;
+  source: Promise<IngestSource | undefined>;
+  found: IngestSource | undefined;
+}
+
 /** Spares Meta's path a query per POST, at the price of seeing another process's change a second late. */
 export class IngestSources {
-  private readonly cache = new Map<string, { askedAt: number; source: Promise<IngestSource | undefined> }>();
+  private readonly cache = new Map<string, Lookup>();
 
   constructor(private readonly services: Services) {}
+
+  /** Without a wait, if the source was read a moment before `now`. */
+  atHand(id: string, now: Date): IngestSource | undefined {
+    const cached = this.cache.get(id);
+    return cached && Math.abs(now.getTime() - cached.askedAt) < FRESH_MS ? cached.found : undefined;
+  }
 
   find(id: string, maxAgeMs = FRESH_MS): Promise<IngestSource | undefined> {
     if (!SOURCE_ID.test(id)) return Promise.resolve(undefined);
@@ -38,10 +50,11 @@ export class IngestSources {
     const cached = this.cache.get(id);
     if (cached && Math.abs(now - cached.askedAt) < maxAgeMs) return cached.source;
     const source = this.load(id);
-    this.cache.set(id, { askedAt: now, source });
+    const lookup: Lookup = { askedAt: now, source, found: undefined };
+    this.cache.set(id, lookup);
     // Only real sources stay, so made-up ids cannot fill memory.
     source.then(
-      (found) => found ?? this.forget(id),
+      (found) => (found ? (lookup.found = found) : this.forget(id)),
       () => this.forget(id),
     );
     return source;
