@@ -3,6 +3,7 @@ import { idBoundAt } from "@/lib/core/ids";
 import { type Page, toPage } from "@/lib/core/pages";
 import { typeCondition } from "@/lib/events/type-condition";
 import { Prisma } from "@/lib/infra/db/generated/client";
+import { needsBacklog, newestIds } from "./newest-ids";
 import type { Delivery, DeliveryFilters, ListDeliveriesInput } from "./schemas";
 import { showDeliveries } from "./show-deliveries";
 
@@ -25,18 +26,29 @@ async function deliveryConditions(context: Context, filters: DeliveryFilters): P
     filters.event_type && typeCondition(sql`d.event_type`, filters.event_type),
     filters.http_status && sql`d.last_http_status IN (${join(filters.http_status)})`,
     filters.is_replay === undefined ? undefined : sql`d.is_replay = ${filters.is_replay}`,
-    filters.from && sql`d.id >= ${idBoundAt("dlv", filters.from)}`,
-    filters.to && sql`d.id < ${idBoundAt("dlv", filters.to)}`,
   ].filter((condition) => condition !== undefined);
+}
+
+function idBounds(id: Prisma.Sql, { from, to }: DeliveryFilters, cursor: string | undefined): Prisma.Sql {
+  const bounds = [
+    cursor ? sql`${id} < ${cursor}` : sql`TRUE`,
+    from && sql`${id} >= ${idBoundAt("dlv", from)}`,
+    to && sql`${id} < ${idBoundAt("dlv", to)}`,
+  ];
+  return join(
+    bounds.filter((bound) => bound !== undefined),
+    " AND ",
+  );
 }
 
 export async function listDeliveries(
   context: Context,
   { limit, cursor, ...filters }: ListDeliveriesInput,
 ): Promise<Page<Delivery>> {
-  const conditions = [
-    cursor ? sql`d.id < ${cursor}` : sql`TRUE`,
-    ...(await deliveryConditions(context, filters)),
-  ];
-  return toPage(await showDeliveries(context, join(conditions, " AND "), limit + 1), limit, ({ id }) => id);
+  const bounds = (id: Prisma.Sql): Prisma.Sql => idBounds(id, filters, cursor);
+  const where = join([bounds(sql`d.id`), ...(await deliveryConditions(context, filters))], " AND ");
+  const narrowed = needsBacklog(filters)
+    ? sql`d.id = ANY (${await newestIds(context, { filters, where, bounds, count: limit + 1 })})`
+    : where;
+  return toPage(await showDeliveries(context, narrowed, limit + 1), limit, ({ id }) => id);
 }

@@ -26,6 +26,10 @@ export async function insertReplays(
     recorded AS (
       INSERT INTO deliveries (workspace_id, endpoint_id, created_at, is_replay, replay_id, id, event_seq, event_type)
       SELECT ${endpoint.workspaceId}::uuid, ${endpoint.id}::uuid, ${now}, TRUE, ${replayId ?? null}, id, seq, type FROM made
+    ),
+    counted AS (
+      INSERT INTO stat_deltas (workspace_id, endpoint_id, at, measure, amount)
+      SELECT ${endpoint.workspaceId}::uuid, ${endpoint.id}::uuid, ${now}, 'replay:waiting', count(*) FROM made HAVING count(*) > 0
     )
     INSERT INTO backlog (endpoint_id, due_at, horizon_from, lease_id, is_replay, delivery_id, event_seq)
     SELECT ${endpoint.id}::uuid, ${dueAt}, ${toEndpointTime(endpoint, now)}, ${leaseId ?? null}::bigint, TRUE, id, seq FROM made`;

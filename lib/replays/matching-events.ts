@@ -40,7 +40,7 @@ function subscriptionCondition(endpoint: EndpointRow): Prisma.Sql {
     ELSE e.only_endpoint_id = ${id}::uuid END`;
 }
 
-/** Failures are few and have an index of their own, so looking for them need not walk the log. */
+/** Failures have an index of their own and what is pending is in the backlog, so looking for them need not walk the log. */
 function eventsToLookAt(
   { id, workspaceId }: EndpointRow,
   statuses: ReplayFilters["status"],
@@ -52,7 +52,12 @@ function eventsToLookAt(
   return sql`(
     SELECT DISTINCT event_seq AS place FROM (
       SELECT event_seq, endpoint_id FROM deliveries
-      WHERE workspace_id = ${workspaceId}::uuid AND status <> 'succeeded' AND status IN (${join(statuses)}) OFFSET 0
+      WHERE workspace_id = ${workspaceId}::uuid AND status <> 'succeeded' AND status <> 'pending'
+        AND status IN (${join(statuses)})
+      UNION ALL
+      SELECT event_seq, endpoint_id FROM backlog
+      WHERE ${statuses.includes("pending")}::boolean AND endpoint_id = ${id}::uuid AND attempt_count = 0
+      OFFSET 0
     ) unsuccessful
     WHERE endpoint_id = ${id}::uuid AND event_seq ${inRange} ORDER BY place
   ) failures

@@ -3,10 +3,10 @@ import { expect, test } from "vitest";
 import { statusUpdate } from "@/e2e/support/meta-bodies";
 import { openPipeline, type Pipeline, sharedHarness } from "@/e2e/support/pipeline";
 import { DAY, HOUR, MINUTE } from "@/lib/core/clock";
-import { newId } from "@/lib/core/ids";
 import { cancelDeliveries } from "@/lib/deliveries/cancel-deliveries";
 import { cancelSuperseded } from "@/lib/deliveries/sql/cancel-superseded";
 import { ATTEMPTS, writeOutcomes } from "@/lib/deliveries/sql/write-outcomes";
+import { insertReplays } from "@/lib/replays/insert-replays";
 import { foldStats } from "./fold-stats";
 
 const harness = sharedHarness();
@@ -56,17 +56,13 @@ async function makeHistory(pipeline: Pipeline, endpointIds: string[], seed: numb
   async function replay(endpointId: string) {
     const all = await db.delivery.findMany({ where: { endpointId }, orderBy: { id: "asc" } });
     const newest = [...new Map(all.map((delivery) => [delivery.eventSeq, delivery])).values()];
-    for (const { eventSeq, eventType } of some(
-      newest.filter(({ status }) => status === "dead"),
-      2,
-    )) {
-      const [now, shared] = [clock.now(), { endpointId, eventSeq, isReplay: true }];
-      const id = newId("dlv", now);
-      await db.delivery.create({
-        data: { ...shared, workspaceId, id, eventType, createdAt: now, replayId: "rpl_1" },
-      });
-      await db.backlogEntry.create({ data: { ...shared, deliveryId: id, dueAt: now, horizonFrom: now } });
-    }
+    const dead = newest.filter(({ status }) => status === "dead");
+    await insertReplays(db, {
+      endpoint: await db.endpoint.findUniqueOrThrow({ where: { id: endpointId } }),
+      events: some(dead, 2).map(({ eventSeq, eventType }) => ({ seq: eventSeq, type: eventType })),
+      now: clock.now(),
+      replayId: "rpl_1",
+    });
   }
 
   const cancel = (endpointId: string) =>

@@ -54,7 +54,7 @@ export const writeOutcomes: Statement<
         "includedRaw", "requestHeaders", "responseHeaders", excerpt
       FROM made
     ),
-    -- Events and deliveries are counted by triggers. One on attempts would have to look up each one's endpoint.
+    -- Changes to deliveries are counted by a trigger. One on attempts would have to look up each one's endpoint.
     counted AS (
       INSERT INTO stat_deltas (workspace_id, endpoint_id, at, measure, amount)
       SELECT $1, $2, max(at), measure, sum(amount)

@@ -1,6 +1,7 @@
 import type { StoredIdentifiers } from "@/lib/events/envelope";
 import { Columns } from "@/lib/infra/db/columns";
 import type { Statement } from "@/lib/infra/db/hot-sql";
+import { NOBODY } from "@/lib/stats/measures";
 import { COLLECTORS } from "./collectors";
 import { touchingSources } from "./touch-sources";
 
@@ -33,6 +34,12 @@ export interface NewDelivery {
   horizonFrom: Date;
 }
 
+interface Count {
+  endpointId: string;
+  measure: string;
+  amount: number;
+}
+
 const BODIES = new Columns<NewBody>(5, { seq: "int8", repeats: "int8", bytes: "bytea" });
 const EVENTS = new Columns<NewEvent>(BODIES.next, {
   id: "text",
@@ -61,9 +68,25 @@ const DELIVERIES = new Columns<NewDelivery>(EVENTS.next, {
   type: "text",
   horizonFrom: "timestamptz",
 });
+const COUNTS = new Columns<Count>(DELIVERIES.next, { endpointId: "uuid", measure: "text", amount: "int8" });
+
+function countsOf(events: NewEvent[], deliveries: NewDelivery[]): Count[] {
+  const repeats = events.reduce((sum, { timesReceived }) => sum + timesReceived - 1, 0);
+  const waiting = new Map<string, number>();
+  for (const { endpointId } of deliveries) waiting.set(endpointId, (waiting.get(endpointId) ?? 0) + 1);
+  const counts: Count[] = [{ endpointId: NOBODY, measure: "received", amount: events.length }];
+  if (repeats > 0) counts.push({ endpointId: NOBODY, measure: "duplicates", amount: repeats });
+  for (const [endpointId, amount] of waiting) counts.push({ endpointId, measure: "live:waiting", amount });
+  return counts;
+}
 
 export function packRows(bodies: NewBody[], events: NewEvent[], deliveries: NewDelivery[]): Buffer[] {
-  return [...BODIES.pack(bodies), ...EVENTS.pack(events), ...DELIVERIES.pack(deliveries)];
+  return [
+    ...BODIES.pack(bodies),
+    ...EVENTS.pack(events),
+    ...DELIVERIES.pack(deliveries),
+    ...COUNTS.pack(countsOf(events, deliveries)),
+  ];
 }
 
 export type InsertParameters = [
@@ -99,6 +122,10 @@ function appendWhere(condition: string): string {
     new_backlog AS (
       INSERT INTO backlog (due_at, delivery_id, endpoint_id, event_seq, horizon_from)
       SELECT $4, id, "endpointId", seq, "horizonFrom" FROM routed
+    ),
+    counted AS (
+      INSERT INTO stat_deltas (workspace_id, at, endpoint_id, measure, amount)
+      SELECT $1, $2, * FROM ${COUNTS.rows} counts WHERE ${HAS_MOVED}
     )`;
 }
 
@@ -107,7 +134,7 @@ export const insertEvents: Statement<InsertParameters, object> = {
   text: `${appendWhere("TRUE")} SELECT FROM moved`,
 };
 
-const given = (offset: number): string => `$${DELIVERIES.next + offset}`;
+const given = (offset: number): string => `$${COUNTS.next + offset}`;
 
 // The statement's snapshot is older than its lock on the head. Whoever changed something under that lock in
 // between has left a new version of the row, so `xmin` tells whether the snapshot can be trusted.
