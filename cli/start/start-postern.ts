@@ -39,7 +39,14 @@ export async function startPostern(
       // Stops Next.js from reading a .env of its own, by other rules and from the package's folder.
       __NEXT_PROCESSED_ENV: "true",
     };
-    const processes = roles.map((role) => supervise(role, { environment, watch: dev, warn }));
+    const processes = roles.map((role) =>
+      supervise(role, {
+        environment,
+        watch: dev,
+        givesWay: role === "worker" && roles.includes("web"),
+        warn,
+      }),
+    );
     undo.push(() => Promise.all(processes.map((child) => child.stop())));
     const reports = await Promise.all(processes.map((child) => child.ready));
     return { settings, setupUrl: reports.find((report) => report.setupUrl)?.setupUrl, stop };

@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { watchFile } from "node:fs";
+import { constants, getPriority, setPriority } from "node:os";
 import { join } from "node:path";
 import { createBackOff } from "@/cli/system/back-off";
 import { SECOND } from "@/lib/core/clock";
@@ -13,6 +14,8 @@ export interface SuperviseOptions {
   environment: Environment;
   /** Restart the process whenever its bundle changes. */
   watch: boolean;
+  /** Run it at a lower priority than the other role. */
+  givesWay: boolean;
   warn(message: string): void;
 }
 
@@ -23,7 +26,15 @@ export interface Supervised {
 }
 
 // A batch outlives a collection of a small young heap, and on a busy machine a parallel one waits for its helpers.
-const V8_FLAGS = ["--max-semi-space-size=32", "--no-parallel-scavenge"];
+const YOUNG_HEAP_FLAGS = ["--max-semi-space-size=32", "--no-parallel-scavenge"];
+// Where memory is plentiful, V8 would let garbage grow to three times the live heap before it collects.
+const V8_FLAGS = [...YOUNG_HEAP_FLAGS, "--heap-growing-percent=60"];
+
+/** Meta waits for the web process, and nobody for the worker, which thus fills the gaps between commits. */
+function giveWay({ pid }: ChildProcess): void {
+  const { PRIORITY_BELOW_NORMAL, PRIORITY_LOW } = constants.priority;
+  if (pid !== undefined) setPriority(pid, Math.min(getPriority() + PRIORITY_BELOW_NORMAL, PRIORITY_LOW));
+}
 
 /** Name look-ups get half of libuv's threads. With its default of four, two that hang would hold up all others. */
 export function withThreadPool(environment: Environment): Environment {
@@ -41,7 +52,7 @@ async function end(child: ChildProcess): Promise<void> {
 }
 
 /** Runs one role in a process of its own, and starts it again whenever it dies. */
-export function supervise(role: Role, { environment, watch, warn }: SuperviseOptions): Supervised {
+export function supervise(role: Role, { environment, watch, givesWay, warn }: SuperviseOptions): Supervised {
   const bundle = join(import.meta.dirname, `${role}.js`);
   const nextWait = createBackOff();
   let child: ChildProcess;
@@ -80,6 +91,7 @@ export function supervise(role: Role, { environment, watch, warn }: SuperviseOpt
         execArgv: [...V8_FLAGS, ...process.execArgv],
         stdio: ["ignore", "inherit", "inherit", "ipc"],
       });
+      if (givesWay) giveWay(child);
       child.on("message", onReport).on("close", onClose);
       child.on("error", (error) => warn(`The ${role} process: ${error.message}`));
     }
