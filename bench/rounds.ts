@@ -1,7 +1,12 @@
 import { measureRate, type Subject } from "./subjects";
 
-const ROUNDS = 4;
 const LEAD_IN_EVENTS = 3000;
+
+export interface Turns {
+  rounds: number;
+  /** In each round. */
+  events: number;
+}
 
 export interface Comparison {
   first: number[];
@@ -17,9 +22,13 @@ async function runRound(subject: Subject, events: number): Promise<number> {
 }
 
 /** Takes turns, so that a machine whose speed drifts treats both alike. */
-export async function compareRates(first: Subject, second: Subject, events: number): Promise<Comparison> {
+export async function compareRates(
+  first: Subject,
+  second: Subject,
+  { rounds, events }: Turns,
+): Promise<Comparison> {
   const comparison: Comparison = { first: [], second: [], shares: [] };
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < rounds; round++) {
     const [one, other] = [await runRound(first, events), await runRound(second, events)];
     comparison.first.push(one);
     comparison.second.push(other);

@@ -13,7 +13,7 @@ async function withTenEndpoints({ othersHang }: { othersHang: boolean }): Promis
 export function isolation(): Promise<void> {
   return using(startPostern(), (alone) =>
     using(withTenEndpoints({ othersHang: true }), async (crowded) => {
-      const { first, second, shares } = await compareRates(alone, crowded, 15_000);
+      const { first, second, shares } = await compareRates(alone, crowded, { rounds: 8, events: 15_000 });
       report("A healthy endpoint alone", first, "events/s");
       report("The same while nine others hang", second, "events/s");
       report("Rate while nine hang, against alone", shares, "", { must: 0.7, aim: 0.9 });

@@ -61,7 +61,7 @@ export function scale(): Promise<void> {
     await using(startPostern(), async (small) => {
       await measureRate(small, FEW - small.traffic.count);
       await compareConsoleQueries(small, large);
-      const { first, second, shares } = await compareRates(small, large, 15_000);
+      const { first, second, shares } = await compareRates(small, large, { rounds: 4, events: 15_000 });
       report("With 100,000 events stored", first, "events/s");
       report("With 1,000,000 events stored", second, "events/s");
       report("Rate with 1,000,000 stored, against 100,000", shares, "", { must: 0.8, aim: 0.95 });

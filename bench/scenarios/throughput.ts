@@ -3,7 +3,7 @@ import { median, percentile, report } from "../report";
 import { compareRates } from "../rounds";
 import { type Postern, startPostern, startRelay, using } from "../subjects";
 
-const EVENTS_A_ROUND = 30_000;
+const TURNS = { rounds: 8, events: 30_000 };
 const LATENCY_SECONDS = 15;
 
 async function latencyAt(postern: Postern, perSecond: number): Promise<void> {
@@ -28,7 +28,7 @@ async function latencyAt(postern: Postern, perSecond: number): Promise<void> {
 export function throughput(): Promise<void> {
   return using(startRelay(), (relay) =>
     using(startPostern(), async (postern) => {
-      const { first, second, shares } = await compareRates(relay, postern, EVENTS_A_ROUND);
+      const { first, second, shares } = await compareRates(relay, postern, TURNS);
       report("The relay that stores nothing", first, "events/s");
       report("Postern, end to end", second, "events/s");
       report("Share of the relay's rate", shares, "", { must: 0.35, aim: 0.55 });

@@ -20,7 +20,7 @@ export function variants(): Promise<void> {
   return using(startPostern(), async (postern) => {
     await using(startRedis(), (redis) =>
       using(startPostern({ REDIS_URL: redis.url }), async (onRedis) => {
-        const { first, second } = await compareRates(postern, onRedis, 10_000);
+        const { first, second } = await compareRates(postern, onRedis, { rounds: 4, events: 10_000 });
         report("Queue on PostgreSQL", first, "events/s");
         report("Queue on Redis", second, "events/s");
       }),
