@@ -3,7 +3,7 @@ import { LONGEST_WAKEUP_PAUSE_MS } from "@/lib/infra/queue/wakeups";
 const SHORTEST_PAUSE_MS = 4;
 const LONGEST_PAUSE_MS = 40;
 /** The pause grows with the load, since a worker that is short of time gains most from large leases. */
-const PAUSE_MS_PER_DELIVERY_A_MS = 12;
+const PAUSE_MS_PER_DELIVERY_A_MS = 8;
 const RATE_SPAN_MS = 200;
 const MARGIN_MS = 20;
 
