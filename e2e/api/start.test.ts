@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { getPriority } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { postern, temporaryFolder } from "@/e2e/support/command";
@@ -57,6 +58,10 @@ describe("a data folder with the private database", { timeout: 120_000 }, () => 
     expect([mode("."), mode("secret.key"), mode("postgres")]).toEqual([0o700, 0o600, 0o700]);
     const settings = "SELECT current_setting('listen_addresses') AS tcp, current_setting('fsync') AS fsync";
     expect(await administer(settings, product.databaseUrl)).toEqual([{ tcp: "", fsync: "on" }]);
+  });
+
+  test("the worker gives way to the web process", () => {
+    expect(getPriority(product.pidOf("worker"))).toBeGreaterThan(getPriority(product.pidOf("web")));
   });
 
   test("the database's log quotes no data", async () => {

@@ -107,9 +107,9 @@ export class SendWindow extends EventEmitter<{ progress: [] }> {
         this.waiting.shift();
         this.giveBack(parcel);
       } else if (this.inFlight >= this.width) {
-        return this.lookAgainAt(startBy);
+        return this.lookAgainAt(startBy, now);
       } else if (this.nextStartAt > now) {
-        return this.lookAgainAt(Math.min(this.nextStartAt, startBy));
+        return this.lookAgainAt(Math.min(this.nextStartAt, startBy), now);
       } else {
         this.nextStartAt = Math.max(this.nextStartAt, now - CATCH_UP_MS) + this.intervalMs;
         this.waiting.shift();
@@ -118,7 +118,7 @@ export class SendWindow extends EventEmitter<{ progress: [] }> {
     }
   }
 
-  private lookAgainAt(time: number): void {
+  private lookAgainAt(time: number, now: number): void {
     if (time >= this.timerAt) return;
     clearTimeout(this.timer);
     this.timerAt = time;
@@ -128,7 +128,7 @@ export class SendWindow extends EventEmitter<{ progress: [] }> {
         this.startWhatFits();
         this.emit("progress");
       },
-      Math.ceil(time - performance.now()),
+      Math.ceil(time - now),
     ).unref();
   }
 
