@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Pool } from "undici";
-import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/signing/meta-signature";
+import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/base/signing/meta-signature";
 import type { Traffic } from "./traffic";
 
 export const CONNECTIONS = 64;

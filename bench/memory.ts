@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { repeat } from "@/lib/core/repeat";
 import type { Product } from "@/e2e/support/product";
+import { repeat } from "@/lib/base/repeat";
 
 export const MEMORY_GOAL = { must: 900, aim: 500 };
 const SAMPLE_EVERY_MS = 200;

@@ -1,7 +1,7 @@
 import { request } from "undici";
-import { MINUTE } from "@/lib/core/clock";
-import { StartupError } from "@/lib/core/errors";
-import { readSettings } from "@/lib/infra/settings";
+import { MINUTE } from "@/lib/base/clock";
+import { readSettings } from "@/lib/base/config/settings";
+import { StartupError } from "@/lib/base/errors";
 import { printable } from "./printable";
 
 export interface ApiOptions {

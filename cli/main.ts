@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { StartupError } from "@/lib/core/errors";
+import { StartupError } from "@/lib/base/errors";
 import { loadEnvFile } from "./env-file";
 import { program } from "./program";
 

@@ -1,6 +1,6 @@
-import { migrateDatabase } from "@/lib/infra/db/migrate";
-import { readSettings } from "@/lib/infra/settings";
-import { type Output, print } from "./print";
+import { readSettings } from "@/lib/base/config/settings";
+import { migrateDatabase } from "@/lib/base/db/migrate";
+import { print, type Output } from "./print";
 import { withDatabase } from "./with-database";
 
 export async function migrateCommand(output: Output): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Environment, Settings } from "@/lib/infra/settings";
+import type { Environment, Settings } from "@/lib/base/config/settings";
 import { secretKeyIn } from "./data-folder/secret-key";
 import { openPrivateDatabase, type PrivateDatabase } from "./postgres/private-database";
 

@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import { version } from "@/lib/infra/version";
+import { version } from "@/lib/base/config/package";
 import { eventTypes, httpUrl, share, trimmed, wholeNumber, words } from "./option-values";
 import { ROLES } from "./start/roles";
 

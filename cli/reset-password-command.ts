@@ -1,13 +1,13 @@
 import { text } from "node:stream/consumers";
-import { issueResetLink, resetPassword } from "@/lib/auth/account/reset-password";
-import { newPassword } from "@/lib/auth/account/schemas";
-import { systemClock } from "@/lib/core/clock";
-import { StartupError } from "@/lib/core/errors";
-import { openDatabase } from "@/lib/infra/db/database";
-import { migrateDatabase } from "@/lib/infra/db/migrate";
-import { createLogger } from "@/lib/infra/logger";
-import { readSettings } from "@/lib/infra/settings";
-import { type Output, print } from "./print";
+import { issueResetLink, resetPassword } from "@/lib/access/account/reset-password";
+import { newPassword } from "@/lib/access/account/schemas";
+import { systemClock } from "@/lib/base/clock";
+import { createLogger } from "@/lib/base/config/logger";
+import { readSettings } from "@/lib/base/config/settings";
+import { openDatabase } from "@/lib/base/db/database";
+import { migrateDatabase } from "@/lib/base/db/migrate";
+import { StartupError } from "@/lib/base/errors";
+import { print, type Output } from "./print";
 import { requireDatabase, withDatabase } from "./with-database";
 
 async function readPassword(): Promise<string> {

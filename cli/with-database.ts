@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { StartupError } from "@/lib/core/errors";
-import type { Settings } from "@/lib/infra/settings";
+import type { Settings } from "@/lib/base/config/settings";
+import { StartupError } from "@/lib/base/errors";
 import { openDatabaseOf } from "./open-storage";
 import { clusterDirIn } from "./postgres/cluster";
 import { exitOnSignal } from "./system/exit-on-signal";

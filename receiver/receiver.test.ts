@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { build } from "esbuild";
 import Stripe from "stripe";
 import { expect, test } from "vitest";
-import { signTimestamped } from "@/lib/signing/timestamped-signature";
+import { signTimestamped } from "@/lib/base/signing/timestamped-signature";
 import { EVENT_TYPES } from "@/lib/whatsapp/catalogue";
 import { VerificationError, verify } from "./index.js";
 

@@ -1,4 +1,4 @@
-import { checkTimestamped, SIGNATURE_HEADER } from "../lib/signing/timestamped-signature.js";
+import { checkTimestamped, SIGNATURE_HEADER } from "../lib/base/signing/timestamped-signature.js";
 import type { PosternEvent, VerifyPing } from "./events.js";
 
 /** The headers of a Node or Express request, or of a Fetch API request. */

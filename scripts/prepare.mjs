@@ -14,7 +14,7 @@ const STEPS = [
     says: "Generating the database client…",
     command: ["prisma", "generate", "--no-hints"],
     inputs: ["package-lock.json", "prisma/schema"],
-    stamp: "lib/infra/db/generated/.inputs",
+    stamp: "lib/base/db/generated/.inputs",
   },
   {
     name: "programs",
@@ -54,7 +54,7 @@ const STEPS = [
     name: "types",
     says: "Writing the types of postern/receiver…",
     command: ["tsc", "--project", "receiver"],
-    inputs: ["receiver", "lib/signing"],
+    inputs: ["receiver", "lib/base/signing"],
     stamp: "dist/types/.inputs",
   },
 ];

@@ -1,6 +1,6 @@
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { Socket } from "node:net";
-import { SECOND } from "@/lib/core/clock";
+import { SECOND } from "@/lib/base/clock";
 
 const PEER_HEADER = "x-postern-peer";
 const DRAIN_DEADLINE_MS = 12 * SECOND;

@@ -1,9 +1,9 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { SECOND } from "@/lib/core/clock";
-import { handleIngestPost, ORDINARY_POST_BYTES } from "@/lib/api/handle-ingest";
+import { handleIngestPost, ORDINARY_POST_BYTES } from "@/lib/api/handlers/handle-ingest";
 import type { IncomingBody } from "@/lib/api/read-body";
-import type { Services } from "@/lib/infra/services";
-import { META_SIGNATURE_HEADER } from "@/lib/signing/meta-signature";
+import { SECOND } from "@/lib/base/clock";
+import type { Services } from "@/lib/base/process/services";
+import { META_SIGNATURE_HEADER } from "@/lib/base/signing/meta-signature";
 
 const INGEST_PATH = /^\/ingest\/([^/?]+)\/?(?:\?|$)/;
 /** Closing on a sender in mid-body resets the connection, and it would never read why it was refused. */

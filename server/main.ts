@@ -1,9 +1,9 @@
-import { startMonitoring } from "@/lib/alerts/start-monitoring";
-import { prepareFirstRun } from "@/lib/auth/first-run";
-import { listen } from "@/lib/infra/listen";
-import { openServices } from "@/lib/infra/open-services";
-import { runProcess } from "@/lib/infra/run-process";
-import { closeServices } from "@/lib/infra/services";
+import { prepareFirstRun } from "@/lib/access/sign-in/first-run";
+import { listen } from "@/lib/base/process/listen";
+import { openServices } from "@/lib/base/process/open-services";
+import { runProcess } from "@/lib/base/process/run-process";
+import { closeServices } from "@/lib/base/process/services";
+import { startMonitoring } from "@/lib/monitoring/alerts/start-monitoring";
 import { createHttpServer } from "./http-server";
 import { tryIngestShortcut } from "./ingest-shortcut";
 import { startNextApp } from "./next-app";

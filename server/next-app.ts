@@ -1,6 +1,6 @@
 import { createServer, type RequestListener, type Server } from "node:http";
-import { packageRoot } from "@/lib/infra/package-root";
-import type { Services } from "@/lib/infra/services";
+import { packageRoot } from "@/lib/base/config/package";
+import type { Services } from "@/lib/base/process/services";
 import { restIdleContexts } from "./idle-contexts";
 
 export interface NextApp {

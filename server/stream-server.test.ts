@@ -5,8 +5,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { manyMessages, textMessage } from "@/e2e/support/meta-bodies";
 import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
 import { countTo, openStream } from "@/e2e/support/stream-reader";
-import { DAY, MINUTE } from "@/lib/core/clock";
-import { purge } from "@/lib/retention/purge";
+import { DAY, MINUTE } from "@/lib/base/clock";
+import { purge } from "@/lib/data/retention/purge";
 import { StreamServer } from "./stream-server";
 
 const harness = sharedHarness();

@@ -1,18 +1,18 @@
 import { once } from "node:events";
-import { type IncomingMessage, STATUS_CODES } from "node:http";
+import { STATUS_CODES, type IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocketServer } from "ws";
-import { forRequest } from "@/lib/api/for-request";
+import { authenticate, readCredential } from "@/lib/access/sign-in/authenticate";
+import { forRequest } from "@/lib/api/handlers/for-request";
 import { parseInput, queryOf } from "@/lib/api/parse-input";
 import { errorAnswer, type HttpAnswer } from "@/lib/api/responses";
-import { authenticate, readCredential } from "@/lib/auth/authenticate";
-import { SECOND } from "@/lib/core/clock";
-import { PosternError } from "@/lib/core/errors";
-import type { Services } from "@/lib/infra/services";
-import { startingSeq } from "@/lib/stream/follow-log";
-import { CLOSE_CODES, STREAM_PATH, streamQuerySchema } from "@/lib/stream/schemas";
-import { serveStream } from "@/lib/stream/serve-stream";
+import { SECOND } from "@/lib/base/clock";
+import { PosternError } from "@/lib/base/errors";
+import type { Services } from "@/lib/base/process/services";
+import { startingSeq } from "@/lib/log/stream/follow-log";
+import { CLOSE_CODES, STREAM_PATH, streamQuerySchema } from "@/lib/log/stream/schemas";
+import { serveStream } from "@/lib/log/stream/serve-stream";
 
 const MAX_STREAMS_PER_WORKSPACE = 200;
 /** Readers have nothing to say. */

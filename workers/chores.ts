@@ -1,12 +1,12 @@
-import { purgeAlerts } from "@/lib/alerts/purge-alerts";
-import { purgeExpiredCredentials } from "@/lib/auth/purge-expired";
-import { checkDueRoutes } from "@/lib/connections/check-routes";
-import { HOUR, MINUTE } from "@/lib/core/clock";
-import { purgeIdempotencyKeys } from "@/lib/idempotency/purge-expired";
-import type { Services } from "@/lib/infra/services";
-import { SETTLE_EVERY_MS, settleReplays } from "@/lib/replays/settle-replays";
-import { purge, PURGE_EVERY_MS } from "@/lib/retention/purge";
-import { purgeStats } from "@/lib/stats/purge-stats";
+import { purgeIdempotencyKeys } from "@/lib/access/idempotency/forget-answers";
+import { purgeExpiredCredentials } from "@/lib/access/sign-in/purge-expired";
+import { HOUR, MINUTE } from "@/lib/base/clock";
+import type { Services } from "@/lib/base/process/services";
+import { purge, PURGE_EVERY_MS } from "@/lib/data/retention/purge";
+import { SETTLE_EVERY_MS, settleReplays } from "@/lib/delivery/replays/settle-replays";
+import { checkDueRoutes } from "@/lib/ingest/connections/check-routes";
+import { purgeAlerts } from "@/lib/monitoring/alerts/purge-alerts";
+import { purgeStats } from "@/lib/monitoring/stats/purge-stats";
 
 export interface Chore {
   name: string;

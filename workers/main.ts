@@ -1,7 +1,7 @@
+import { openServices } from "@/lib/base/process/open-services";
+import { runProcess } from "@/lib/base/process/run-process";
+import { closeServices } from "@/lib/base/process/services";
 import { startInbox } from "@/lib/inbox/projection/follower";
-import { openServices } from "@/lib/infra/open-services";
-import { runProcess } from "@/lib/infra/run-process";
-import { closeServices } from "@/lib/infra/services";
 import { startWorkers } from "./start-workers";
 
 await runProcess("postern worker", async () => {

@@ -1,9 +1,9 @@
-import { startMonitoring } from "@/lib/alerts/start-monitoring";
-import { SECOND } from "@/lib/core/clock";
-import { repeat } from "@/lib/core/repeat";
-import { Dispatcher } from "@/lib/deliveries/sending/dispatcher";
-import { sweep } from "@/lib/deliveries/sweep";
-import type { Services } from "@/lib/infra/services";
+import { SECOND } from "@/lib/base/clock";
+import type { Services } from "@/lib/base/process/services";
+import { repeat } from "@/lib/base/repeat";
+import { Dispatcher } from "@/lib/delivery/sending/dispatcher";
+import { sweep } from "@/lib/delivery/sending/sweep";
+import { startMonitoring } from "@/lib/monitoring/alerts/start-monitoring";
 import { CHORES } from "./chores";
 
 const SWEEP_EVERY_MS = 2 * SECOND;

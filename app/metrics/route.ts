@@ -1,6 +1,6 @@
-import { handleMetrics } from "@/lib/api/handle-metrics";
+import { handleMetrics } from "@/lib/api/handlers/handle-metrics";
 import { toResponse } from "@/lib/api/responses";
-import { getServices } from "@/lib/infra/services";
+import { getServices } from "@/lib/base/process/services";
 
 export async function GET(request: Request): Promise<Response> {
   return toResponse(await handleMetrics(getServices(), request.headers.get("authorization")));

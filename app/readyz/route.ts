@@ -1,8 +1,8 @@
 import { errorAnswer, jsonAnswer, toResponse } from "@/lib/api/responses";
-import { PosternError } from "@/lib/core/errors";
-import { newId } from "@/lib/core/ids";
-import { getServices } from "@/lib/infra/services";
-import { canStore } from "@/lib/ingest/can-store";
+import { PosternError } from "@/lib/base/errors";
+import { newId } from "@/lib/base/ids";
+import { getServices } from "@/lib/base/process/services";
+import { canStore } from "@/lib/ingest/receiving/can-store";
 
 export async function GET(): Promise<Response> {
   const services = getServices();

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from "@/lib/core/clock";
+import { DAY, HOUR, MINUTE } from "@/lib/base/clock";
 import { median, report, rounded } from "../report";
 import type { Postern } from "../subjects";
 import { contactNumber } from "../traffic";

@@ -4,13 +4,13 @@ import { open } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Writable } from "node:stream";
 import { readKeyIn } from "@/cli/data-folder/secret-key";
-import { type Output, print } from "@/cli/print";
+import { print, type Output } from "@/cli/print";
 import { syncFolder } from "@/cli/system/sync-folder";
 import { requireDatabase, withDatabase } from "@/cli/with-database";
-import { writeBackup } from "@/lib/backup/write-backup";
-import { StartupError } from "@/lib/core/errors";
-import { keyCheckOf } from "@/lib/infra/db/key-check";
-import { readSettings } from "@/lib/infra/settings";
+import { readSettings } from "@/lib/base/config/settings";
+import { keyCheckOf } from "@/lib/base/db/key-check";
+import { StartupError } from "@/lib/base/errors";
+import { writeBackup } from "@/lib/data/backup/write-backup";
 import { backupFacts, describeContent } from "./describe-backup";
 
 const WITH_KEY =

@@ -1,5 +1,5 @@
 import { counted } from "@/cli/print";
-import type { BackupSummary } from "@/lib/backup/format";
+import type { BackupSummary } from "@/lib/data/backup/format";
 
 /** What may be printed of a backup: never its key. */
 export function backupFacts(file: string, backup: BackupSummary): object {

@@ -1,13 +1,13 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { keyFileIn, readKeyIn, saveKeyIn } from "@/cli/data-folder/secret-key";
-import { type Output, print } from "@/cli/print";
+import { print, type Output } from "@/cli/print";
 import { withDatabase } from "@/cli/with-database";
-import type { BackupSummary } from "@/lib/backup/format";
-import { checkBackup, restoreBackup } from "@/lib/backup/restore-backup";
-import { StartupError } from "@/lib/core/errors";
-import { keyCheckOf } from "@/lib/infra/db/key-check";
-import { readSettings, type Settings } from "@/lib/infra/settings";
+import { readSettings, type Settings } from "@/lib/base/config/settings";
+import { keyCheckOf } from "@/lib/base/db/key-check";
+import { StartupError } from "@/lib/base/errors";
+import type { BackupSummary } from "@/lib/data/backup/format";
+import { checkBackup, restoreBackup } from "@/lib/data/backup/restore-backup";
 import { backupFacts, describeContent } from "./describe-backup";
 
 /** Refuses to restore what the next start could not open. Gives the backup's key if that start will need it. */

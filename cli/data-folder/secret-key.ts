@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { syncFolder } from "@/cli/system/sync-folder";
-import { StartupError } from "@/lib/core/errors";
+import { StartupError } from "@/lib/base/errors";
 import { openDataFolder } from "./open-data-folder";
 
 const KEY_BYTES = 32;

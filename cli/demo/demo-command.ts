@@ -1,16 +1,16 @@
 import { randomBytes, randomInt } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
+import { createServer, type AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ROLES } from "@/cli/start/roles";
 import { startPostern } from "@/cli/start/start-postern";
 import { runUntilStopped } from "@/cli/system/run-until-stopped";
-import { listen } from "@/lib/infra/listen";
-import { readSettings, withoutSettings } from "@/lib/infra/settings";
+import { readSettings, withoutSettings } from "@/lib/base/config/settings";
+import { listen } from "@/lib/base/process/listen";
 import { madeUpTraffic } from "./conversations";
-import { type MadeUpMeta, startMadeUpMeta } from "./made-up-meta";
+import { startMadeUpMeta, type MadeUpMeta } from "./made-up-meta";
 import { setUpDemo } from "./set-up-demo";
 
 const EMAIL = "demo@example.com";

@@ -1,5 +1,5 @@
 import type { Answer } from "@/cli/sink/create-sink";
-import { MINUTE, SECOND } from "@/lib/core/clock";
+import { MINUTE, SECOND } from "@/lib/base/clock";
 
 const CYCLE_MS = 4 * MINUTE;
 const OUTAGE_MS = 30 * SECOND;

@@ -1,10 +1,10 @@
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createSink, type SinkOptions } from "@/cli/sink/create-sink";
-import type { ImportResult } from "@/lib/connections/schemas";
-import { StartupError } from "@/lib/core/errors";
-import { listen } from "@/lib/infra/listen";
-import type { Source } from "@/lib/sources/schemas";
+import { StartupError } from "@/lib/base/errors";
+import { listen } from "@/lib/base/process/listen";
+import type { ImportResult } from "@/lib/ingest/connections/schemas";
+import type { Source } from "@/lib/ingest/sources/schemas";
 import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
 import { flakyAnswer } from "./flaky-answer";
 import type { MadeUpMeta } from "./made-up-meta";

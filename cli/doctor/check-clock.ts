@@ -1,6 +1,6 @@
-import { SECOND } from "@/lib/core/clock";
-import { SIGNATURE_TOLERANCE_SECONDS } from "@/lib/signing/timestamped-signature";
-import { failed, type Finding, ok, warning } from "./finding";
+import { SECOND } from "@/lib/base/clock";
+import { SIGNATURE_TOLERANCE_SECONDS } from "@/lib/base/signing/timestamped-signature";
+import { failed, ok, warning, type Finding } from "./finding";
 
 const HARMLESS_MS = 5 * SECOND;
 const REMEDY =

@@ -1,7 +1,7 @@
 import { counted } from "@/cli/print";
-import type { DatabaseFacts } from "@/lib/infra/db/examine";
-import type { Settings } from "@/lib/infra/settings";
-import { failed, type Finding, ok, warning } from "./finding";
+import type { Settings } from "@/lib/base/config/settings";
+import type { DatabaseFacts } from "@/lib/base/db/examine";
+import { failed, ok, warning, type Finding } from "./finding";
 
 export function checkDatabase(facts: DatabaseFacts, { databaseUrl, dataDir }: Settings): Finding {
   const server = `PostgreSQL ${facts.version} ${databaseUrl ? "at DATABASE_URL" : `in ${dataDir}`}`;

@@ -1,7 +1,7 @@
 import { keyFileIn, readKeyIn } from "@/cli/data-folder/secret-key";
-import { keyCheckOf, wrongKey } from "@/lib/infra/db/key-check";
-import type { Settings } from "@/lib/infra/settings";
-import { failed, failedWith, type Finding, ok } from "./finding";
+import type { Settings } from "@/lib/base/config/settings";
+import { keyCheckOf, wrongKey } from "@/lib/base/db/key-check";
+import { failed, failedWith, ok, type Finding } from "./finding";
 
 const REMEDY = "Set POSTERN_SECRET_KEY to the key that this database was set up with.";
 

@@ -1,7 +1,7 @@
-import { mailTransport } from "@/lib/infra/mail/hand-over";
-import { mailFolder } from "@/lib/infra/mail/save-mail";
-import type { Settings } from "@/lib/infra/settings";
-import { failed, type Finding, ok, reasonOf, warning } from "./finding";
+import type { Settings } from "@/lib/base/config/settings";
+import { mailTransport } from "@/lib/base/mail/hand-over";
+import { mailFolder } from "@/lib/base/mail/save-mail";
+import { failed, ok, reasonOf, warning, type Finding } from "./finding";
 
 /** Connects and signs in, but sends nothing. */
 export async function checkMail(settings: Settings): Promise<Finding> {

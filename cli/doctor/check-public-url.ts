@@ -1,8 +1,8 @@
 import { request } from "undici";
-import { SECOND } from "@/lib/core/clock";
-import type { Settings } from "@/lib/infra/settings";
-import { metaCanReach } from "@/lib/sources/meta-can-reach";
-import { failed, type Finding, ok, reasonOf, warning } from "./finding";
+import { SECOND } from "@/lib/base/clock";
+import type { Settings } from "@/lib/base/config/settings";
+import { metaCanReach } from "@/lib/ingest/sources/meta-can-reach";
+import { failed, ok, reasonOf, warning, type Finding } from "./finding";
 
 /** Why Postern is not ready at this address, or null if it is. */
 async function problemAt(origin: string): Promise<string | null> {

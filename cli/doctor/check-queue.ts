@@ -1,7 +1,7 @@
 import { counted } from "@/cli/print";
 import { requireRedis } from "@/cli/start/checks";
-import type { Settings } from "@/lib/infra/settings";
-import { failedWith, type Finding, NEEDS_DATABASE, ok, warning } from "./finding";
+import type { Settings } from "@/lib/base/config/settings";
+import { failedWith, NEEDS_DATABASE, ok, warning, type Finding } from "./finding";
 import type { Activity } from "./read-activity";
 
 export async function checkQueue({ redisUrl }: Settings, activity: Activity | undefined): Promise<Finding> {

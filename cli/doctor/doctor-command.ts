@@ -1,16 +1,16 @@
-import { type Output, print } from "@/cli/print";
+import { print, type Output } from "@/cli/print";
 import { printable } from "@/cli/printable";
 import { requireDatabase, withDatabase } from "@/cli/with-database";
-import { type DatabaseFacts, examineDatabase } from "@/lib/infra/db/examine";
-import { readSettings, type Settings } from "@/lib/infra/settings";
+import { readSettings, type Settings } from "@/lib/base/config/settings";
+import { examineDatabase, type DatabaseFacts } from "@/lib/base/db/examine";
 import { checkClock } from "./check-clock";
 import { checkDatabase } from "./check-database";
 import { checkKey } from "./check-key";
 import { checkMail } from "./check-mail";
 import { checkPublicUrl } from "./check-public-url";
 import { checkQueue } from "./check-queue";
-import { failedWith, type Finding, NEEDS_DATABASE } from "./finding";
-import { type Activity, readActivity } from "./read-activity";
+import { failedWith, NEEDS_DATABASE, type Finding } from "./finding";
+import { readActivity, type Activity } from "./read-activity";
 
 interface Examination {
   finding: Finding;

@@ -1,6 +1,6 @@
-import { workerPresence } from "@/lib/alerts/heartbeat";
-import { openDatabase } from "@/lib/infra/db/database";
-import { createLogger } from "@/lib/infra/logger";
+import { createLogger } from "@/lib/base/config/logger";
+import { openDatabase } from "@/lib/base/db/database";
+import { workerPresence } from "@/lib/monitoring/alerts/heartbeat";
 
 export interface Activity {
   workers: number;

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
-import { StartupError } from "@/lib/core/errors";
+import { StartupError } from "@/lib/base/errors";
 
 const bookmarkSchema = z.object({ seq: z.int().min(0), secret: z.string() });
 

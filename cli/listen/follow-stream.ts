@@ -1,9 +1,9 @@
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createWebSocketStream, WebSocket } from "ws";
-import { type ApiOptions, ApiRefusal, noAnswer, originOf, refusalIn } from "@/cli/api-client";
+import { ApiRefusal, noAnswer, originOf, refusalIn, type ApiOptions } from "@/cli/api-client";
 import { createBackOff } from "@/cli/system/back-off";
-import { SECOND } from "@/lib/core/clock";
+import { SECOND } from "@/lib/base/clock";
 
 /** The frames come no faster than they are taken, so a slow local server costs no memory. */
 function openStream(api: ApiOptions, since: number): Promise<AsyncIterable<string>> {

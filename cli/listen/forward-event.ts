@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { request } from "undici";
-import { MINUTE, SECOND } from "@/lib/core/clock";
-import { newId } from "@/lib/core/ids";
-import { protocolHeaders } from "@/lib/endpoints/protocol-headers";
-import type { Envelope } from "@/lib/events/schemas";
-import { SIGNATURE_HEADER, signTimestamped } from "@/lib/signing/timestamped-signature";
+import { MINUTE, SECOND } from "@/lib/base/clock";
+import { newId } from "@/lib/base/ids";
+import { SIGNATURE_HEADER, signTimestamped } from "@/lib/base/signing/timestamped-signature";
+import { protocolHeaders } from "@/lib/delivery/formats/protocol-headers";
+import type { Envelope } from "@/lib/log/events/schemas";
 
 /** Long enough to sit at a breakpoint. */
 const DEADLINE_MS = 5 * MINUTE;

@@ -1,11 +1,11 @@
-import { type ApiOptions, callApi } from "@/cli/api-client";
-import { type Output, print } from "@/cli/print";
+import { callApi, type ApiOptions } from "@/cli/api-client";
+import { print, type Output } from "@/cli/print";
 import { printable } from "@/cli/printable";
-import { STOP_SIGNALS } from "@/lib/infra/run-process";
-import type { Page } from "@/lib/core/pages";
-import { newSecret } from "@/lib/endpoints/new-secret";
-import type { Envelope } from "@/lib/events/schemas";
-import { readSettings } from "@/lib/infra/settings";
+import { readSettings } from "@/lib/base/config/settings";
+import type { Page } from "@/lib/base/pages";
+import { STOP_SIGNALS } from "@/lib/base/process/run-process";
+import { newSecret } from "@/lib/delivery/formats/new-secret";
+import type { Envelope } from "@/lib/log/events/schemas";
 import { matchesEventType } from "@/lib/whatsapp/subscriptions";
 import { bookmarkFile, readBookmark, saveBookmark } from "./bookmark";
 import { followStream } from "./follow-stream";

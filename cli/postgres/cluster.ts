@@ -12,8 +12,8 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { shortPathTo } from "@/cli/system/short-path";
-import { StartupError } from "@/lib/core/errors";
-import { type PostgresPrograms, requirePrograms } from "./programs";
+import { StartupError } from "@/lib/base/errors";
+import { requirePrograms, type PostgresPrograms } from "./programs";
 import { spawnUnprivileged } from "./spawn-unprivileged";
 
 const USER = "postern";

@@ -3,8 +3,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isProgram, pathFolders } from "@/cli/system/find-program";
 import { installPackage } from "@/cli/system/install-package";
-import { StartupError } from "@/lib/core/errors";
-import { OLDEST_POSTGRES } from "@/lib/infra/db/supported-version";
+import { OLDEST_POSTGRES } from "@/lib/base/db/connect";
+import { StartupError } from "@/lib/base/errors";
 import { needsServiceAccount } from "./spawn-unprivileged";
 
 export interface PostgresPrograms {

@@ -1,6 +1,6 @@
-import { type ChildProcess, execFileSync, spawn, spawnSync, type SpawnOptions } from "node:child_process";
+import { execFileSync, spawn, spawnSync, type ChildProcess, type SpawnOptions } from "node:child_process";
 import { closeSync, openSync, statSync } from "node:fs";
-import { StartupError } from "@/lib/core/errors";
+import { StartupError } from "@/lib/base/errors";
 
 const USER_NAMESPACE = ["--user", "--map-user=65534", "--map-group=65534"];
 

@@ -5,9 +5,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { isListening } from "@/cli/system/is-listening";
 import { shortPathTo } from "@/cli/system/short-path";
-import { SECOND } from "@/lib/core/clock";
-import { StartupError } from "@/lib/core/errors";
-import { type Cluster, clusterUrl, lastComplaint, runOnCluster } from "./cluster";
+import { SECOND } from "@/lib/base/clock";
+import { StartupError } from "@/lib/base/errors";
+import { clusterUrl, lastComplaint, runOnCluster, type Cluster } from "./cluster";
 import { SERVER_SETTINGS, type ServerSettings } from "./server-settings";
 
 const SOCKET = `.s.PGSQL.${SERVER_SETTINGS.port}`;

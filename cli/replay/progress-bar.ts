@@ -1,4 +1,4 @@
-import type { ReplayProgress } from "@/lib/replays/schemas";
+import type { ReplayProgress } from "@/lib/delivery/replays/schemas";
 
 const WIDTH = 24;
 

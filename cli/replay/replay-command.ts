@@ -1,7 +1,7 @@
-import { type ApiOptions, ApiRefusal, callApi } from "@/cli/api-client";
-import { counted, type Output, print } from "@/cli/print";
-import type { Endpoint } from "@/lib/endpoints/schemas";
-import type { QueuedReplay, ReplayCounts } from "@/lib/replays/schemas";
+import { ApiRefusal, callApi, type ApiOptions } from "@/cli/api-client";
+import { counted, print, type Output } from "@/cli/print";
+import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
+import type { QueuedReplay, ReplayCounts } from "@/lib/delivery/replays/schemas";
 import { progressBar } from "./progress-bar";
 import { watchReplays } from "./watch-replays";
 

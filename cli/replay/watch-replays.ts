@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ApiOptions, ApiRefusal, callApi } from "@/cli/api-client";
-import type { Replay, ReplayProgress } from "@/lib/replays/schemas";
+import { ApiRefusal, callApi, type ApiOptions } from "@/cli/api-client";
+import type { Replay, ReplayProgress } from "@/lib/delivery/replays/schemas";
 
 const POLL_MS = 500;
 

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { request } from "undici";
-import { SECOND } from "@/lib/core/clock";
-import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/signing/meta-signature";
+import { SECOND } from "@/lib/base/clock";
+import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/base/signing/meta-signature";
 
 const DEADLINE_MS = 30 * SECOND;
 

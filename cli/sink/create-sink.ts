@@ -1,5 +1,9 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
-import { checkTimestamped, SIGNATURE_HEADER, type SignatureCheck } from "@/lib/signing/timestamped-signature";
+import {
+  checkTimestamped,
+  SIGNATURE_HEADER,
+  type SignatureCheck,
+} from "@/lib/base/signing/timestamped-signature";
 
 /** An envelope holds Meta's POST of up to 4 MiB twice: as `raw` and, at worst, as `data`. */
 const LARGEST_BODY_BYTES = 16 * 1024 * 1024;

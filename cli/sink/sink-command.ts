@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { createInterface } from "node:readline";
 import { runUntilStopped } from "@/cli/system/run-until-stopped";
-import { listen } from "@/lib/infra/listen";
-import { type Answer, type Arrival, checkSignature, createSink } from "./create-sink";
+import { listen } from "@/lib/base/process/listen";
+import { checkSignature, createSink, type Answer, type Arrival } from "./create-sink";
 import { arrivalAsJson, describeArrival } from "./describe-arrival";
 
 export interface SinkCommandOptions {

@@ -1,10 +1,10 @@
 import { createServer } from "node:net";
 import { tryLock } from "@/cli/data-folder/lock";
 import { openDataFolder } from "@/cli/data-folder/open-data-folder";
-import { SECOND } from "@/lib/core/clock";
-import { StartupError } from "@/lib/core/errors";
-import { listen } from "@/lib/infra/listen";
-import type { Settings } from "@/lib/infra/settings";
+import { SECOND } from "@/lib/base/clock";
+import type { Settings } from "@/lib/base/config/settings";
+import { StartupError } from "@/lib/base/errors";
+import { listen } from "@/lib/base/process/listen";
 import type { Role } from "./roles";
 
 /** A data folder with a private database takes one process of each role. Returns the release. */

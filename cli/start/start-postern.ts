@@ -1,5 +1,5 @@
 import { openStorage } from "@/cli/open-storage";
-import { type Environment, readSettings, type Settings } from "@/lib/infra/settings";
+import { readSettings, type Environment, type Settings } from "@/lib/base/config/settings";
 import { claimRole, requireFreePort, requireRedis } from "./checks";
 import type { Role } from "./roles";
 import { supervise } from "./supervise";

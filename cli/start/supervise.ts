@@ -1,13 +1,13 @@
-import { type ChildProcess, fork } from "node:child_process";
+import { fork, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { watchFile } from "node:fs";
 import { constants, getPriority, setPriority } from "node:os";
 import { join } from "node:path";
 import { createBackOff } from "@/cli/system/back-off";
-import { SECOND } from "@/lib/core/clock";
-import { StartupError } from "@/lib/core/errors";
-import { type ProcessReport, STOP_DEADLINE_MS } from "@/lib/infra/run-process";
-import type { Environment } from "@/lib/infra/settings";
+import { SECOND } from "@/lib/base/clock";
+import type { Environment } from "@/lib/base/config/settings";
+import { StartupError } from "@/lib/base/errors";
+import { STOP_DEADLINE_MS, type ProcessReport } from "@/lib/base/process/run-process";
 import type { Role } from "./roles";
 
 export interface SuperviseOptions {

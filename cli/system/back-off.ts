@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from "@/lib/core/clock";
+import { MINUTE, SECOND } from "@/lib/base/clock";
 
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 10 * SECOND;

@@ -1,4 +1,4 @@
-import { STOP_SIGNALS } from "@/lib/infra/run-process";
+import { STOP_SIGNALS } from "@/lib/base/process/run-process";
 
 export const INTERRUPTED = 130;
 

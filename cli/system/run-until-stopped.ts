@@ -1,5 +1,5 @@
-import { SECOND } from "@/lib/core/clock";
-import { STOP_SIGNALS } from "@/lib/infra/run-process";
+import { SECOND } from "@/lib/base/clock";
+import { STOP_SIGNALS } from "@/lib/base/process/run-process";
 import { INTERRUPTED } from "./exit-on-signal";
 
 /** Starts something, keeps it running until Ctrl-C or SIGTERM, then stops it. */

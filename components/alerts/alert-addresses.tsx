@@ -14,8 +14,8 @@ import { Section } from "@/components/ui/card";
 import { Field } from "@/components/ui/field";
 import { formatDuration } from "@/components/ui/format";
 import { Textarea } from "@/components/ui/input";
-import type { Alert, Status } from "@/lib/alerts/schemas";
-import { SECOND } from "@/lib/core/clock";
+import { SECOND } from "@/lib/base/clock";
+import type { Alert, Status } from "@/lib/monitoring/alerts/schemas";
 
 const OCCASIONS = [
   "Deliveries die, or expire unsent",

@@ -5,7 +5,7 @@ import { useApiQuery } from "@/components/api/use-api";
 import { Callout } from "@/components/ui/callout";
 import { formatCount } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
-import type { Status } from "@/lib/alerts/schemas";
+import type { Status } from "@/lib/monitoring/alerts/schemas";
 import { AlertAddresses } from "./alert-addresses";
 import { AlertsSent } from "./alerts-sent";
 import { useStatus } from "./use-status";

@@ -5,13 +5,13 @@ import type { ReactNode } from "react";
 import { useCursorList } from "@/components/api/use-cursor-list";
 import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
-import { type Column, DataTable } from "@/components/ui/data-table";
+import { DataTable, type Column } from "@/components/ui/data-table";
 import { Pager } from "@/components/ui/pager";
 import { QueryState } from "@/components/ui/query-state";
 import { EmptyState } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
-import type { Alert } from "@/lib/alerts/schemas";
+import type { Alert } from "@/lib/monitoring/alerts/schemas";
 
 function lookOf({ mail }: Alert): [label: string, tone: Tone] {
   if (!mail) return ["No address", "warning"];

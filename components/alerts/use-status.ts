@@ -1,6 +1,6 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { useApiQuery } from "@/components/api/use-api";
-import type { Status } from "@/lib/alerts/schemas";
+import type { Status } from "@/lib/monitoring/alerts/schemas";
 
 export function useStatus(): UseQueryResult<Status> {
   return useApiQuery("/v1/status", {}, { refetchInterval: 3000 });

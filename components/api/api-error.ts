@@ -1,4 +1,4 @@
-import type { ErrorCode, FieldProblem } from "@/lib/core/errors";
+import type { ErrorCode, FieldProblem } from "@/lib/base/errors";
 
 /** A refusal from the API, or, with status 0, no answer at all. */
 export class ApiError extends Error {

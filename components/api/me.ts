@@ -1,8 +1,8 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { createContext, use } from "react";
 import { toast } from "sonner";
-import type { Me } from "@/lib/auth/account/schemas";
-import type { Permission } from "@/lib/auth/permissions";
+import type { Me } from "@/lib/access/account/schemas";
+import type { Permission } from "@/lib/access/permissions";
 import { ApiError } from "./api-error";
 import { api } from "./client";
 import { currentWorkspaceId, rememberWorkspace } from "./workspace";

@@ -5,7 +5,7 @@ import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
 import { JsonViewer } from "@/components/ui/json-viewer";
-import type { EventType } from "@/lib/events/schemas";
+import type { EventType } from "@/lib/log/events/schemas";
 
 export function CatalogueEntry({ type }: { type: EventType }): ReactNode {
   const [open, setOpen] = useState(false);

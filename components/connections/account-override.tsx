@@ -6,7 +6,7 @@ import { useInvalidate } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { SheetSection } from "@/components/ui/row-sheet";
-import type { Connection } from "@/lib/connections/schemas";
+import type { Connection } from "@/lib/ingest/connections/schemas";
 
 export function AccountOverride({
   connection: { source_id, waba_id, route },

@@ -8,7 +8,7 @@ import { useInvalidate } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
-import type { Connection, Mode } from "@/lib/connections/schemas";
+import type { Connection, Mode } from "@/lib/ingest/connections/schemas";
 import { ModeDialog } from "./mode-dialog";
 import { numberName } from "./modes";
 

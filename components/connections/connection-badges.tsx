@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import type { Mode, Route } from "@/lib/connections/schemas";
+import type { Mode, Route } from "@/lib/ingest/connections/schemas";
 import { MODE_INFO } from "./modes";
 
 export function ModeBadge({ mode }: { mode: Mode }): ReactNode {

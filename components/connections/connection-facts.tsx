@@ -5,7 +5,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { CopyId } from "@/components/ui/copy";
 import { Description, DescriptionList } from "@/components/ui/description-list";
 import { SheetSection } from "@/components/ui/row-sheet";
-import type { Connection } from "@/lib/connections/schemas";
+import type { Connection } from "@/lib/ingest/connections/schemas";
 import { ModeBadge } from "./connection-badges";
 import { MODE_INFO } from "./modes";
 

@@ -13,8 +13,8 @@ import { Field } from "@/components/ui/field";
 import { formatCount } from "@/components/ui/format";
 import { Input, Select } from "@/components/ui/input";
 import { QueryState } from "@/components/ui/query-state";
-import type { ImportResult } from "@/lib/connections/schemas";
-import type { Source } from "@/lib/sources/schemas";
+import type { ImportResult } from "@/lib/ingest/connections/schemas";
+import type { Source } from "@/lib/ingest/sources/schemas";
 
 export function ImportDialog(dialog: Pick<DialogProps, "open" | "onOpenChange">): ReactNode {
   const query = useApiQuery<Page<Source>>(

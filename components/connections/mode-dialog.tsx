@@ -6,7 +6,7 @@ import { api } from "@/components/api/client";
 import { useInvalidate } from "@/components/api/use-api";
 import { SecretReveal } from "@/components/endpoints/secret-reveal";
 import { Dialog, type DialogProps } from "@/components/ui/dialog";
-import type { ChangedConnection, Connection } from "@/lib/connections/schemas";
+import type { ChangedConnection, Connection } from "@/lib/ingest/connections/schemas";
 import { ModeForm } from "./mode-form";
 import { numberName } from "./modes";
 

@@ -10,8 +10,8 @@ import { DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { RadioCards } from "@/components/ui/radio-cards";
-import { type Connection, DEFAULT_FORWARD_FORMAT, type Mode, MODES } from "@/lib/connections/schemas";
-import type { FormatName } from "@/lib/endpoints/schemas";
+import type { FormatName } from "@/lib/delivery/formats/schemas";
+import { DEFAULT_FORWARD_FORMAT, MODES, type Connection, type Mode } from "@/lib/ingest/connections/schemas";
 import { ModeTrade } from "./mode-trade";
 import { MODE_INFO } from "./modes";
 

@@ -1,7 +1,7 @@
 import { Check, Minus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/callout";
-import type { Connection, Mode } from "@/lib/connections/schemas";
+import type { Connection, Mode } from "@/lib/ingest/connections/schemas";
 import { MODE_INFO } from "./modes";
 
 function Points({ title, icon, points }: { title: string; icon: ReactNode; points: string[] }): ReactNode {

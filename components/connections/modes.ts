@@ -1,4 +1,4 @@
-import type { Connection, Mode } from "@/lib/connections/schemas";
+import type { Connection, Mode } from "@/lib/ingest/connections/schemas";
 
 interface ModeInfo {
   label: string;

@@ -3,12 +3,12 @@
 import type { ReactNode } from "react";
 import { useCursorList } from "@/components/api/use-cursor-list";
 import { Badge } from "@/components/ui/badge";
-import { type Column, DataTable } from "@/components/ui/data-table";
+import { DataTable, type Column } from "@/components/ui/data-table";
 import { formatBytes } from "@/components/ui/format";
 import { ListCard } from "@/components/ui/list-card";
 import { SheetSection } from "@/components/ui/row-sheet";
 import { RelativeTime } from "@/components/ui/time";
-import type { Relay } from "@/lib/connections/schemas";
+import type { Relay } from "@/lib/ingest/connections/schemas";
 
 const RESULT_LABELS: Record<Relay["result"], string> = {
   relayed: "Relayed",

@@ -2,7 +2,7 @@ import { ArrowDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
-import { type Connection, type Level, LEVELS, type Route } from "@/lib/connections/schemas";
+import { LEVELS, type Connection, type Level, type Route } from "@/lib/ingest/connections/schemas";
 import { MODE_INFO } from "./modes";
 
 const LEVEL_LABELS: Record<Level, string> = {

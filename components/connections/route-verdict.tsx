@@ -9,7 +9,7 @@ import { useApiMutation } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { Callout, FormError } from "@/components/ui/callout";
 import { RelativeTime } from "@/components/ui/time";
-import type { Connection } from "@/lib/connections/schemas";
+import type { Connection } from "@/lib/ingest/connections/schemas";
 
 const invalidates = ["/v1/connections"];
 

@@ -11,7 +11,7 @@ import { SheetSection } from "@/components/ui/row-sheet";
 import { LoadingState } from "@/components/ui/states";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
 import { Tooltip } from "@/components/ui/tooltip";
-import type { Attempt } from "@/lib/deliveries/schemas";
+import type { Attempt } from "@/lib/delivery/history/schemas";
 import { curlCommand } from "./curl-command";
 import { ReceiverAnswer } from "./receiver-answer";
 

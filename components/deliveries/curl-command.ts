@@ -1,4 +1,4 @@
-import type { Attempt } from "@/lib/deliveries/schemas";
+import type { Attempt } from "@/lib/delivery/history/schemas";
 
 function quote(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;

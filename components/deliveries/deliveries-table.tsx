@@ -3,9 +3,9 @@
 import type { ReactNode } from "react";
 import { EndpointName } from "@/components/endpoints/endpoint-name";
 import { Badge } from "@/components/ui/badge";
-import { type Column, DataTable } from "@/components/ui/data-table";
+import { DataTable, type Column } from "@/components/ui/data-table";
 import { Countdown, Time } from "@/components/ui/time";
-import type { Delivery } from "@/lib/deliveries/schemas";
+import type { Delivery } from "@/lib/delivery/history/schemas";
 import { DeliveryStatusBadge, resultOf } from "./delivery-status";
 
 const COLUMNS = {

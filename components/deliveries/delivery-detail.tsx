@@ -11,7 +11,7 @@ import { Description, DescriptionList } from "@/components/ui/description-list";
 import { QueryState } from "@/components/ui/query-state";
 import { SheetSection } from "@/components/ui/row-sheet";
 import { TONE_TEXT } from "@/components/ui/tone";
-import type { Delivery, DeliveryWithAttempts } from "@/lib/deliveries/schemas";
+import type { Delivery, DeliveryWithAttempts } from "@/lib/delivery/history/schemas";
 import { AttemptDetail } from "./attempt-detail";
 import { AttemptTimeline } from "./attempt-timeline";
 import { DeliveriesTable } from "./deliveries-table";

@@ -6,8 +6,8 @@ import { useApiQuery } from "@/components/api/use-api";
 import { DeliveryReplayActions } from "@/components/replays/delivery-replay-actions";
 import { CopyId } from "@/components/ui/copy";
 import { QueryState } from "@/components/ui/query-state";
-import { type RowSelection, RowSheet } from "@/components/ui/row-sheet";
-import type { DeliveryWithAttempts } from "@/lib/deliveries/schemas";
+import { RowSheet, type RowSelection } from "@/components/ui/row-sheet";
+import type { DeliveryWithAttempts } from "@/lib/delivery/history/schemas";
 import { DeliveryDetail } from "./delivery-detail";
 import { isUnfinished } from "./delivery-status";
 

@@ -2,7 +2,8 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import type { Tone } from "@/components/ui/tone";
-import type { Delivery, DeliveryStatus } from "@/lib/deliveries/schemas";
+import type { DeliveryStatus } from "@/lib/delivery/backlog/schemas";
+import type { Delivery } from "@/lib/delivery/history/schemas";
 
 export const DELIVERY_LOOKS: Record<DeliveryStatus, { label: string; hint: string; tone: Tone }> = {
   pending: { label: "Pending", hint: "No attempt has ended yet", tone: "accent" },

@@ -1,5 +1,6 @@
 import { formatCount } from "@/components/ui/format";
-import type { CancelReason, Delivery } from "@/lib/deliveries/schemas";
+import type { CancelReason } from "@/lib/delivery/backlog/schemas";
+import type { Delivery } from "@/lib/delivery/history/schemas";
 
 const WAITS: Record<NonNullable<Delivery["waiting_for"]>, string> = {
   answer: "An attempt is under way.",

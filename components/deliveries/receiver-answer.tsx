@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code-block";
 import { formatDuration } from "@/components/ui/format";
-import type { ShownAnswer } from "@/lib/core/answer";
+import type { ShownAnswer } from "@/lib/base/http/answer";
 import { resultOf } from "./delivery-status";
 
 interface ReceiverAnswerProps {

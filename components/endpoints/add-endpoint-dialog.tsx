@@ -7,7 +7,7 @@ import { useInvalidate } from "@/components/api/use-api";
 import { Dialog, type DialogProps } from "@/components/ui/dialog";
 import { QueryState } from "@/components/ui/query-state";
 import { LoadingState } from "@/components/ui/states";
-import type { EndpointWithSecret } from "@/lib/endpoints/schemas";
+import type { EndpointWithSecret } from "@/lib/delivery/endpoints/schemas";
 import { EndpointForm } from "./endpoint-form";
 import { SecretReveal } from "./secret-reveal";
 import { useEndpoint } from "./use-endpoints";

@@ -5,7 +5,7 @@ import { toast } from "sonner";
 import { api } from "@/components/api/client";
 import { useInvalidate } from "@/components/api/use-api";
 import { Dialog, type DialogProps } from "@/components/ui/dialog";
-import type { Endpoint, UpdatedEndpoint } from "@/lib/endpoints/schemas";
+import type { Endpoint, UpdatedEndpoint } from "@/lib/delivery/endpoints/schemas";
 import { EndpointForm } from "./endpoint-form";
 import { SecretReveal } from "./secret-reveal";
 import { pingEndpoint } from "./verify-status";

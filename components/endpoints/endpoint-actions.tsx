@@ -10,7 +10,7 @@ import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { formatCount } from "@/components/ui/format";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
-import type { Endpoint } from "@/lib/endpoints/schemas";
+import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import { EditEndpointDialog } from "./edit-endpoint-dialog";
 import { RotateSecretDialog } from "./rotate-secret-dialog";
 import { TestSendDialog } from "./test-send-dialog";

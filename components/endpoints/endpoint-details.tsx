@@ -7,7 +7,7 @@ import { CopyId } from "@/components/ui/copy";
 import { Description, DescriptionList } from "@/components/ui/description-list";
 import { formatNumber } from "@/components/ui/format";
 import { Countdown, Time } from "@/components/ui/time";
-import type { Endpoint } from "@/lib/endpoints/schemas";
+import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import { hasRaw } from "./format-select";
 import { VerificationSnippet } from "./verification-snippet";
 import { VerifyStatus } from "./verify-status";

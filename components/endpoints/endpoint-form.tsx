@@ -9,7 +9,7 @@ import { DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Field, FieldGroup } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import type { Endpoint } from "@/lib/endpoints/schemas";
+import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import { EndpointOptions, OPTION_NAMES } from "./endpoint-options";
 import { requestOf, valuesOf } from "./endpoint-values";
 import { EventPicker } from "./event-picker";

@@ -5,7 +5,7 @@ import { Card } from "@/components/ui/card";
 import { formatNumber } from "@/components/ui/format";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { Countdown, RelativeTime } from "@/components/ui/time";
-import type { Endpoint } from "@/lib/endpoints/schemas";
+import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import { oldestWait } from "./use-endpoints";
 import { VerifyStatus } from "./verify-status";
 

@@ -1,13 +1,13 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { type UseFormReturn, useFormState, useWatch } from "react-hook-form";
+import { useFormState, useWatch, type UseFormReturn } from "react-hook-form";
 import { Field } from "@/components/ui/field";
 import { Input, Textarea } from "@/components/ui/input";
 import { Switch } from "@/components/ui/switch";
-import { MASK } from "@/lib/endpoints/custom-headers";
-import { DEFAULT_MAX_CONCURRENCY } from "@/lib/endpoints/schemas";
-import { checkHeaderLines, type EndpointValues, numbersIn } from "./endpoint-values";
+import { DEFAULT_MAX_CONCURRENCY } from "@/lib/delivery/endpoints/schemas";
+import { MASK } from "@/lib/delivery/requests/custom-headers";
+import { checkHeaderLines, numbersIn, type EndpointValues } from "./endpoint-values";
 import { hasRaw } from "./format-select";
 
 export const OPTION_NAMES = [

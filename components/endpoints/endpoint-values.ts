@@ -1,5 +1,6 @@
 import { typedNumber } from "@/components/api/use-submit";
-import type { Endpoint, FormatName } from "@/lib/endpoints/schemas";
+import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
+import type { FormatName } from "@/lib/delivery/formats/schemas";
 
 /** An endpoint as its form holds it. */
 export interface EndpointValues {

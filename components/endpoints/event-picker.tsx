@@ -6,7 +6,7 @@ import { Checkbox } from "@/components/ui/checkbox";
 import { SearchInput } from "@/components/ui/input";
 import { QueryState } from "@/components/ui/query-state";
 import { RadioCards } from "@/components/ui/radio-cards";
-import type { EventType } from "@/lib/events/schemas";
+import type { EventType } from "@/lib/log/events/schemas";
 import { matchesEventType } from "@/lib/whatsapp/subscriptions";
 import { withGroup, withoutTypes } from "./choose-event-types";
 

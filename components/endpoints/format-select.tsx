@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode } from "react";
 import { Select } from "@/components/ui/input";
-import { type FormatName, FORMATS } from "@/lib/endpoints/schemas";
+import { FORMATS, type FormatName } from "@/lib/delivery/formats/schemas";
 
 export const FORMAT_HINTS: Record<FormatName, string> = {
   whabuzz: "Postern's envelope, signed in X-WhaBuzz-Signature.",

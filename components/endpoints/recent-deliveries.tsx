@@ -7,7 +7,7 @@ import { DeliveriesTable } from "@/components/deliveries/deliveries-table";
 import { ButtonLink } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { QueryState } from "@/components/ui/query-state";
-import type { Delivery } from "@/lib/deliveries/schemas";
+import type { Delivery } from "@/lib/delivery/history/schemas";
 
 export function RecentDeliveries({ endpointId }: { endpointId: string }): ReactNode {
   const query = useApiQuery<Page<Delivery>>(

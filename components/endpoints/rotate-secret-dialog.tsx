@@ -10,7 +10,7 @@ import { Callout, FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
-import type { Endpoint, EndpointWithSecret } from "@/lib/endpoints/schemas";
+import type { Endpoint, EndpointWithSecret } from "@/lib/delivery/endpoints/schemas";
 import type { EndpointDialogProps } from "./edit-endpoint-dialog";
 import { SecretReveal } from "./secret-reveal";
 

@@ -9,7 +9,7 @@ import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import type { TestResult } from "@/lib/endpoints/schemas";
+import type { TestResult } from "@/lib/delivery/endpoints/schemas";
 import type { EndpointDialogProps } from "./edit-endpoint-dialog";
 
 export function TestSendDialog({ endpoint, ...dialog }: EndpointDialogProps): ReactNode {

@@ -1,8 +1,8 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { Page } from "@/components/api/client";
-import { type ApiQueryOptions, useApiQuery } from "@/components/api/use-api";
+import { useApiQuery, type ApiQueryOptions } from "@/components/api/use-api";
 import { formatDuration } from "@/components/ui/format";
-import type { Endpoint } from "@/lib/endpoints/schemas";
+import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 
 export function useEndpoints(options?: ApiQueryOptions<Page<Endpoint>>): UseQueryResult<Page<Endpoint>> {
   return useApiQuery("/v1/webhooks", { limit: 200 }, { staleTime: 10_000, ...options });

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { signAsMeta } from "@/lib/signing/meta-signature";
-import { signTimestamped } from "@/lib/signing/timestamped-signature";
+import { signAsMeta } from "@/lib/base/signing/meta-signature";
+import { signTimestamped } from "@/lib/base/signing/timestamped-signature";
 import { VERIFICATION_SNIPPETS } from "./verification-snippets";
 
 const SECRET = "whsec_made-up";

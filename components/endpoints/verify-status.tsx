@@ -10,7 +10,7 @@ import { useApiMutation } from "@/components/api/use-api";
 import { ReceiverAnswer } from "@/components/deliveries/receiver-answer";
 import { Button } from "@/components/ui/button";
 import { RelativeTime } from "@/components/ui/time";
-import type { Endpoint } from "@/lib/endpoints/schemas";
+import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 
 export function isFailedPing(error: unknown): error is ApiError {
   return error instanceof ApiError && error.code === "webhook_verify_failed";

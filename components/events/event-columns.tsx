@@ -4,8 +4,8 @@ import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import type { Column } from "@/components/ui/data-table";
 import { Time } from "@/components/ui/time";
-import type { DeliveryStatus } from "@/lib/deliveries/schemas";
-import type { ListedEvent } from "@/lib/events/schemas";
+import type { DeliveryStatus } from "@/lib/delivery/backlog/schemas";
+import type { ListedEvent } from "@/lib/log/events/schemas";
 import { metaErrorsOf, summarizeEvent } from "./summarize-event";
 
 const WORST_FIRST: DeliveryStatus[] = ["dead", "failed", "pending", "succeeded", "cancelled"];

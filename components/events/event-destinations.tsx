@@ -4,7 +4,7 @@ import { DeliveriesTable } from "@/components/deliveries/deliveries-table";
 import { EndpointName } from "@/components/endpoints/endpoint-name";
 import { Card } from "@/components/ui/card";
 import { SheetSection } from "@/components/ui/row-sheet";
-import type { EventDetail } from "@/lib/deliveries/schemas";
+import type { EventDetail } from "@/lib/delivery/history/schemas";
 
 export function EventDestinations({ event }: { event: EventDetail }): ReactNode {
   const { deliveries, skipped_endpoints: skipped } = event;

@@ -5,7 +5,7 @@ import { Callout } from "@/components/ui/callout";
 import { CopyId } from "@/components/ui/copy";
 import { Description, DescriptionList } from "@/components/ui/description-list";
 import { Time } from "@/components/ui/time";
-import type { EventDetail } from "@/lib/deliveries/schemas";
+import type { EventDetail } from "@/lib/delivery/history/schemas";
 import { metaErrorsOf } from "./summarize-event";
 
 const IDENTIFIERS = [

@@ -6,8 +6,8 @@ import { api } from "@/components/api/client";
 import { JsonViewer } from "@/components/ui/json-viewer";
 import { QueryState } from "@/components/ui/query-state";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
-import { envelopeSchema } from "@/lib/events/schemas";
-import { type Json, JsonObject, member } from "@/lib/whatsapp/json/value";
+import { envelopeSchema } from "@/lib/log/events/schemas";
+import { JsonObject, member, type Json } from "@/lib/whatsapp/json/value";
 
 /** Leaves out what the API adds to the envelope, and `raw`, which has a tab of its own. */
 function envelopeIn(detail: Json): Json {

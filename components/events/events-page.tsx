@@ -10,7 +10,7 @@ import { DataTable } from "@/components/ui/data-table";
 import { ListCard } from "@/components/ui/list-card";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
-import type { ListedEvent } from "@/lib/events/schemas";
+import type { ListedEvent } from "@/lib/log/events/schemas";
 import { EVENT_COLUMNS } from "./event-columns";
 import { EventFilterBar } from "./event-filter-bar";
 import { EventSheet } from "./event-sheet";

@@ -1,4 +1,4 @@
-import type { Envelope } from "@/lib/events/schemas";
+import type { Envelope } from "@/lib/log/events/schemas";
 import { explainMetaError } from "@/lib/whatsapp/error-codes";
 
 const MAX_LENGTH = 200;

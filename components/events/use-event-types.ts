@@ -1,7 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { Page } from "@/components/api/client";
 import { useApiQuery } from "@/components/api/use-api";
-import type { EventType } from "@/lib/events/schemas";
+import type { EventType } from "@/lib/log/events/schemas";
 
 export function useEventTypes(): UseQueryResult<Page<EventType>> {
   return useApiQuery("/v1/event-types", {}, { staleTime: Infinity });

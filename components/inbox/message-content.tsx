@@ -2,14 +2,14 @@ import {
   ClipboardList,
   ContactRound,
   LayoutTemplate,
-  type LucideIcon,
   MapPin,
   MousePointerClick,
   ShoppingBag,
+  type LucideIcon,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { idAt, objectsAt, textAt, valueAt } from "@/lib/messages/loose";
-import type { Message } from "@/lib/messages/schemas";
+import { idAt, objectsAt, textAt, valueAt } from "@/lib/log/messages/loose";
+import type { Message } from "@/lib/log/messages/schemas";
 import { MessageMedia } from "./message-media";
 import { absenceOf, summaryOf } from "./names";
 

@@ -1,10 +1,10 @@
 "use client";
 
 import { FileDown, FileX } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { withQuery } from "@/components/api/client";
 import { useMe } from "@/components/api/me";
-import { idAt, textAt } from "@/lib/messages/loose";
+import { idAt, textAt } from "@/lib/log/messages/loose";
 
 interface MessageMediaProps {
   type: string;

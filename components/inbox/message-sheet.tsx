@@ -12,7 +12,7 @@ import { Description, DescriptionList } from "@/components/ui/description-list";
 import { QueryState } from "@/components/ui/query-state";
 import { Sheet } from "@/components/ui/sheet";
 import { Time } from "@/components/ui/time";
-import type { Message, MessageError } from "@/lib/messages/schemas";
+import type { Message, MessageError } from "@/lib/log/messages/schemas";
 import { MessageStatus } from "./message-status";
 import { addressOf, summaryOf } from "./names";
 

@@ -1,6 +1,6 @@
 import type { Conversation } from "@/lib/inbox/schemas";
-import { textAt } from "@/lib/messages/loose";
-import type { Message } from "@/lib/messages/schemas";
+import { textAt } from "@/lib/log/messages/loose";
+import type { Message } from "@/lib/log/messages/schemas";
 
 const TYPE_WORDS = new Map(
   Object.entries({

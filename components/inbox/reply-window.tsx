@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Countdown } from "@/components/ui/time";
 import { useNow } from "@/components/ui/use-now";
-import { HOUR } from "@/lib/core/clock";
+import { HOUR } from "@/lib/base/clock";
 import type { Conversation } from "@/lib/inbox/schemas";
 
 /** Milliseconds until the 24-hour window shuts: none or fewer once it has. */

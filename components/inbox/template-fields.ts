@@ -1,5 +1,5 @@
 import type { Template } from "@/lib/inbox/sending/schemas";
-import { type Loose, objectsAt, textAt } from "@/lib/messages/loose";
+import { objectsAt, textAt, type Loose } from "@/lib/log/messages/loose";
 
 export type Values = Record<string, string>;
 

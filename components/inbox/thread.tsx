@@ -7,7 +7,7 @@ import { api, type Page } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { formatTime } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
-import type { Message } from "@/lib/messages/schemas";
+import type { Message } from "@/lib/log/messages/schemas";
 import { MessageBubble } from "./message-bubble";
 import { MessageSheet } from "./message-sheet";
 

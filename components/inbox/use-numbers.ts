@@ -1,6 +1,6 @@
 import type { Page } from "@/components/api/client";
 import { useApiQuery } from "@/components/api/use-api";
-import type { Connection } from "@/lib/connections/schemas";
+import type { Connection } from "@/lib/ingest/connections/schemas";
 
 interface Numbers {
   count: number;

@@ -1,11 +1,15 @@
 import { numberName } from "@/components/connections/modes";
 import { endpointName } from "@/components/endpoints/use-endpoints";
 import { formatCount, formatDuration, formatNumber } from "@/components/ui/format";
-import { type EndpointHealth, SIGNATURE_FAILURES_TO_ALERT, type Status } from "@/lib/alerts/schemas";
-import type { Connection } from "@/lib/connections/schemas";
-import { MINUTE, SECOND } from "@/lib/core/clock";
-import type { Endpoint } from "@/lib/endpoints/schemas";
-import type { Source } from "@/lib/sources/schemas";
+import { MINUTE, SECOND } from "@/lib/base/clock";
+import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
+import type { Connection } from "@/lib/ingest/connections/schemas";
+import type { Source } from "@/lib/ingest/sources/schemas";
+import {
+  SIGNATURE_FAILURES_TO_ALERT,
+  type EndpointHealth,
+  type Status,
+} from "@/lib/monitoring/alerts/schemas";
 
 /** Most urgent first. */
 const KINDS = [

@@ -7,7 +7,7 @@ import { api } from "@/components/api/client";
 import { useApiMutation } from "@/components/api/use-api";
 import { resultOf } from "@/components/deliveries/delivery-status";
 import { Button } from "@/components/ui/button";
-import type { Delivery } from "@/lib/deliveries/schemas";
+import type { Delivery } from "@/lib/delivery/history/schemas";
 import { ReplayDialog } from "./replay-dialog";
 import { BLANK_DRAFT } from "./replay-draft";
 

@@ -1,5 +1,5 @@
 import { formatTime } from "@/components/ui/format";
-import type { Replay } from "@/lib/replays/schemas";
+import type { Replay } from "@/lib/delivery/replays/schemas";
 import { STATUS_LABELS } from "./replay-draft";
 
 export function describeFilters({

@@ -7,7 +7,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { formatCount } from "@/components/ui/format";
-import type { Replay } from "@/lib/replays/schemas";
+import type { Replay } from "@/lib/delivery/replays/schemas";
 import { ReplayBadge, ReplayBar } from "./replay-progress";
 import type { Queueing } from "./use-queue-replays";
 

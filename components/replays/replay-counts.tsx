@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { Skeleton } from "@/components/ui/skeleton";
-import { MAX_COUNTED, MAX_EVENTS_PER_REPLAY, type ReplayCounts } from "@/lib/replays/schemas";
+import { MAX_COUNTED, MAX_EVENTS_PER_REPLAY, type ReplayCounts } from "@/lib/delivery/replays/schemas";
 
 export function isUndercounted({ over_cap }: ReplayCounts): boolean {
   return over_cap >= MAX_COUNTED;

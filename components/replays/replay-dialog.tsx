@@ -8,7 +8,7 @@ import { Callout, FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "@/components/ui/dialog";
 import { formatCount } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
-import type { Endpoint } from "@/lib/endpoints/schemas";
+import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import { QueuedReplays } from "./queued-replays";
 import { isUndercounted, ReplayCountsPanel } from "./replay-counts";
 import type { ReplayDraft } from "./replay-draft";

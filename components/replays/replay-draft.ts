@@ -1,5 +1,5 @@
 import type { DeliveryFilterState } from "@/components/deliveries/use-delivery-filters";
-import { REPLAYABLE_STATUSES, type ReplayableStatus } from "@/lib/replays/schemas";
+import { REPLAYABLE_STATUSES, type ReplayableStatus } from "@/lib/delivery/replays/schemas";
 
 /** A bulk replay while it is being put together. Seqs are as typed, since the API is their judge. */
 export interface ReplayDraft {

@@ -7,10 +7,10 @@ import { Checkbox } from "@/components/ui/checkbox";
 import { Field, FieldGroup } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
 import { fromLocalInput, toLocalInput } from "@/components/ui/local-time-input";
-import type { FieldProblem } from "@/lib/core/errors";
-import type { Endpoint } from "@/lib/endpoints/schemas";
-import { REPLAYABLE_STATUSES } from "@/lib/replays/schemas";
-import { type ReplayDraft, STATUS_LABELS } from "./replay-draft";
+import type { FieldProblem } from "@/lib/base/errors";
+import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
+import { REPLAYABLE_STATUSES } from "@/lib/delivery/replays/schemas";
+import { STATUS_LABELS, type ReplayDraft } from "./replay-draft";
 
 interface ReplayFieldsProps {
   draft: ReplayDraft;

@@ -3,7 +3,7 @@ import { Badge } from "@/components/ui/badge";
 import { formatNumber } from "@/components/ui/format";
 import { ProportionBar } from "@/components/ui/progress";
 import type { Tone } from "@/components/ui/tone";
-import type { Replay, ReplayProgress } from "@/lib/replays/schemas";
+import type { Replay, ReplayProgress } from "@/lib/delivery/replays/schemas";
 
 const PARTS: { key: keyof ReplayProgress; label: string; tone: Tone }[] = [
   { key: "succeeded", label: "delivered", tone: "success" },

@@ -9,7 +9,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
-import type { Replay } from "@/lib/replays/schemas";
+import type { Replay } from "@/lib/delivery/replays/schemas";
 import { describeFilters } from "./describe-filters";
 import { ReplayBadge, ReplayBar } from "./replay-progress";
 

@@ -12,7 +12,7 @@ import { MultiSelectFilter } from "@/components/ui/multi-select-filter";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { parseAsList } from "@/components/ui/url-filters";
-import type { Replay } from "@/lib/replays/schemas";
+import type { Replay } from "@/lib/delivery/replays/schemas";
 import { ReplayButton } from "./replay-button";
 import { BLANK_DRAFT } from "./replay-draft";
 import { ReplayRow } from "./replay-row";

@@ -2,8 +2,8 @@ import type { UseMutationResult } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "@/components/api/client";
 import { useApiMutation } from "@/components/api/use-api";
-import type { QueuedReplay } from "@/lib/replays/schemas";
-import { type ReplayDraft, requestOf } from "./replay-draft";
+import type { QueuedReplay } from "@/lib/delivery/replays/schemas";
+import { requestOf, type ReplayDraft } from "./replay-draft";
 
 export interface Queueing {
   /** The replays made so far, one for each call. */

@@ -1,8 +1,8 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { ApiError } from "@/components/api/api-error";
 import { api } from "@/components/api/client";
-import { MAX_COUNTED, type ReplayCounts } from "@/lib/replays/schemas";
-import { type ReplayDraft, requestOf } from "./replay-draft";
+import { MAX_COUNTED, type ReplayCounts } from "@/lib/delivery/replays/schemas";
+import { requestOf, type ReplayDraft } from "./replay-draft";
 
 const TYPING_PAUSE_MS = 200;
 

@@ -6,7 +6,7 @@ import { formatBytes, formatNumber } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { Time } from "@/components/ui/time";
-import { type Settings, STUB_DAYS } from "@/lib/retention/schemas";
+import { STUB_DAYS, type Settings } from "@/lib/data/retention/schemas";
 import { WindowForm } from "./window-form";
 
 export function RetentionSettings(): ReactNode {

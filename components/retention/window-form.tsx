@@ -11,7 +11,7 @@ import { Section } from "@/components/ui/card";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { formatCount, formatTime } from "@/components/ui/format";
 import { RadioCards } from "@/components/ui/radio-cards";
-import { RETENTION_CHOICES, type RetentionDays, type RetentionPreview } from "@/lib/retention/schemas";
+import { RETENTION_CHOICES, type RetentionDays, type RetentionPreview } from "@/lib/data/retention/schemas";
 
 const HEADING = {
   title: "Retention window",

@@ -18,8 +18,8 @@ import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import { TimeRangeFilter } from "@/components/ui/time-range-filter";
 import { parseAsList, useTimeRange } from "@/components/ui/url-filters";
-import type { AuditEntry } from "@/lib/audit/schemas";
-import type { Member } from "@/lib/auth/members/schemas";
+import type { AuditEntry } from "@/lib/access/audit/schemas";
+import type { Member } from "@/lib/access/members/schemas";
 import { AUDIT_FAMILIES, describeAction, detailsOf } from "./audit-words";
 
 const FILTERS = { action: parseAsList, actor_id: parseAsList, target_id: parseAsList };

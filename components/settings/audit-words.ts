@@ -1,4 +1,4 @@
-import type { AuditEntry } from "@/lib/audit/schemas";
+import type { AuditEntry } from "@/lib/access/audit/schemas";
 
 export const AUDIT_FAMILIES = [
   { value: "endpoint.*", label: "Endpoints" },

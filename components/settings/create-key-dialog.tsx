@@ -11,7 +11,7 @@ import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "@/componen
 import { Field, FieldGroup } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { RadioCards } from "@/components/ui/radio-cards";
-import type { CreateKeyInput, NewApiKey } from "@/lib/auth/keys/schemas";
+import type { CreateKeyInput, NewApiKey } from "@/lib/access/keys/schemas";
 import { ShownOnce } from "./shown-once";
 
 const SCOPES = [

@@ -12,7 +12,7 @@ import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "@/componen
 import { Field, FieldGroup } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { RadioCards } from "@/components/ui/radio-cards";
-import type { InviteInput, NewInvitation } from "@/lib/auth/invitations/schemas";
+import type { InviteInput, NewInvitation } from "@/lib/access/invitations/schemas";
 import { ROLE_OPTIONS } from "./roles";
 import { ShownOnce } from "./shown-once";
 

@@ -15,7 +15,7 @@ import { Pager } from "@/components/ui/pager";
 import { QueryState } from "@/components/ui/query-state";
 import { EmptyState } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import type { ApiKey } from "@/lib/auth/keys/schemas";
+import type { ApiKey } from "@/lib/access/keys/schemas";
 import { CreateKeyDialog } from "./create-key-dialog";
 
 const COLUMNS: Column<ApiKey>[] = [

@@ -9,7 +9,7 @@ import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { RadioCards } from "@/components/ui/radio-cards";
-import type { Member } from "@/lib/auth/members/schemas";
+import type { Member } from "@/lib/access/members/schemas";
 import { ROLE_OPTIONS } from "./roles";
 
 export function MemberActions({ member }: { member: Member }): ReactNode {

@@ -11,7 +11,7 @@ import { DataTable, type Column } from "@/components/ui/data-table";
 import { Pager } from "@/components/ui/pager";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/time";
-import type { Member } from "@/lib/auth/members/schemas";
+import type { Member } from "@/lib/access/members/schemas";
 import { InviteDialog } from "./invite-dialog";
 import { MemberActions } from "./member-actions";
 import { OpenInvitations } from "./open-invitations";

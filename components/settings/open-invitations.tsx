@@ -10,7 +10,7 @@ import { DataTable, type Column } from "@/components/ui/data-table";
 import { Pager } from "@/components/ui/pager";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/time";
-import type { Invitation } from "@/lib/auth/invitations/schemas";
+import type { Invitation } from "@/lib/access/invitations/schemas";
 
 const COLUMNS: Column<Invitation>[] = [
   { header: "Email", grow: true, cell: ({ email }) => email },

@@ -12,7 +12,7 @@ import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { CopyId } from "@/components/ui/copy";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { Description, DescriptionList } from "@/components/ui/description-list";
-import type { Me } from "@/lib/auth/account/schemas";
+import type { Me } from "@/lib/access/account/schemas";
 import { NameForm } from "./name-form";
 
 type Joined = Me["workspaces"][number];

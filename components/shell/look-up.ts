@@ -1,6 +1,6 @@
 import { Activity, RadioTower, RotateCcw, Search, Send } from "lucide-react";
 import { withQuery } from "@/components/api/client";
-import { normalizeId } from "@/lib/core/input";
+import { normalizeId } from "@/lib/base/input";
 import type { Destination } from "./navigation";
 
 const BY_PREFIX: Record<string, (id: string) => Destination> = {

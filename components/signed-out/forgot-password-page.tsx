@@ -7,7 +7,7 @@ import { CenteredFrame } from "@/components/shell/centered-frame";
 import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import type { Account } from "@/lib/auth/account/schemas";
+import type { Account } from "@/lib/access/account/schemas";
 import { SignInLink } from "./sign-in-link";
 import { SignedOutForm } from "./signed-out-form";
 import { useSignInOptions } from "./use-sign-in-options";

@@ -9,7 +9,7 @@ import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import type { SignedUp } from "@/lib/auth/account/schemas";
+import type { SignedUp } from "@/lib/access/account/schemas";
 import { NewPasswordField } from "./new-password-field";
 import { enterConsole, signInWithPassword } from "./sign-in";
 import { SignedOutForm } from "./signed-out-form";

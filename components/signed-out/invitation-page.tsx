@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { CenteredFrame } from "@/components/shell/centered-frame";
 import { LoadingState } from "@/components/ui/states";
-import type { InvitationPreview } from "@/lib/auth/invitations/schemas";
+import type { InvitationPreview } from "@/lib/access/invitations/schemas";
 import { AcceptForm, SignUpForm } from "./invitation-forms";
 import { SignInLink } from "./sign-in-link";
 

@@ -6,7 +6,7 @@ import type { UseFormRegisterReturn } from "react-hook-form";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import { MIN_PASSWORD_LENGTH } from "@/lib/auth/account/schemas";
+import { MIN_PASSWORD_LENGTH } from "@/lib/access/account/schemas";
 
 interface NewPasswordFieldProps {
   label: string;

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
 import { CenteredFrame } from "@/components/shell/centered-frame";
-import type { Account } from "@/lib/auth/account/schemas";
+import type { Account } from "@/lib/access/account/schemas";
 import { NewPasswordField } from "./new-password-field";
 import { enterConsole, signInWithPassword } from "./sign-in";
 import { SignedOutForm } from "./signed-out-form";

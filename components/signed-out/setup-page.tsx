@@ -7,7 +7,7 @@ import { rememberWorkspace } from "@/components/api/workspace";
 import { CenteredFrame } from "@/components/shell/centered-frame";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import type { SignedUp } from "@/lib/auth/account/schemas";
+import type { SignedUp } from "@/lib/access/account/schemas";
 import { NewPasswordField } from "./new-password-field";
 import { enterConsole, signInWithPassword } from "./sign-in";
 import { SignInLink } from "./sign-in-link";

@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/callout";
 import { CopyField } from "@/components/ui/copy";
 import { Disclosure } from "@/components/ui/disclosure";
-import { metaCanReach } from "@/lib/sources/meta-can-reach";
-import type { Source } from "@/lib/sources/schemas";
+import { metaCanReach } from "@/lib/ingest/sources/meta-can-reach";
+import type { Source } from "@/lib/ingest/sources/schemas";
 import { META_FIELDS } from "@/lib/whatsapp/catalogue";
 
 /** What to paste into Meta's app dashboard, under its names there. */

@@ -11,7 +11,7 @@ import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "@/componen
 import { Field } from "@/components/ui/field";
 import { formatCount } from "@/components/ui/format";
 import { Select } from "@/components/ui/input";
-import type { Sample } from "@/lib/sources/schemas";
+import type { Sample } from "@/lib/ingest/sources/schemas";
 
 type SendSampleDialogProps = Pick<DialogProps, "open" | "onOpenChange"> & { sourceId: string };
 

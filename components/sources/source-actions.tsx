@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Dialog } from "@/components/ui/dialog";
 import { Menu, MenuItem } from "@/components/ui/menu";
-import type { Source } from "@/lib/sources/schemas";
+import type { Source } from "@/lib/ingest/sources/schemas";
 import { SendSampleDialog } from "./send-sample-dialog";
 import { SourceForm } from "./source-form";
 

@@ -10,8 +10,8 @@ import { formatCount, formatDuration, formatNumber } from "@/components/ui/forma
 import { Countdown, RelativeTime } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
 import { useNow } from "@/components/ui/use-now";
-import { MINUTE } from "@/lib/core/clock";
-import type { Source } from "@/lib/sources/schemas";
+import { MINUTE } from "@/lib/base/clock";
+import type { Source } from "@/lib/ingest/sources/schemas";
 import { MetaSetup } from "./meta-setup";
 import { SourceActions } from "./source-actions";
 

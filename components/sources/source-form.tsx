@@ -11,7 +11,7 @@ import { Checkbox } from "@/components/ui/checkbox";
 import { DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import type { Source } from "@/lib/sources/schemas";
+import type { Source } from "@/lib/ingest/sources/schemas";
 
 /** Adds a source, or changes the one given. */
 export function SourceForm({ source, onSaved }: { source?: Source; onSaved: () => void }): ReactNode {

@@ -11,7 +11,7 @@ import { Pager } from "@/components/ui/pager";
 import { QueryState } from "@/components/ui/query-state";
 import { EmptyState } from "@/components/ui/states";
 import { useAddDialog } from "@/components/ui/use-add-dialog";
-import type { Source } from "@/lib/sources/schemas";
+import type { Source } from "@/lib/ingest/sources/schemas";
 import { AddSourceDialog } from "./add-source-dialog";
 import { SourceCard } from "./source-card";
 

@@ -7,14 +7,14 @@ import { EndpointName } from "@/components/endpoints/endpoint-name";
 import { EndpointStatusBadge } from "@/components/endpoints/endpoint-status";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
-import { type Column, DataTable } from "@/components/ui/data-table";
+import { DataTable, type Column } from "@/components/ui/data-table";
 import { formatCount, formatDuration, formatNumber, formatPercent } from "@/components/ui/format";
 import { ProportionBar } from "@/components/ui/progress";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { TONE_TEXT } from "@/components/ui/tone";
-import type { Endpoint } from "@/lib/endpoints/schemas";
-import type { Stats } from "@/lib/stats/schemas";
-import { type Outcome, OUTCOMES } from "./outcomes";
+import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
+import type { Stats } from "@/lib/monitoring/stats/schemas";
+import { OUTCOMES, type Outcome } from "./outcomes";
 
 type Row = Stats["endpoints"][number] & { endpoint: Endpoint | undefined };
 

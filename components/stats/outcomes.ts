@@ -1,5 +1,5 @@
 import type { Tone } from "@/components/ui/tone";
-import type { DeliveryFigures } from "@/lib/stats/schemas";
+import type { DeliveryFigures } from "@/lib/monitoring/stats/schemas";
 
 export interface Outcome {
   label: string;

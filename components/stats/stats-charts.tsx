@@ -2,12 +2,12 @@
 
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import { type QueryParams, withQuery } from "@/components/api/client";
+import { withQuery, type QueryParams } from "@/components/api/client";
 import { Section } from "@/components/ui/card";
 import { formatCount, formatDuration, formatNumber, formatPercent } from "@/components/ui/format";
 import type { TimeSeries } from "@/components/ui/time-series";
 import { TimeSeriesChart } from "@/components/ui/time-series-chart";
-import type { Percentiles, Stats, StatsPoint } from "@/lib/stats/schemas";
+import type { Percentiles, Stats, StatsPoint } from "@/lib/monitoring/stats/schemas";
 import { OUTCOMES } from "./outcomes";
 
 interface Chart extends Pick<TimeSeries<StatsPoint>, "label" | "kind" | "series" | "formatValue"> {

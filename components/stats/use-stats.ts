@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react
 import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { api } from "@/components/api/client";
 import { TIME_PRESETS, type TimePreset } from "@/components/ui/url-filters";
-import type { Stats } from "@/lib/stats/schemas";
+import type { Stats } from "@/lib/monitoring/stats/schemas";
 
 export const PERIODS = Object.keys(TIME_PRESETS) as TimePreset[];
 

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from "@/lib/core/clock";
+import { DAY, HOUR, MINUTE } from "@/lib/base/clock";
 import type { TimeStyle } from "./format";
 
 const SPACINGS = [10 * MINUTE, HOUR, 4 * HOUR, DAY, 5 * DAY];

@@ -4,8 +4,8 @@ import { administer, createTestDatabase } from "@/e2e/support/database";
 import { freePort } from "@/e2e/support/free-port";
 import { textMessage } from "@/e2e/support/meta-bodies";
 import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
-import { newSecret } from "@/lib/endpoints/new-secret";
-import { packageRoot } from "@/lib/infra/package-root";
+import { packageRoot } from "@/lib/base/config/package";
+import { newSecret } from "@/lib/delivery/formats/new-secret";
 
 const harness = sharedHarness({ queue: "PostgreSQL" });
 

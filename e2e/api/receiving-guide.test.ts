@@ -8,8 +8,8 @@ import { freePort } from "@/e2e/support/free-port";
 import { textMessage } from "@/e2e/support/meta-bodies";
 import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
 import "@/e2e/support/tools";
-import { packageRoot } from "@/lib/infra/package-root";
-import { SIGNATURE_HEADER, signTimestamped } from "@/lib/signing/timestamped-signature";
+import { packageRoot } from "@/lib/base/config/package";
+import { SIGNATURE_HEADER, signTimestamped } from "@/lib/base/signing/timestamped-signature";
 
 const harness = sharedHarness({ queue: "PostgreSQL" });
 const guide = readFileSync(join(packageRoot, "docs/receiving.md"), "utf8");

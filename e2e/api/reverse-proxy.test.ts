@@ -5,9 +5,9 @@ import { WebSocket } from "ws";
 import { freePort } from "@/e2e/support/free-port";
 import { textMessage } from "@/e2e/support/meta-bodies";
 import { startNginx } from "@/e2e/support/nginx";
-import { type Product, startProduct } from "@/e2e/support/product";
+import { startProduct, type Product } from "@/e2e/support/product";
 import { startSmtpServer } from "@/e2e/support/smtp";
-import { signAsMeta } from "@/lib/signing/meta-signature";
+import { signAsMeta } from "@/lib/base/signing/meta-signature";
 
 let product: Product;
 let smtp: Awaited<ReturnType<typeof startSmtpServer>>;

@@ -2,9 +2,9 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { postern, posternResult } from "@/e2e/support/command";
 import { administer, createTestDatabase } from "@/e2e/support/database";
 import { freePort } from "@/e2e/support/free-port";
-import { type Product, startProduct } from "@/e2e/support/product";
+import { startProduct, type Product } from "@/e2e/support/product";
 import { startSmtpServer } from "@/e2e/support/smtp";
-import { bundledMigrations } from "@/lib/infra/db/migrations";
+import { bundledMigrations } from "@/lib/base/db/migrations";
 
 const OTHER_KEY = "another-secret-key-0123456789-0123456789";
 

@@ -1,5 +1,5 @@
 import { templateUpdate } from "@/e2e/support/meta-bodies";
-import { checkTimestamped } from "@/lib/signing/timestamped-signature";
+import { checkTimestamped } from "@/lib/base/signing/timestamped-signature";
 import { expect, expectAccessible, test } from "./support/fixtures";
 import { tabTo } from "./support/keyboard";
 import { MARKUP } from "./support/markup";

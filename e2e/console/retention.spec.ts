@@ -1,7 +1,7 @@
 import { administer } from "@/e2e/support/database";
 import { templateUpdate } from "@/e2e/support/meta-bodies";
-import { after, DAY } from "@/lib/core/clock";
-import { idBoundAt } from "@/lib/core/ids";
+import { after, DAY } from "@/lib/base/clock";
+import { idBoundAt } from "@/lib/base/ids";
 import { expect, expectAccessible, test } from "./support/fixtures";
 
 test("a shorter window says what it erases before it does", async ({ page, product, workspace }) => {

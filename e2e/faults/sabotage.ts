@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build, type Plugin } from "esbuild";
-import { packageRoot } from "@/lib/infra/package-root";
+import { packageRoot } from "@/lib/base/config/package";
 import { bundleOptions } from "@/scripts/bundle-options.mjs";
 
 export interface Sabotage {
@@ -18,7 +18,7 @@ export interface Sabotage {
 export const SABOTAGES: Sabotage[] = [
   {
     name: "acknowledge before the commit",
-    file: "lib/ingest/group-commit.ts",
+    file: "lib/ingest/commit/group-commit.ts",
     find: "return queue.batcher.add(post);",
     replace: "queue.batcher.add(post).catch(() => {}); return Promise.resolve();",
     faults: ["kill -9 a web process", "kill -9 PostgreSQL"],
@@ -26,7 +26,7 @@ export const SABOTAGES: Sabotage[] = [
   },
   {
     name: "switch off the sweep",
-    file: "lib/deliveries/sweep.ts",
+    file: "lib/delivery/sending/sweep.ts",
     find: "wakeups.wake(id);",
     replace: ";",
     faults: [],

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Agent, request } from "undici";
-import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/signing/meta-signature";
+import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/base/signing/meta-signature";
 import { contactItem, messageItem, messagesBody, statusItem } from "../support/meta-bodies";
 import type { Random } from "./random";
 

@@ -9,7 +9,7 @@ import { textMessage } from "@/e2e/support/meta-bodies";
 import { startProduct } from "@/e2e/support/product";
 import { startReceiver } from "@/e2e/support/receiver";
 import { findChromium } from "@/e2e/support/tools";
-import { packageRoot } from "@/lib/infra/package-root";
+import { packageRoot } from "@/lib/base/config/package";
 
 const QUIETLY = ["--no-audit", "--no-fund", "--prefer-offline"];
 const TYPED_RECEIVER = `

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
 import { signIn } from "@/e2e/console/support/sign-in";
-import { packageRoot } from "@/lib/infra/package-root";
+import { packageRoot } from "@/lib/base/config/package";
 import playwrightConfig from "@/playwright.config";
 import { startDemo } from "./demo";
 import { takeEveryPage } from "./every-page";

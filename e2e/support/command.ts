@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { packageRoot } from "@/lib/infra/package-root";
-import { withoutSettings } from "@/lib/infra/settings";
+import { packageRoot } from "@/lib/base/config/package";
+import { withoutSettings } from "@/lib/base/config/settings";
 import "./tools";
 
 export interface CommandOptions {

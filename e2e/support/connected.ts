@@ -2,11 +2,11 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { beforeAll, expect } from "vitest";
-import { handleHandshake } from "@/lib/api/handle-ingest";
-import type { Services } from "@/lib/infra/services";
+import { handleHandshake } from "@/lib/api/handlers/handle-ingest";
+import type { Services } from "@/lib/base/process/services";
 import { tryIngestShortcut } from "@/server/ingest-shortcut";
 import type { StandInNumber } from "./graph/state";
-import { type Harness, startHarness } from "./harness";
+import { startHarness, type Harness } from "./harness";
 import { addWorker, openPipeline } from "./pipeline";
 
 /** A shared harness whose ingest URLs the stand-in for Meta can reach. */

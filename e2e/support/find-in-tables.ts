@@ -1,4 +1,4 @@
-import type { Services } from "@/lib/infra/services";
+import type { Services } from "@/lib/base/process/services";
 
 /** The tables of any schema that hold `text` in any column, as text or as bytes. */
 export async function tablesHolding({ db }: Services, text: string) {

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
-import { cp, mkdir, mkdtemp, readdir, readFile, rename, rm } from "node:fs/promises";
 import { existsSync } from "node:fs";
+import { cp, mkdir, mkdtemp, readdir, readFile, rename, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { clusterDirIn, clusterUrl, prepareCluster } from "@/cli/postgres/cluster";
 import { requirePrograms } from "@/cli/postgres/programs";
 import { startServer } from "@/cli/postgres/start-server";
-import { packageRoot } from "@/lib/infra/package-root";
+import { packageRoot } from "@/lib/base/config/package";
 import { administer, TEMPLATE } from "./database";
 import { TOOLS_DIR } from "./tools";
 
@@ -30,7 +30,7 @@ async function createMigratedCluster(dataDir: string) {
   const server = await startServer(cluster, THROW_AWAY);
   try {
     await administer(`CREATE DATABASE ${TEMPLATE}`, clusterUrl(cluster.dir));
-    const { migrateDatabase } = await import("@/lib/infra/db/migrate");
+    const { migrateDatabase } = await import("@/lib/base/db/migrate");
     await migrateDatabase(clusterUrl(cluster.dir, TEMPLATE));
   } finally {
     await server.stop();

@@ -1,7 +1,7 @@
 import { requirePrograms } from "@/cli/postgres/programs";
 import { findProgram } from "@/cli/system/find-program";
 import { installPackage, type SystemPackage } from "@/cli/system/install-package";
-import { StartupError } from "@/lib/core/errors";
+import { StartupError } from "@/lib/base/errors";
 import { findChromium, findNginx, TOOLS_DIR } from "./tools";
 
 const fromConda = (spec: string) => ({ spec, prefix: TOOLS_DIR });

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
-import { packageRoot } from "@/lib/infra/package-root";
+import { packageRoot } from "@/lib/base/config/package";
 import { temporaryFolder } from "./command";
 import { findNginx } from "./tools";
 

@@ -2,12 +2,12 @@ import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { encode } from "next-auth/jwt";
-import { hashPassword } from "@/lib/auth/passwords";
-import type { Role } from "@/lib/auth/permissions";
-import { loginCookie, startLogin } from "@/lib/auth/sign-in/logins";
-import { newId } from "@/lib/core/ids";
-import { mailFolder } from "@/lib/infra/mail/save-mail";
-import { sendDueMail } from "@/lib/infra/mail/send-mail";
+import { hashPassword } from "@/lib/access/passwords";
+import type { Role } from "@/lib/access/permissions";
+import { loginCookie, startLogin } from "@/lib/access/sign-in/logins";
+import { newId } from "@/lib/base/ids";
+import { mailFolder } from "@/lib/base/mail/save-mail";
+import { sendDueMail } from "@/lib/base/mail/send-mail";
 import { clientOf, type Harness } from "./harness";
 import { parseMail } from "./smtp";
 

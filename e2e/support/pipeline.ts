@@ -1,11 +1,11 @@
 import { beforeAll, expect, onTestFinished } from "vitest";
-import { handleIngestPost } from "@/lib/api/handle-ingest";
-import { sweep } from "@/lib/deliveries/sweep";
+import { handleIngestPost } from "@/lib/api/handlers/handle-ingest";
+import type { Services } from "@/lib/base/process/services";
+import { signAsMeta } from "@/lib/base/signing/meta-signature";
+import { sweep } from "@/lib/delivery/sending/sweep";
 import { startInbox } from "@/lib/inbox/projection/follower";
-import type { Services } from "@/lib/infra/services";
-import { signAsMeta } from "@/lib/signing/meta-signature";
 import { startWorkers } from "@/workers/start-workers";
-import { type Harness, type HarnessOptions, startHarness } from "./harness";
+import { startHarness, type Harness, type HarnessOptions } from "./harness";
 import { startReceiver } from "./receiver";
 import { startRedis } from "./redis";
 

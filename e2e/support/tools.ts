@@ -1,6 +1,6 @@
 import { delimiter, join } from "node:path";
 import { findProgram } from "@/cli/system/find-program";
-import { packageRoot } from "@/lib/infra/package-root";
+import { packageRoot } from "@/lib/base/config/package";
 
 /** Where `npm test` puts the programs that it installs from conda-forge. */
 export const TOOLS_DIR = join(packageRoot, ".cache/tools");

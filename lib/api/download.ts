@@ -1,4 +1,4 @@
-import type { Services } from "@/lib/infra/services";
+import type { Services } from "@/lib/base/process/services";
 import { StreamedReply } from "./operation";
 
 /**

@@ -5,7 +5,7 @@ import { textMessage } from "@/e2e/support/meta-bodies";
 import { addPerson, uniqueEmail } from "@/e2e/support/people";
 import { followLogs } from "@/lib/inbox/projection/follower";
 import type { Operation } from "./operation";
-import { OPERATIONS } from "./operations";
+import { OPERATIONS } from "./routes/operations";
 
 // Who may call what is stated here a second time, so that a slip in a route's `access` shows.
 // Any other GET is open to all members and keys, and any other change takes an operator.

@@ -1,8 +1,11 @@
 import type { z } from "zod";
-import type { Context, PersonContext, VisitorContext } from "@/lib/auth/context";
-import type { Permission } from "@/lib/auth/permissions";
-import type { ErrorCode, FieldProblem } from "@/lib/core/errors";
-import type { JsonText } from "@/lib/core/output";
+import type { Context, PersonContext, VisitorContext } from "@/lib/access/context";
+import type { Permission } from "@/lib/access/permissions";
+import type { ErrorCode, FieldProblem } from "@/lib/base/errors";
+import type { JsonText } from "@/lib/base/output";
+
+/** Of an `Idempotency-Key`, which every POST takes. */
+export const MAX_KEY_LENGTH = 255;
 
 /** A permission in a workspace, any signed-in `person`, or no credentials at all. */
 export type Access = Permission | "person" | "public";

@@ -1,6 +1,6 @@
 import { closest, distance } from "fastest-levenshtein";
 import { z } from "zod";
-import { type FieldProblem, invalidFields, PosternError } from "@/lib/core/errors";
+import { invalidFields, PosternError, type FieldProblem } from "@/lib/base/errors";
 import { parseJson } from "@/lib/whatsapp/json/parse";
 
 export const MAX_API_BODY_BYTES = 256 * 1024;

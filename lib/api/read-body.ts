@@ -1,4 +1,4 @@
-import { PosternError } from "@/lib/core/errors";
+import { PosternError } from "@/lib/base/errors";
 
 export interface IncomingBody {
   contentLength: string | null | undefined;

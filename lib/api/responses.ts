@@ -1,7 +1,7 @@
-import type { ErrorCode } from "@/lib/core/errors";
-import { JsonText } from "@/lib/core/output";
-import { asRefusal } from "@/lib/infra/as-refusal";
-import type { Logger } from "@/lib/infra/logger";
+import type { Logger } from "@/lib/base/config/logger";
+import type { ErrorCode } from "@/lib/base/errors";
+import { JsonText } from "@/lib/base/output";
+import { asRefusal } from "@/lib/base/process/as-refusal";
 
 export const STATUS_OF_ERROR: Record<ErrorCode, number> = {
   invalid_json: 400,

@@ -1,4 +1,4 @@
-import type { Transaction } from "@/lib/infra/db/database";
+import type { Transaction } from "@/lib/base/db/database";
 
 interface Position {
   /** The last event applied. */

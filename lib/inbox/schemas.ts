@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { listOf, oneOf, prefixedId, queryBoolean, text } from "@/lib/core/input";
-import { timestamp } from "@/lib/core/output";
-import { idPageQuery, pageQuery } from "@/lib/core/pages";
-import { messageSchema } from "@/lib/messages/schemas";
+import { listOf, oneOf, prefixedId, queryBoolean, text } from "@/lib/base/input";
+import { timestamp } from "@/lib/base/output";
+import { idPageQuery, pageQuery } from "@/lib/base/pages";
+import { messageSchema } from "@/lib/log/messages/schemas";
 
 export const CONVERSATION_STATUSES = ["open", "resolved"] as const;
 

@@ -1,5 +1,5 @@
-import type { Transaction } from "@/lib/infra/db/database";
-import type { Conversation as ConversationRow } from "@/lib/infra/db/generated/client";
+import type { Transaction } from "@/lib/base/db/database";
+import type { Conversation as ConversationRow } from "@/lib/base/db/generated/client";
 import type { Conversation } from "./schemas";
 import { contactState, conversationState, showConversation } from "./state";
 

@@ -1,8 +1,8 @@
-import { DAY } from "@/lib/core/clock";
-import { raisedFact } from "@/lib/events/raised-fact";
-import type { Contact as ContactRow, Conversation as ConversationRow } from "@/lib/infra/db/generated/client";
+import { DAY } from "@/lib/base/clock";
+import type { Contact as ContactRow, Conversation as ConversationRow } from "@/lib/base/db/generated/client";
+import { raisedFact } from "@/lib/log/events/raised-fact";
 import type { Fact } from "@/lib/whatsapp/fact";
-import { type Claim, profileOf } from "./claims";
+import { profileOf, type Claim } from "./claims";
 import type { Contact, Conversation } from "./schemas";
 
 // Times are milliseconds here: the follower handles thousands of these a second.

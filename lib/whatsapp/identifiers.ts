@@ -1,5 +1,5 @@
 import type { Person } from "./change";
-import { type Json, JsonNumber, type JsonObject, member } from "./json/value";
+import { JsonNumber, member, type Json, type JsonObject } from "./json/value";
 
 const MAX_ID_LENGTH = 512;
 
@@ -68,3 +68,6 @@ export function groupIdOf(item: Json): string | null {
 export function isSomebody(person: Person): boolean {
   return person.waId !== null || person.userId !== null;
 }
+
+/** The form of the ids that Meta gives to numbers and accounts. */
+export const META_ID = /^[\w-]{1,64}$/;

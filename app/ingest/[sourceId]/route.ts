@@ -1,8 +1,8 @@
-import { handleHandshake, handleIngestPost } from "@/lib/api/handle-ingest";
+import { handleHandshake, handleIngestPost } from "@/lib/api/handlers/handle-ingest";
 import { bodyOf } from "@/lib/api/read-body";
 import { toResponse } from "@/lib/api/responses";
-import { getServices } from "@/lib/infra/services";
-import { META_SIGNATURE_HEADER } from "@/lib/signing/meta-signature";
+import { getServices } from "@/lib/base/process/services";
+import { META_SIGNATURE_HEADER } from "@/lib/base/signing/meta-signature";
 
 interface IngestRoute {
   params: Promise<{ sourceId: string }>;

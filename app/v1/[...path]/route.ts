@@ -1,5 +1,5 @@
-import { handleApiRequest } from "@/lib/api/handle-request";
-import { getServices } from "@/lib/infra/services";
+import { handleApiRequest } from "@/lib/api/handlers/handle-request";
+import { getServices } from "@/lib/base/process/services";
 
 function handle(request: Request): Promise<Response> {
   return handleApiRequest(getServices(), request);

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, type Page } from "@playwright/test";
-import { packageRoot } from "@/lib/infra/package-root";
+import { packageRoot } from "@/lib/base/config/package";
 
 /** Read from the folders, so that a new page is checked and pictured without being listed anywhere. */
 const ROUTES = readdirSync(join(packageRoot, "app/(console)"), { recursive: true, encoding: "utf8" })

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { APIRequestContext } from "@playwright/test";
 import { administer } from "@/e2e/support/database";
 import type { Product } from "@/e2e/support/product";
-import type { Role } from "@/lib/auth/permissions";
+import type { Role } from "@/lib/access/permissions";
 
 /** A new workspace of the signed-in `owner`, with shortcuts for arranging it. */
 export async function createWorkspace(product: Product, owner: APIRequestContext) {

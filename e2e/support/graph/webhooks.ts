@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
-import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/signing/meta-signature";
-import { type Callback, GraphRefusal, type GraphState, type StandInApp } from "./state";
+import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/base/signing/meta-signature";
+import { GraphRefusal, type Callback, type GraphState, type StandInApp } from "./state";
 
 const MAX_URL_LENGTH = 200;
 const OVERRIDABLE_FIELDS = new Set([

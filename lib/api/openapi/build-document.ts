@@ -1,4 +1,4 @@
-import { API_VERSION } from "@/lib/events/schemas";
+import { API_VERSION } from "@/lib/log/events/schemas";
 import type { Operation } from "../operation";
 import { describeIngest } from "./describe-ingest";
 import { describeOperation, SHARED_PARAMETERS } from "./describe-operation";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ERROR_CODES, type ErrorCode } from "@/lib/core/errors";
+import { ERROR_CODES, type ErrorCode } from "@/lib/base/errors";
 import { STATUS_OF_ERROR } from "../responses";
 import { jsonContent, type SchemaBook } from "./schema-book";
 

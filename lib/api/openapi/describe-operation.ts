@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import type { z } from "zod";
-import type { ErrorCode } from "@/lib/core/errors";
-import { MAX_KEY_LENGTH } from "../idempotency-key";
+import { MAX_KEY_LENGTH } from "@/lib/api/operation";
+import type { ErrorCode } from "@/lib/base/errors";
 import type { Access, Operation } from "../operation";
 import { describeErrors } from "./describe-errors";
 import { jsonContent, type SchemaBook } from "./schema-book";

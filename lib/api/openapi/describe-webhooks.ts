@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { timestamp } from "@/lib/core/output";
-import { listEventTypes } from "@/lib/events/list-event-types";
-import { envelopeSchema } from "@/lib/events/schemas";
-import { SIGNATURE_HEADER } from "@/lib/signing/timestamped-signature";
+import { timestamp } from "@/lib/base/output";
+import { SIGNATURE_HEADER } from "@/lib/base/signing/timestamped-signature";
+import { listEventTypes } from "@/lib/log/events/list-event-types";
+import { envelopeSchema } from "@/lib/log/events/schemas";
 import { jsonContent, type SchemaBook } from "./schema-book";
 
 const HEADERS = {

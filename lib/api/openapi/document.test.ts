@@ -3,9 +3,9 @@ import { expect, test } from "vitest";
 import { callApi, checker } from "@/e2e/support/harness";
 import { textMessage } from "@/e2e/support/meta-bodies";
 import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
-import { packageRoot } from "@/lib/infra/package-root";
+import { OPERATIONS } from "@/lib/api/routes/operations";
+import { packageRoot } from "@/lib/base/config/package";
 import { EVENT_TYPES } from "@/lib/whatsapp/catalogue";
-import { OPERATIONS } from "../operations";
 
 const harness = sharedHarness({ queue: "PostgreSQL" });
 const served = () => callApi(harness.services, "GET", "/v1/openapi.json");

@@ -1,5 +1,4 @@
-import { getMe } from "@/lib/auth/account/get-me";
-import { mailResetLink, resetPassword } from "@/lib/auth/account/reset-password";
+import { mailResetLink, resetPassword } from "@/lib/access/account/reset-password";
 import {
   accountSchema,
   changePasswordSchema,
@@ -10,10 +9,11 @@ import {
   signedUpSchema,
   signInOptionsSchema,
   updateMeSchema,
-} from "@/lib/auth/account/schemas";
-import { changePassword, updateAccount } from "@/lib/auth/account/update-account";
-import { setUp } from "@/lib/auth/first-run";
-import { signInOptions } from "@/lib/auth/sign-in/sign-in-options";
+} from "@/lib/access/account/schemas";
+import { changePassword, updateAccount } from "@/lib/access/account/update-account";
+import { setUp } from "@/lib/access/sign-in/first-run";
+import { getMe } from "@/lib/access/sign-in/get-me";
+import { signInOptions } from "@/lib/access/sign-in/sign-in-options";
 import { defineOperation } from "../operation";
 
 const tag = "Account";

@@ -1,6 +1,6 @@
-import { listAudit } from "@/lib/audit/list-audit";
-import { auditEntrySchema, listAuditSchema } from "@/lib/audit/schemas";
-import { pageOf } from "@/lib/core/pages";
+import { listAudit } from "@/lib/access/audit/list-audit";
+import { auditEntrySchema, listAuditSchema } from "@/lib/access/audit/schemas";
+import { pageOf } from "@/lib/base/pages";
 import { defineOperation } from "../operation";
 
 export const auditOperations = [

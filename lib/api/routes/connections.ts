@@ -1,12 +1,12 @@
-import { clearAccountOverride, setAccountOverride } from "@/lib/connections/account-override";
-import { checkRoute } from "@/lib/connections/check-routes";
-import { createConnection } from "@/lib/connections/create-connection";
-import { deleteConnection } from "@/lib/connections/delete-connection";
-import { listRelays } from "@/lib/connections/direct/list-relays";
-import { RELAYS_KEPT } from "@/lib/connections/direct/record-relays";
-import { getConnection } from "@/lib/connections/get-connection";
-import { importConnections } from "@/lib/connections/import-connections";
-import { listConnections } from "@/lib/connections/list-connections";
+import { deletedSchema } from "@/lib/base/output";
+import { pageOf } from "@/lib/base/pages";
+import { clearAccountOverride, setAccountOverride } from "@/lib/ingest/connections/account-override";
+import { checkRoute } from "@/lib/ingest/connections/check-routes";
+import { createConnection } from "@/lib/ingest/connections/create-connection";
+import { deleteConnection } from "@/lib/ingest/connections/delete-connection";
+import { getConnection } from "@/lib/ingest/connections/get-connection";
+import { importConnections } from "@/lib/ingest/connections/import-connections";
+import { listConnections } from "@/lib/ingest/connections/list-connections";
 import {
   accountSchema,
   changedConnectionSchema,
@@ -19,10 +19,10 @@ import {
   listRelaysSchema,
   relaySchema,
   updateConnectionSchema,
-} from "@/lib/connections/schemas";
-import { repairConnection, updateConnection } from "@/lib/connections/update-connection";
-import { deletedSchema } from "@/lib/core/output";
-import { pageOf } from "@/lib/core/pages";
+} from "@/lib/ingest/connections/schemas";
+import { repairConnection, updateConnection } from "@/lib/ingest/connections/update-connection";
+import { listRelays } from "@/lib/ingest/direct/list-relays";
+import { RELAYS_KEPT } from "@/lib/ingest/direct/record-relays";
 import { defineOperation } from "../operation";
 
 const tag = "Connections";

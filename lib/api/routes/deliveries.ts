@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { pageOf } from "@/lib/core/pages";
-import { getDelivery } from "@/lib/deliveries/get-delivery";
-import { getDeliveryBody } from "@/lib/deliveries/get-delivery-body";
-import { listDeliveries } from "@/lib/deliveries/list-deliveries";
+import { pageOf } from "@/lib/base/pages";
+import { getDelivery } from "@/lib/delivery/history/get-delivery";
+import { getDeliveryBody } from "@/lib/delivery/history/get-delivery-body";
+import { listDeliveries } from "@/lib/delivery/history/list-deliveries";
 import {
   deliveryBodyQuerySchema,
   deliverySchema,
   deliveryWithAttemptsSchema,
   listDeliveriesSchema,
-} from "@/lib/deliveries/schemas";
-import { envelopeSchema } from "@/lib/events/schemas";
+} from "@/lib/delivery/history/schemas";
+import { envelopeSchema } from "@/lib/log/events/schemas";
 import { defineOperation } from "../operation";
 
 const tag = "Deliveries";

@@ -1,11 +1,11 @@
-import { deletedSchema } from "@/lib/core/output";
-import { pageOf } from "@/lib/core/pages";
-import { deleteEndpoint } from "@/lib/deliveries/delete-endpoint";
-import { urlProblemsIn } from "@/lib/endpoints/check-url";
-import { createEndpoint } from "@/lib/endpoints/create-endpoint";
-import { getEndpoint } from "@/lib/endpoints/get-endpoint";
-import { listEndpoints } from "@/lib/endpoints/list-endpoints";
-import { rotateSecret } from "@/lib/endpoints/rotate-secret";
+import { deletedSchema } from "@/lib/base/output";
+import { pageOf } from "@/lib/base/pages";
+import { urlProblemsIn } from "@/lib/delivery/endpoints/check-url";
+import { createEndpoint } from "@/lib/delivery/endpoints/create-endpoint";
+import { deleteEndpoint } from "@/lib/delivery/endpoints/delete-endpoint";
+import { getEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
+import { listEndpoints } from "@/lib/delivery/endpoints/list-endpoints";
+import { rotateSecret } from "@/lib/delivery/endpoints/rotate-secret";
 import {
   createEndpointSchema,
   endpointSchema,
@@ -16,10 +16,10 @@ import {
   testSendSchema,
   updatedEndpointSchema,
   updateEndpointSchema,
-} from "@/lib/endpoints/schemas";
-import { sendTest } from "@/lib/endpoints/send-test";
-import { updateEndpoint } from "@/lib/endpoints/update-endpoint";
-import { verifyEndpoint } from "@/lib/endpoints/verify-endpoint";
+} from "@/lib/delivery/endpoints/schemas";
+import { sendTest } from "@/lib/delivery/endpoints/send-test";
+import { updateEndpoint } from "@/lib/delivery/endpoints/update-endpoint";
+import { verifyEndpoint } from "@/lib/delivery/endpoints/verify-endpoint";
 import { defineOperation } from "../operation";
 
 const tag = "Endpoints";

@@ -1,11 +1,16 @@
-import { pageOf } from "@/lib/core/pages";
-import { getEventDetail } from "@/lib/deliveries/get-event-detail";
-import { eventDetailSchema } from "@/lib/deliveries/schemas";
-import { listEventTypes } from "@/lib/events/list-event-types";
-import { listEvents } from "@/lib/events/list-events";
-import { eventTypeSchema, getEventSchema, listedEventSchema, listEventsSchema } from "@/lib/events/schemas";
-import { sendSample } from "@/lib/ingest/send-sample";
-import { sampleSchema, sendSampleSchema } from "@/lib/sources/schemas";
+import { pageOf } from "@/lib/base/pages";
+import { getEventDetail } from "@/lib/delivery/history/get-event-detail";
+import { eventDetailSchema } from "@/lib/delivery/history/schemas";
+import { sendSample } from "@/lib/ingest/receiving/send-sample";
+import { sampleSchema, sendSampleSchema } from "@/lib/ingest/sources/schemas";
+import { listEventTypes } from "@/lib/log/events/list-event-types";
+import { listEvents } from "@/lib/log/events/list-events";
+import {
+  eventTypeSchema,
+  getEventSchema,
+  listedEventSchema,
+  listEventsSchema,
+} from "@/lib/log/events/schemas";
 import { defineOperation } from "../operation";
 
 const tag = "Events";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { deliveryFiltersSchema } from "@/lib/deliveries/schemas";
-import { exportDeliveries } from "@/lib/exports/export-deliveries";
-import { exportEvents } from "@/lib/exports/export-events";
-import { exportEventsSchema } from "@/lib/exports/schemas";
+import { exportDeliveries } from "@/lib/data/exports/export-deliveries";
+import { exportEvents } from "@/lib/data/exports/export-events";
+import { exportEventsSchema } from "@/lib/data/exports/schemas";
+import { deliveryFiltersSchema } from "@/lib/delivery/history/schemas";
 import { download } from "../download";
 import { defineOperation } from "../operation";
 

@@ -1,12 +1,10 @@
-import { pageOf } from "@/lib/core/pages";
-import { eraseContact } from "@/lib/inbox/erasure/erase-contact";
-import { getContact } from "@/lib/inbox/get-contact";
-import { getConversation } from "@/lib/inbox/get-conversation";
-import { getMessage } from "@/lib/inbox/get-message";
-import { listContacts } from "@/lib/inbox/list-contacts";
-import { listConversations } from "@/lib/inbox/list-conversations";
-import { listMessages } from "@/lib/inbox/list-messages";
-import { getInboxStatus, rebuildInbox } from "@/lib/inbox/rebuild-inbox";
+import { pageOf } from "@/lib/base/pages";
+import { eraseContact } from "@/lib/data/erasure/erase-contact";
+import { getContact, listContacts } from "@/lib/inbox/contacts/read-contacts";
+import { listConversations } from "@/lib/inbox/conversations/list-conversations";
+import { getConversation, updateConversation } from "@/lib/inbox/conversations/one-conversation";
+import { getMessage, listMessages } from "@/lib/inbox/conversations/read-messages";
+import { getInboxStatus, rebuildInbox } from "@/lib/inbox/projection/rebuild-inbox";
 import {
   contactSchema,
   conversationSchema,
@@ -17,8 +15,7 @@ import {
   listMessagesSchema,
   updateConversationSchema,
 } from "@/lib/inbox/schemas";
-import { updateConversation } from "@/lib/inbox/update-conversation";
-import { messageSchema } from "@/lib/messages/schemas";
+import { messageSchema } from "@/lib/log/messages/schemas";
 import { defineOperation } from "../operation";
 
 const tag = "Inbox";

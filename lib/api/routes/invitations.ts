@@ -1,7 +1,7 @@
-import { signedUpSchema } from "@/lib/auth/account/schemas";
-import { acceptInvitation, previewInvitation, signUp } from "@/lib/auth/invitations/accept-invitation";
-import { invite } from "@/lib/auth/invitations/invite";
-import { listInvitations } from "@/lib/auth/invitations/list-invitations";
+import { signedUpSchema } from "@/lib/access/account/schemas";
+import { acceptInvitation, previewInvitation, signUp } from "@/lib/access/invitations/accept-invitation";
+import { invite, withdrawInvitation } from "@/lib/access/invitations/invite";
+import { listInvitations } from "@/lib/access/invitations/list-invitations";
 import {
   invitationPreviewSchema,
   invitationSchema,
@@ -10,10 +10,9 @@ import {
   listInvitationsSchema,
   newInvitationSchema,
   signUpSchema,
-} from "@/lib/auth/invitations/schemas";
-import { withdrawInvitation } from "@/lib/auth/invitations/withdraw-invitation";
-import { deletedSchema } from "@/lib/core/output";
-import { pageOf } from "@/lib/core/pages";
+} from "@/lib/access/invitations/schemas";
+import { deletedSchema } from "@/lib/base/output";
+import { pageOf } from "@/lib/base/pages";
 import { defineOperation } from "../operation";
 
 const tag = "Members";

@@ -1,8 +1,8 @@
-import { createKey } from "@/lib/auth/keys/create-key";
-import { listKeys } from "@/lib/auth/keys/list-keys";
-import { revokeKey } from "@/lib/auth/keys/revoke-key";
-import { apiKeySchema, createKeySchema, listKeysSchema, newApiKeySchema } from "@/lib/auth/keys/schemas";
-import { pageOf } from "@/lib/core/pages";
+import { createKey } from "@/lib/access/keys/create-key";
+import { listKeys } from "@/lib/access/keys/list-keys";
+import { revokeKey } from "@/lib/access/keys/revoke-key";
+import { apiKeySchema, createKeySchema, listKeysSchema, newApiKeySchema } from "@/lib/access/keys/schemas";
+import { pageOf } from "@/lib/base/pages";
 import { defineOperation } from "../operation";
 
 const tag = "API keys";

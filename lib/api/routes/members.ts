@@ -1,9 +1,9 @@
-import { memberContext } from "@/lib/auth/authenticate";
-import { changeRole, removeMember } from "@/lib/auth/members/change-member";
-import { listMembers } from "@/lib/auth/members/list-members";
-import { changeRoleSchema, listMembersSchema, memberSchema } from "@/lib/auth/members/schemas";
-import { deletedSchema } from "@/lib/core/output";
-import { pageOf } from "@/lib/core/pages";
+import { changeRole, removeMember } from "@/lib/access/members/change-member";
+import { listMembers } from "@/lib/access/members/list-members";
+import { changeRoleSchema, listMembersSchema, memberSchema } from "@/lib/access/members/schemas";
+import { memberContext } from "@/lib/access/sign-in/authenticate";
+import { deletedSchema } from "@/lib/base/output";
+import { pageOf } from "@/lib/base/pages";
 import { defineOperation } from "../operation";
 
 const tag = "Members";

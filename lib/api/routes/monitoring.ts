@@ -1,11 +1,11 @@
-import { getStatus } from "@/lib/alerts/get-status";
-import { listAlerts } from "@/lib/alerts/list-alerts";
-import { alertSchema, listAlertsSchema, statusSchema } from "@/lib/alerts/schemas";
-import { sendTestAlert } from "@/lib/alerts/send-test-alert";
-import { pageOf } from "@/lib/core/pages";
-import { dismissDead } from "@/lib/stats/dismiss-dead";
-import { getStats } from "@/lib/stats/get-stats";
-import { dismissedSchema, statsQuerySchema, statsSchema } from "@/lib/stats/schemas";
+import { pageOf } from "@/lib/base/pages";
+import { getStatus } from "@/lib/monitoring/alerts/get-status";
+import { listAlerts } from "@/lib/monitoring/alerts/list-alerts";
+import { alertSchema, listAlertsSchema, statusSchema } from "@/lib/monitoring/alerts/schemas";
+import { sendTestAlert } from "@/lib/monitoring/alerts/send-test-alert";
+import { dismissDead } from "@/lib/monitoring/stats/dismiss-dead";
+import { getStats } from "@/lib/monitoring/stats/get-stats";
+import { dismissedSchema, statsQuerySchema, statsSchema } from "@/lib/monitoring/stats/schemas";
 import { defineOperation } from "../operation";
 
 const tag = "Monitoring";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { JsonText } from "@/lib/core/output";
+import { JsonText } from "@/lib/base/output";
 import { buildDocument } from "../openapi/build-document";
 import { defineOperation, type Operation } from "../operation";
 

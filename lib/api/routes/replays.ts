@@ -1,18 +1,18 @@
-import { pageOf } from "@/lib/core/pages";
-import { deliveryWithAttemptsSchema } from "@/lib/deliveries/schemas";
-import { cancelReplay } from "@/lib/replays/cancel-replay";
-import { countReplay } from "@/lib/replays/count-replay";
-import { getReplay } from "@/lib/replays/get-replay";
-import { listReplays } from "@/lib/replays/list-replays";
-import { replayDelivery } from "@/lib/replays/replay-delivery";
-import { replayEvents } from "@/lib/replays/replay-events";
+import { pageOf } from "@/lib/base/pages";
+import { deliveryWithAttemptsSchema } from "@/lib/delivery/history/schemas";
+import { cancelReplay } from "@/lib/delivery/replays/cancel-replay";
+import { countReplay } from "@/lib/delivery/replays/count-replay";
+import { getReplay } from "@/lib/delivery/replays/get-replay";
+import { listReplays } from "@/lib/delivery/replays/list-replays";
+import { replayDelivery } from "@/lib/delivery/replays/replay-delivery";
+import { replayEvents } from "@/lib/delivery/replays/replay-events";
 import {
   listReplaysSchema,
   queuedReplaySchema,
   replayCountsSchema,
   replayEventsSchema,
   replaySchema,
-} from "@/lib/replays/schemas";
+} from "@/lib/delivery/replays/schemas";
 import { defineOperation, Reply } from "../operation";
 
 const tag = "Replays";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { pageOf } from "@/lib/core/pages";
+import { pageOf } from "@/lib/base/pages";
 import { getMedia } from "@/lib/inbox/sending/get-media";
 import { listTemplates } from "@/lib/inbox/sending/list-templates";
 import {

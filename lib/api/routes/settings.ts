@@ -1,12 +1,12 @@
-import { getSettings } from "@/lib/retention/get-settings";
-import { previewRetention } from "@/lib/retention/preview-retention";
+import { getSettings } from "@/lib/data/retention/get-settings";
+import { previewRetention } from "@/lib/data/retention/preview-retention";
 import {
   previewRetentionSchema,
   retentionPreviewSchema,
   settingsSchema,
   updateSettingsSchema,
-} from "@/lib/retention/schemas";
-import { updateSettings } from "@/lib/retention/update-settings";
+} from "@/lib/data/retention/schemas";
+import { updateSettings } from "@/lib/data/retention/update-settings";
 import { defineOperation } from "../operation";
 
 const tag = "Settings";

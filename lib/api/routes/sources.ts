@@ -1,17 +1,17 @@
-import { deleteSource } from "@/lib/connections/delete-source";
-import { forcedDeleteSchema } from "@/lib/connections/schemas";
-import { deletedSchema } from "@/lib/core/output";
-import { pageOf } from "@/lib/core/pages";
-import { createSource } from "@/lib/sources/create-source";
-import { getSource } from "@/lib/sources/get-source";
-import { listSources } from "@/lib/sources/list-sources";
+import { deletedSchema } from "@/lib/base/output";
+import { pageOf } from "@/lib/base/pages";
+import { deleteSource } from "@/lib/ingest/connections/delete-source";
+import { forcedDeleteSchema } from "@/lib/ingest/connections/schemas";
+import { createSource } from "@/lib/ingest/sources/create-source";
+import { getSource } from "@/lib/ingest/sources/get-source";
+import { listSources } from "@/lib/ingest/sources/list-sources";
 import {
   createSourceSchema,
   listSourcesSchema,
   sourceSchema,
   updateSourceSchema,
-} from "@/lib/sources/schemas";
-import { updateSource } from "@/lib/sources/update-source";
+} from "@/lib/ingest/sources/schemas";
+import { updateSource } from "@/lib/ingest/sources/update-source";
 import { defineOperation } from "../operation";
 
 const tag = "Sources";

@@ -1,7 +1,7 @@
-import { PosternError } from "@/lib/core/errors";
-import { envelopeSchema } from "@/lib/events/schemas";
-import { startingSeq } from "@/lib/stream/follow-log";
-import { STREAM_PATH, streamQuerySchema } from "@/lib/stream/schemas";
+import { PosternError } from "@/lib/base/errors";
+import { envelopeSchema } from "@/lib/log/events/schemas";
+import { startingSeq } from "@/lib/log/stream/follow-log";
+import { STREAM_PATH, streamQuerySchema } from "@/lib/log/stream/schemas";
 import { defineOperation } from "../operation";
 
 export const streamOperations = [

@@ -1,7 +1,6 @@
-import { createWorkspace } from "@/lib/auth/workspaces/create-workspace";
-import { getWorkspace } from "@/lib/auth/workspaces/get-workspace";
-import { renameWorkspace } from "@/lib/auth/workspaces/rename-workspace";
-import { nameWorkspaceSchema, workspaceSchema } from "@/lib/auth/workspaces/schemas";
+import { createWorkspace } from "@/lib/access/workspaces/create-workspace";
+import { getWorkspace, renameWorkspace } from "@/lib/access/workspaces/current-workspace";
+import { nameWorkspaceSchema, workspaceSchema } from "@/lib/access/workspaces/schemas";
 import { defineOperation } from "../operation";
 
 const tag = "Workspaces";

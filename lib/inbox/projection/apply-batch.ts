@@ -1,13 +1,13 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
-import type { SqlRunner } from "@/lib/infra/db/hot-sql";
-import type { Services } from "@/lib/infra/services";
-import { readEvent } from "@/lib/messages/logged-event";
+import type { SqlRunner } from "@/lib/base/db/hot-sql";
+import type { Services } from "@/lib/base/process/services";
+import { readEvent } from "@/lib/log/messages/logged-event";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { idKeysOf } from "../claims";
-import type { BatchRow } from "../sql/read-batch";
 import { Draft } from "./draft";
 import type { Known } from "./known";
-import { type Entry, reduce } from "./reduce";
+import type { BatchRow } from "./read-batch";
+import { reduce, type Entry } from "./reduce";
 import { sightingsOf } from "./sightings";
 import { writeDraft } from "./write-draft";
 

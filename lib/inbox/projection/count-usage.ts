@@ -1,19 +1,10 @@
-import { DAY } from "@/lib/core/clock";
-import { isPlaceholder, type Part } from "@/lib/messages/parts";
-import type { Draft } from "./draft";
+import { DAY } from "@/lib/base/clock";
+import { isPlaceholder, type Part } from "@/lib/log/messages/parts";
+import type { Draft, UsageCounter } from "./draft";
 
 const COUNTED_STATUSES = ["sent", "delivered", "read", "failed"] as const;
 
-type Counter = "received" | "echoed" | (typeof COUNTED_STATUSES)[number];
-
-export interface Usage extends Record<Counter, number> {
-  /** UTC days since 1970. */
-  day: number;
-  phoneNumberId: string;
-  wabaId: string | null;
-}
-
-function counterOf(part: Part): Counter | undefined {
+function counterOf(part: Part): UsageCounter | undefined {
   if (part.kind === "status") return COUNTED_STATUSES.find((status) => status === part.item.status);
   if (part.kind !== "content" || part.isHistory || part.origin === "api" || isPlaceholder(part))
     return undefined;

@@ -1,9 +1,7 @@
-import type { LoggedEvent } from "@/lib/messages/logged-event";
+import type { LoggedEvent } from "@/lib/log/messages/logged-event";
 import type { Fact } from "@/lib/whatsapp/fact";
 import type { ContactState, ConversationState } from "../state";
 import type { Known } from "./known";
-import type { MessageChange } from "./note-message";
-import type { Usage } from "./count-usage";
 
 /** One sighting's place in the log. */
 export interface Moment {
@@ -12,6 +10,27 @@ export interface Moment {
   ordinal: number;
   /** False when a rebuild applies the event again. */
   isNew: boolean;
+}
+
+/** What a batch adds to a message's row. `write-changes.ts` joins it to the row by the same rules as here. */
+export interface MessageChange {
+  firstSeq: number;
+  sentAt: number | null;
+  certainty: number;
+  hasFailed: boolean;
+  conversationId: string | null;
+  seqs: number[];
+  copies: string[];
+}
+
+export type UsageCounter = "received" | "echoed" | "sent" | "delivered" | "read" | "failed";
+
+/** What a batch adds to one number's counts for one day. */
+export interface Usage extends Record<UsageCounter, number> {
+  /** UTC days since 1970. */
+  day: number;
+  phoneNumberId: string;
+  wabaId: string | null;
 }
 
 /** What has to be written once a batch has been applied to `known`. */

@@ -1,11 +1,11 @@
-import { isDatabaseOutage } from "@/lib/infra/db/failures";
-import type { Services } from "@/lib/infra/services";
-import { raiseEvents } from "@/lib/ingest/raise-events";
-import { clearSome } from "../sql/clear-some";
-import { takeCursor } from "../sql/cursor";
-import { readBatch } from "../sql/read-batch";
+import { isDatabaseOutage } from "@/lib/base/db/failures";
+import type { Services } from "@/lib/base/process/services";
+import { raiseEvents } from "@/lib/ingest/commit/raise-events";
 import { applyBatch } from "./apply-batch";
+import { clearSome } from "./clear-some";
+import { takeCursor } from "./cursor";
 import { keepKnown, takeKnown } from "./keep-known";
+import { readBatch } from "./read-batch";
 
 const MAX_BATCH_EVENTS = 4000;
 const MAX_BATCH_BYTES = 4 * 1024 * 1024;

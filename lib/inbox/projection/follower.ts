@@ -1,7 +1,7 @@
-import { SECOND } from "@/lib/core/clock";
-import { repeat, type Repeating } from "@/lib/core/repeat";
-import type { Services } from "@/lib/infra/services";
-import { addCursors, workspacesBehind } from "../sql/cursor";
+import { SECOND } from "@/lib/base/clock";
+import type { Services } from "@/lib/base/process/services";
+import { repeat, type Repeating } from "@/lib/base/repeat";
+import { addCursors, workspacesBehind } from "./cursor";
 import { followLog } from "./follow-log";
 import { raiseDue } from "./raise-due";
 

@@ -1,5 +1,5 @@
-import { SECOND } from "@/lib/core/clock";
-import type { Services } from "@/lib/infra/services";
+import { SECOND } from "@/lib/base/clock";
+import type { Services } from "@/lib/base/process/services";
 import { Known } from "./known";
 
 /** Long enough for the next batch of a busy workspace, and short so that an erased person soon leaves memory. */

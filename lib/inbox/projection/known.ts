@@ -1,7 +1,7 @@
-import type { SqlRunner } from "@/lib/infra/db/hot-sql";
-import { type Claim, idKeysOf } from "../claims";
-import { readKnown } from "../sql/read-known";
+import type { SqlRunner } from "@/lib/base/db/hot-sql";
+import { idKeysOf, type Claim } from "../claims";
 import type { ContactState, ConversationState } from "../state";
+import { readKnown } from "./read-known";
 
 export function peerOf({ contactId, groupId }: Pick<ConversationState, "contactId" | "groupId">): string {
   return contactId ?? `group:${groupId}`;

@@ -1,7 +1,7 @@
-import { previousAttributes, raisedFact } from "@/lib/events/raised-fact";
-import { absorb, type Claim, idKeysOf, profileOf } from "../claims";
+import { previousAttributes, raisedFact } from "@/lib/log/events/raised-fact";
+import { absorb, idKeysOf, profileOf, type Claim } from "../claims";
 import type { Contact } from "../schemas";
-import { type ContactState, showContact } from "../state";
+import { showContact, type ContactState } from "../state";
 import { derivedId } from "./derived-id";
 import type { Draft, Moment } from "./draft";
 import { moveConversations } from "./note-conversation";

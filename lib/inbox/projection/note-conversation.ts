@@ -1,13 +1,13 @@
-import { HOUR } from "@/lib/core/clock";
-import { previousAttributes } from "@/lib/events/raised-fact";
-import type { Part } from "@/lib/messages/parts";
+import { HOUR } from "@/lib/base/clock";
+import { previousAttributes } from "@/lib/log/events/raised-fact";
+import type { Part } from "@/lib/log/messages/parts";
 import type { Conversation } from "../schemas";
 import {
-  type ContactState,
   conversationFact,
-  type ConversationState,
   showConversation,
   WINDOW_MS,
+  type ContactState,
+  type ConversationState,
 } from "../state";
 import { derivedId } from "./derived-id";
 import type { Draft, Moment } from "./draft";

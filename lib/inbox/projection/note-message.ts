@@ -1,16 +1,5 @@
-import type { Part } from "@/lib/messages/parts";
+import type { Part } from "@/lib/log/messages/parts";
 import type { Draft } from "./draft";
-
-/** What a batch adds to a message's row. `write-changes.ts` joins it to the row by the same rules as here. */
-export interface MessageChange {
-  firstSeq: number;
-  sentAt: number | null;
-  certainty: number;
-  hasFailed: boolean;
-  conversationId: string | null;
-  seqs: number[];
-  copies: string[];
-}
 
 const CERTAINTY: Record<Part["kind"], number> = { reaction: 1, edit: 1, revoke: 1, status: 2, content: 3 };
 

@@ -1,15 +1,15 @@
-import { after, DAY, MINUTE } from "@/lib/core/clock";
-import { lockLog } from "@/lib/events/lock-log";
-import { raisedFact } from "@/lib/events/raised-fact";
-import type { Transaction } from "@/lib/infra/db/database";
-import { sqlOn } from "@/lib/infra/db/hot-sql";
-import type { Services } from "@/lib/infra/services";
-import { raiseEvents } from "@/lib/ingest/raise-events";
+import { after, DAY, MINUTE } from "@/lib/base/clock";
+import type { Transaction } from "@/lib/base/db/database";
+import { sqlOn } from "@/lib/base/db/hot-sql";
+import type { Services } from "@/lib/base/process/services";
+import { raiseEvents } from "@/lib/ingest/commit/raise-events";
+import { lockLog } from "@/lib/log/events/lock-log";
+import { raisedFact } from "@/lib/log/events/raised-fact";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { lockInbox } from "../lock-inbox";
 import { showConversations } from "../show-conversations";
-import { workspacesDue } from "../sql/workspaces-due";
 import { conversationFact } from "../state";
+import { workspacesDue } from "./workspaces-due";
 
 const MAX_WARNINGS = 1000;
 /** A commit that began before midnight has ended by then. */

@@ -1,4 +1,4 @@
-import type { LoggedEvent } from "@/lib/messages/logged-event";
+import type { LoggedEvent } from "@/lib/log/messages/logged-event";
 import { countUsage } from "./count-usage";
 import type { Draft } from "./draft";
 import { noteContact } from "./note-contact";

@@ -1,6 +1,6 @@
-import type { LoggedEvent } from "@/lib/messages/logged-event";
-import { idAt, objectAt, objectsAt, textAt, timeAt } from "@/lib/messages/loose";
-import { type Part, partsOf, type Party, partyOf } from "@/lib/messages/parts";
+import type { LoggedEvent } from "@/lib/log/messages/logged-event";
+import { idAt, objectAt, objectsAt, textAt, timeAt } from "@/lib/log/messages/loose";
+import { partsOf, partyOf, type Part, type Party } from "@/lib/log/messages/parts";
 import { isSomebody } from "@/lib/whatsapp/identifiers";
 import { parseJson } from "@/lib/whatsapp/json/parse";
 import { JsonObject } from "@/lib/whatsapp/json/value";

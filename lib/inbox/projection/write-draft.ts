@@ -1,17 +1,17 @@
-import type { SqlRunner } from "@/lib/infra/db/hot-sql";
-import type { Services } from "@/lib/infra/services";
-import { messageRowIds } from "@/lib/messages/message-id";
+import type { SqlRunner } from "@/lib/base/db/hot-sql";
+import type { Services } from "@/lib/base/process/services";
+import { termsOf } from "@/lib/inbox/search";
+import { messageRowIds } from "@/lib/log/messages/message-id";
 import { keysOf } from "../claims";
-import { termsOf } from "../search-terms";
-import { removeMerged } from "../sql/remove-merged";
+import type { Draft } from "./draft";
+import { removeMerged } from "./remove-merged";
 import {
+  packChanges,
+  writeChanges,
   type ContactRow,
   type ConversationRow,
   type MessageRow,
-  packChanges,
-  writeChanges,
-} from "../sql/write-changes";
-import type { Draft } from "./draft";
+} from "./write-changes";
 
 function listOrNull(texts: string[]): string | null {
   return texts.length === 0 ? null : JSON.stringify(texts);

@@ -1,6 +1,6 @@
-import type { Context } from "@/lib/auth/context";
-import { invalidField } from "@/lib/core/errors";
-import type { Connection as ConnectionRow, Source as SourceRow } from "@/lib/infra/db/generated/client";
+import type { Context } from "@/lib/access/context";
+import type { Connection as ConnectionRow, Source as SourceRow } from "@/lib/base/db/generated/client";
+import { invalidField } from "@/lib/base/errors";
 
 /** `path` is the field that gave the id. */
 export async function findNumber(

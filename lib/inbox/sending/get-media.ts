@@ -1,10 +1,10 @@
 import { Readable } from "node:stream";
 import { z } from "zod";
-import type { Context } from "@/lib/auth/context";
-import { PosternError } from "@/lib/core/errors";
-import type { Source as SourceRow } from "@/lib/infra/db/generated/client";
-import { graphFailureOf } from "@/lib/infra/graph/failures";
-import { graphOf } from "@/lib/sources/graph-of-source";
+import type { Context } from "@/lib/access/context";
+import type { Source as SourceRow } from "@/lib/base/db/generated/client";
+import { PosternError } from "@/lib/base/errors";
+import { graphFailureOf } from "@/lib/base/graph/failures";
+import { graphOf } from "@/lib/ingest/sources/graph-of-source";
 import { findNumber } from "./find-number";
 
 export interface Media {

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Context } from "@/lib/auth/context";
-import type { Page } from "@/lib/core/pages";
-import { graphOf } from "@/lib/sources/graph-of-source";
+import type { Context } from "@/lib/access/context";
+import type { Page } from "@/lib/base/pages";
+import { graphOf } from "@/lib/ingest/sources/graph-of-source";
 import { findNumber } from "./find-number";
-import { type Template, templateSchema } from "./schemas";
+import { templateSchema, type Template } from "./schemas";
 
 const listedSchema = templateSchema.extend({
   status: z.string().catch(""),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { text } from "@/lib/core/input";
+import { text } from "@/lib/base/input";
 
 const phoneNumberId = text(512).describe("The phone number id of one of your connections.");
 

@@ -1,5 +1,5 @@
-import { PosternError } from "@/lib/core/errors";
-import { graphFailureOf } from "@/lib/infra/graph/failures";
+import { PosternError } from "@/lib/base/errors";
+import { graphFailureOf } from "@/lib/base/graph/failures";
 import { explainMetaError } from "@/lib/whatsapp/error-codes";
 
 const UNKNOWN_OUTCOME =

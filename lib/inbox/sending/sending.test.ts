@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 import { openAccount, reachableHarness } from "@/e2e/support/connected";
 import { statusUpdate } from "@/e2e/support/meta-bodies";
-import { handleApiRequest } from "@/lib/api/handle-request";
-import { Graph } from "@/lib/infra/graph/graph";
+import { handleApiRequest } from "@/lib/api/handlers/handle-request";
+import { Graph } from "@/lib/base/graph/graph";
 import { followLogs } from "../projection/follower";
 
 const harness = reachableHarness({ env: { POSTERN_GRAPH_TIMEOUT: "2s" } });

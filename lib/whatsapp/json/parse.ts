@@ -1,5 +1,5 @@
-import { PosternError } from "@/lib/core/errors";
-import { type Json, JsonNumber, JsonObject } from "./value";
+import { PosternError } from "@/lib/base/errors";
+import { JsonNumber, JsonObject, type Json } from "./value";
 
 const MAX_DEPTH = 100;
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;

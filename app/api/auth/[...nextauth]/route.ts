@@ -1,5 +1,5 @@
-import { handleSignInRequest } from "@/lib/api/handle-sign-in";
-import { getServices } from "@/lib/infra/services";
+import { handleSignInRequest } from "@/lib/api/handlers/handle-sign-in";
+import { getServices } from "@/lib/base/process/services";
 
 function handle(request: Request): Promise<Response> {
   return handleSignInRequest(getServices(), request);

@@ -1,0 +1,30 @@
+import { isPassword } from "@/lib/access/passwords";
+import { refund, spend, type Limit } from "@/lib/access/rate-limits";
+import { MINUTE } from "@/lib/base/clock";
+import { emailAddress } from "@/lib/base/input";
+import type { Services } from "@/lib/base/process/services";
+
+/** The tightest limit is on the pair, so that a stranger's guesses do not soon lock the real person out. */
+function guessLimits(email: string, from: string): Limit[] {
+  const window = { windowMs: 15 * MINUTE, refusal: "There were too many wrong passwords." };
+  return [
+    { key: `guesses at ${email} from ${from}`, max: 10, ...window },
+    { key: `guesses from ${from}`, max: 50, ...window },
+    { key: `guesses at ${email}`, max: 100, ...window },
+  ];
+}
+
+/** The user's id, if the password is theirs. A guess is counted first, so that many at once gain nothing. */
+export async function checkPassword(
+  services: Services,
+  guess: { email: unknown; password: unknown; from: string },
+): Promise<string | undefined> {
+  const email = emailAddress.safeParse(guess.email).data;
+  if (!email || typeof guess.password !== "string") return undefined;
+  const limits = guessLimits(email, guess.from);
+  for (const limit of limits) await spend(services, limit);
+  const user = await services.db.user.findUnique({ where: { email } });
+  if (!(await isPassword(guess.password, user?.passwordHash))) return undefined;
+  await refund(services, limits);
+  return user?.id;
+}

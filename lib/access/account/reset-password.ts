@@ -1,0 +1,79 @@
+import type { VisitorContext } from "@/lib/access/context";
+import { hashToken, newToken } from "@/lib/access/hash-token";
+import { hashPassword } from "@/lib/access/passwords";
+import { spend } from "@/lib/access/rate-limits";
+import { after, HOUR } from "@/lib/base/clock";
+import type { Transaction } from "@/lib/base/db/database";
+import { PosternError } from "@/lib/base/errors";
+import { enqueueMail } from "@/lib/base/mail/enqueue-mail";
+import type { Services } from "@/lib/base/process/services";
+import { auditAccount } from "./audit-account";
+import { replacePassword } from "./replace-password";
+import type { Account, ResetPasswordInput } from "./schemas";
+
+/** No secret key is among them, so the command line needs only the database. */
+export type ResetServices = Pick<Services, "db" | "clock"> & { config: { publicUrl: string } };
+
+async function newResetLink(
+  transaction: Transaction,
+  { clock, config }: ResetServices,
+  userId: string,
+): Promise<string> {
+  const token = newToken();
+  await transaction.passwordReset.create({
+    data: { tokenHash: hashToken(token), userId, expiresAt: after(clock.now(), HOUR) },
+  });
+  return `${config.publicUrl}/reset-password?token=${token}`;
+}
+
+/** Answers alike whether or not the address has an account. */
+export async function mailResetLink(visitor: VisitorContext, email: string): Promise<Account> {
+  const window = { windowMs: HOUR, refusal: "Too many reset links were asked for." };
+  await spend(visitor, { key: `resets from ${visitor.clientAddress}`, max: 20, ...window });
+  await spend(visitor, { key: `resets of ${email}`, max: 5, ...window });
+  await visitor.db.$transaction(async (transaction) => {
+    // Someone who only uses single sign-on must not get a way round the provider.
+    const user = await transaction.user.findUnique({ where: { email, passwordHash: { not: null } } });
+    if (!user) return;
+    await enqueueMail(transaction, visitor, {
+      to: [email],
+      subject: "Reset your Postern password",
+      paragraphs: [`Someone asked to reset the password of ${email}. If it was not you, ignore this email.`],
+      action: { label: "Choose a new password", url: await newResetLink(transaction, visitor, user.id) },
+      footer: "The link works once, for an hour.",
+    });
+  });
+  return { email };
+}
+
+/** For whoever runs the server, and so needs no mail. Gives nothing if the address has no account. */
+export function issueResetLink(services: ResetServices, email: string): Promise<string | undefined> {
+  return services.db.$transaction(async (transaction) => {
+    const user = await transaction.user.findUnique({ where: { email } });
+    if (!user) return undefined;
+    await auditAccount(transaction, services, {
+      userId: user.id,
+      action: "account.reset_link_issued",
+      actor: { type: "system", id: null, name: "postern reset-password" },
+    });
+    return newResetLink(transaction, services, user.id);
+  });
+}
+
+export async function resetPassword(
+  services: ResetServices,
+  { token, password }: ResetPasswordInput,
+): Promise<Account> {
+  const { db, clock } = services;
+  const noSuchLink = new PosternError("not_found", "This link was used or has expired. Ask for a new one.");
+  const where = { tokenHash: hashToken(token), expiresAt: { gt: clock.now() } };
+  const reset = await db.passwordReset.findUnique({ where });
+  if (!reset) throw noSuchLink;
+  const passwordHash = await hashPassword(password);
+  return db.$transaction(async (transaction) => {
+    const { count } = await transaction.passwordReset.deleteMany({ where });
+    if (count === 0) throw noSuchLink;
+    await auditAccount(transaction, services, { userId: reset.userId, action: "account.password_reset" });
+    return replacePassword(transaction, reset.userId, { passwordHash, emailProven: true });
+  });
+}

@@ -1,0 +1,28 @@
+import type { PersonContext } from "@/lib/access/context";
+import { hashPassword } from "@/lib/access/passwords";
+import { invalidField } from "@/lib/base/errors";
+import { auditAccount } from "./audit-account";
+import { checkPassword } from "./check-password";
+import { replacePassword } from "./replace-password";
+import type { Account, ChangePasswordInput, UpdateMeInput } from "./schemas";
+
+export function updateAccount(person: PersonContext, { name }: UpdateMeInput): Promise<Account> {
+  const { db, userId } = person;
+  return db.$transaction(async (transaction) => {
+    await auditAccount(transaction, person, { userId, action: "account.updated" });
+    return transaction.user.update({ where: { id: userId }, data: { name }, select: { email: true } });
+  });
+}
+
+export async function changePassword(person: PersonContext, input: ChangePasswordInput): Promise<Account> {
+  const { db, userId, loginId } = person;
+  const { email } = await db.user.findUniqueOrThrow({ where: { id: userId } });
+  if (!(await checkPassword(person, { email, password: input.current_password, from: loginId }))) {
+    throw invalidField("current_password", "That is not your password.");
+  }
+  const passwordHash = await hashPassword(input.new_password);
+  return db.$transaction(async (transaction) => {
+    await auditAccount(transaction, person, { userId, action: "account.password_changed" });
+    return replacePassword(transaction, userId, { passwordHash, keepLoginId: loginId });
+  });
+}

@@ -1,0 +1,22 @@
+import type { Services } from "@/lib/base/process/services";
+import type { Actor } from "./permissions";
+
+/** What an operation inside a workspace is given. Every query that it makes names `workspaceId`. */
+export interface Context extends Services {
+  workspaceId: string;
+  actor: Actor;
+}
+
+/** What an operation on a signed-in person's own account is given. They may belong to no workspace. */
+export interface PersonContext extends Services {
+  userId: string;
+  loginId: string;
+  /** The workspace that the request named, which the person need not belong to. */
+  requestedWorkspaceId: string | undefined;
+}
+
+/** What an operation that needs no credentials is given. */
+export interface VisitorContext extends Services {
+  /** Who to count attempts against. */
+  clientAddress: string;
+}

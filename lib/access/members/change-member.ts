@@ -1,0 +1,63 @@
+import { recordAudit } from "@/lib/access/audit/record-audit";
+import type { Context } from "@/lib/access/context";
+import type { Role } from "@/lib/access/permissions";
+import type { Transaction } from "@/lib/base/db/database";
+import { notFound, PosternError } from "@/lib/base/errors";
+import type { Deleted } from "@/lib/base/output";
+import { showMember } from "./list-members";
+import type { Member } from "./schemas";
+
+/** Changes take turns, so that two owners who step down together cannot each count on the other. */
+async function lockMember(transaction: Transaction, workspaceId: string, userId: string): Promise<Member> {
+  await transaction.$executeRaw`SELECT FROM workspaces WHERE id = ${workspaceId}::uuid FOR NO KEY UPDATE`;
+  const membership = await transaction.membership.findFirst({
+    where: { workspaceId, userId },
+    include: { user: true },
+  });
+  if (!membership) throw notFound("member");
+  return showMember(membership);
+}
+
+async function stepDown(
+  transaction: Transaction,
+  workspaceId: string,
+  { role, email }: Member,
+): Promise<void> {
+  if (role !== "owner") return;
+  if ((await transaction.membership.count({ where: { workspaceId, role } })) === 1) {
+    throw new PosternError("conflict", "A workspace needs an owner. Make someone else an owner first.");
+  }
+  // They hold these links, and could come back through one.
+  await transaction.invitation.deleteMany({ where: { workspaceId, invitedBy: email } });
+}
+
+export function changeRole(context: Context, userId: string, role: Role): Promise<Member> {
+  const { db, workspaceId } = context;
+  return db.$transaction(async (transaction) => {
+    const member = await lockMember(transaction, workspaceId, userId);
+    if (member.role === role) return member;
+    await stepDown(transaction, workspaceId, member);
+    await transaction.membership.updateMany({ where: { workspaceId, userId }, data: { role } });
+    await recordAudit(transaction, context, {
+      action: "member.role_changed",
+      targetId: userId,
+      details: { email: member.email, from: member.role, to: role },
+    });
+    return { ...member, role };
+  });
+}
+
+export function removeMember(context: Context, userId: string): Promise<Deleted> {
+  const { db, workspaceId, actor } = context;
+  return db.$transaction(async (transaction) => {
+    const member = await lockMember(transaction, workspaceId, userId);
+    await stepDown(transaction, workspaceId, member);
+    await transaction.membership.deleteMany({ where: { workspaceId, userId } });
+    await recordAudit(transaction, context, {
+      action: actor.id === userId ? "member.left" : "member.removed",
+      targetId: userId,
+      details: { email: member.email, role: member.role },
+    });
+    return { id: userId, deleted: true };
+  });
+}

@@ -1,0 +1,77 @@
+import { CredentialsSignin, type NextAuthConfig } from "next-auth";
+import Credentials from "next-auth/providers/credentials";
+import { checkPassword } from "@/lib/access/account/check-password";
+import { clientAddressOf } from "@/lib/access/client-address";
+import { SECOND } from "@/lib/base/clock";
+import type { Config } from "@/lib/base/config/config";
+import { PosternError } from "@/lib/base/errors";
+import type { Services } from "@/lib/base/process/services";
+import { endLogin, LOGIN_LIFETIME_MS, loginCookie, startLogin } from "./logins";
+import { admit } from "./single-sign-on";
+
+class TooManyGuesses extends CredentialsSignin {
+  override code = "rate_limited";
+}
+
+type Provider = NextAuthConfig["providers"][number];
+
+function passwordProvider(services: Services): Provider {
+  return Credentials({
+    credentials: { email: {}, password: {} },
+    async authorize({ email, password }, { headers }) {
+      const from = clientAddressOf(services.config, headers);
+      const id = await checkPassword(services, { email, password, from }).catch((error: unknown) => {
+        throw error instanceof PosternError ? new TooManyGuesses() : error;
+      });
+      return id ? { id } : null;
+    },
+  });
+}
+
+function oidcProvider(oidc: NonNullable<Config["oidc"]>): Provider {
+  // The ID token of many providers holds no address, so the claims are read from the userinfo endpoint.
+  return {
+    ...oidc,
+    id: "oidc",
+    name: "Single sign-on",
+    type: "oidc",
+    checks: ["pkce", "state", "nonce"],
+    idToken: false,
+  };
+}
+
+export function nextAuthConfig(services: Services, origin: string): NextAuthConfig {
+  const { log, config } = services;
+  const { cookieName, secret } = loginCookie(services);
+  return {
+    secret,
+    trustHost: true,
+    basePath: "/api/auth",
+    useSecureCookies: origin.startsWith("https:"),
+    cookies: { sessionToken: { name: cookieName } },
+    session: { strategy: "jwt", maxAge: LOGIN_LIFETIME_MS / SECOND },
+    pages: { signIn: "/sign-in", error: "/sign-in" },
+    providers: [passwordProvider(services), ...(config.oidc ? [oidcProvider(config.oidc)] : [])],
+    callbacks: {
+      async signIn({ account, profile, user }) {
+        if (account?.type === "credentials") return true;
+        const admission = await admit(services, profile ?? {});
+        if ("refusal" in admission) return `/sign-in?error=${admission.refusal}`;
+        user.id = admission.userId;
+        return true;
+      },
+      jwt: async ({ token, user }) => (user?.id ? { sub: await startLogin(services, user.id) } : token),
+    },
+    events: {
+      async signOut(message) {
+        if ("token" in message && message.token?.sub) await endLogin(services, message.token.sub);
+      },
+    },
+    logger: {
+      error: (err) =>
+        err instanceof CredentialsSignin
+          ? log.info({ reason: err.code }, "A sign-in was refused")
+          : log.warn({ err }, "A sign-in failed"),
+    },
+  };
+}

@@ -1,0 +1,11 @@
+import { z } from "zod";
+import { text } from "@/lib/base/input";
+import { timestamp } from "@/lib/base/output";
+
+export const nameWorkspaceSchema = z.strictObject({ name: text(100) });
+
+export const workspaceSchema = z
+  .object({ id: z.uuid(), name: z.string(), created_at: timestamp })
+  .meta({ id: "Workspace" });
+
+export type Workspace = z.infer<typeof workspaceSchema>;

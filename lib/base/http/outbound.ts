@@ -1,0 +1,100 @@
+import { isIP } from "node:net";
+import { Readable } from "node:stream";
+import { Agent, buildConnector } from "undici";
+import { SECOND } from "@/lib/base/clock";
+import type { Network } from "@/lib/base/config/settings";
+import {
+  blockedAddressError,
+  guardedLookup,
+  isInNetworks,
+  sharingLookups,
+  type Resolver,
+} from "./address-guard";
+import type { Answer } from "./answer";
+import { Exchange } from "./exchange";
+
+export interface OutboundRequest {
+  url: URL;
+  headers: Record<string, string>;
+  /** In parts, so that a large body that many events share is never copied. */
+  body: readonly Uint8Array[];
+  timeoutMs: number;
+}
+
+/** Below this, one write of a copy is cheaper than a stream of parts. */
+const COPY_BYTES = 64 * 1024;
+
+/** Joins a small body's parts, which is also cheaper than signing them one by one. */
+export function joinIfSmall(body: readonly Uint8Array[]): readonly Uint8Array[] {
+  const length = lengthOf(body);
+  return body.length === 1 || length > COPY_BYTES ? body : [Buffer.concat(body, length)];
+}
+
+function lengthOf(body: readonly Uint8Array[]): number {
+  return body.reduce((sum, part) => sum + part.length, 0);
+}
+
+function guardedConnector(allowed: Network[], resolver: Resolver): buildConnector.connector {
+  const connectorFor = (protocol: string): buildConnector.connector =>
+    buildConnector({
+      lookup: guardedLookup(resolver, protocol, allowed),
+      autoSelectFamily: true,
+      timeout: 10 * SECOND,
+    });
+  const connectPlain = connectorFor("http:");
+  const connectTls = connectorFor("https:");
+  return (options, callback) => {
+    // A socket makes no look-up for an IP address, so the guard inside the look-up would not see it.
+    if (isIP(options.hostname) && !isInNetworks(options.hostname, allowed)) {
+      return queueMicrotask(() => callback(blockedAddressError(), null));
+    }
+    (options.protocol === "https:" ? connectTls : connectPlain)(options, callback);
+  };
+}
+
+/** Every request to a user's URL goes through here: kept-alive connections, the address guard, no redirects. */
+export class Outbound {
+  readonly resolver: Resolver;
+  private readonly agent: Agent;
+
+  constructor(allowed: Network[], resolver: Resolver) {
+    this.resolver = sharingLookups(resolver);
+    this.agent = new Agent({
+      connect: guardedConnector(allowed, this.resolver),
+      // Each exchange has its own deadline.
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    });
+  }
+
+  /** A receiver's failure is an answer. Only a fault of Postern's own rejects. */
+  post({ url, headers, body, timeoutMs }: OutboundRequest): Promise<Answer> {
+    const parts = joinIfSmall(body);
+    const whole = parts.length === 1 ? parts[0] : undefined;
+    return new Promise((resolve, reject) => {
+      this.agent.dispatch(
+        {
+          origin: url.origin,
+          path: url.pathname + url.search,
+          method: "POST",
+          headers: whole ? headers : { ...headers, "Content-Length": String(lengthOf(parts)) },
+          body: whole ?? Readable.from(parts),
+        },
+        new Exchange(timeoutMs, resolve, reject),
+      );
+    });
+  }
+
+  get({ url, headers, timeoutMs }: Omit<OutboundRequest, "body">): Promise<Answer> {
+    return new Promise((resolve, reject) => {
+      this.agent.dispatch(
+        { origin: url.origin, path: url.pathname + url.search, method: "GET", headers },
+        new Exchange(timeoutMs, resolve, reject),
+      );
+    });
+  }
+
+  close(): Promise<void> {
+    return this.agent.destroy();
+  }
+}

@@ -1,0 +1,87 @@
+import { createTransport, type SendMailOptions, type Transporter } from "nodemailer";
+import type { SMTPError } from "nodemailer/lib/smtp-connection";
+import { SECOND } from "@/lib/base/clock";
+import type { Settings } from "@/lib/base/config/settings";
+import type { Mail } from "@/lib/base/db/generated/client";
+import type { Services } from "@/lib/base/process/services";
+import type { RenderedMail } from "./layout";
+import { saveMail } from "./save-mail";
+
+export interface Handover {
+  /** The recipients to try again. */
+  remaining: string[];
+  /** The recipients whom the server refused for good. */
+  refused: string[];
+  error: string | null;
+}
+
+type Refusal = SMTPError & { recipient?: string; rejectedErrors?: Refusal[] };
+
+const PATIENCE = { connectionTimeout: 10 * SECOND, greetingTimeout: 10 * SECOND, socketTimeout: 30 * SECOND };
+const AUTHENTICATION_REQUIRED = 530;
+
+/** Given a URL, nodemailer reads options from nowhere else. Its own time-outs are minutes long. */
+export function mailTransport(smtpUrl: string): Transporter {
+  const url = new URL(smtpUrl);
+  for (const [option, milliseconds] of Object.entries(PATIENCE))
+    if (!url.searchParams.has(option)) url.searchParams.set(option, String(milliseconds));
+  return createTransport(url.href);
+}
+
+export function senderOf({ mailFrom, publicUrl }: Settings): string {
+  const { hostname } = new URL(publicUrl);
+  return mailFrom ?? `Postern <postern@${/^[\d.]+$|^\[/.test(hostname) ? "localhost" : hostname}>`;
+}
+
+function compose({ config, vault }: Services, mail: Mail): SendMailOptions {
+  const from = senderOf(config);
+  return {
+    ...(JSON.parse(vault.open(mail.sealedContent ?? "")) as RenderedMail),
+    from,
+    to: mail.recipients,
+    envelope: { from, to: mail.remaining },
+    date: mail.createdAt,
+    // The same on every try, so that a mailbox can drop the copy that a crash after sending causes.
+    messageId: `<${mail.id}@${new URL(config.publicUrl).hostname}>`,
+    headers: { "Auto-Submitted": "auto-generated" },
+  };
+}
+
+/** Anything but the refusal of an address is a fault that a change of settings, or time, can mend. */
+function isFinal({ responseCode = 0 }: Refusal): boolean {
+  return responseCode >= 500 && responseCode !== AUTHENTICATION_REQUIRED;
+}
+
+function describe(error: Error): string {
+  return error.message
+    .replace(/\p{Cc}+/gu, " ")
+    .slice(0, 300)
+    .toWellFormed();
+}
+
+function afterRefusals(refusals: Refusal[]): Handover {
+  const addresses = (chosen: Refusal[]): string[] => chosen.flatMap(({ recipient }) => recipient ?? []);
+  return {
+    remaining: addresses(refusals.filter((refusal) => !isFinal(refusal))),
+    refused: addresses(refusals.filter(isFinal)),
+    error: refusals.map((refusal) => `${refusal.recipient}: ${describe(refusal)}`).join("; ") || null,
+  };
+}
+
+/** Gives a mail to the SMTP server, or with none to the mail folder. */
+export async function handOver(services: Services, mail: Mail): Promise<Handover> {
+  const { config } = services;
+  try {
+    const message = compose(services, mail);
+    if (config.smtpUrl === undefined) {
+      await saveMail(config, mail.id, message);
+      return afterRefusals([]);
+    }
+    const sent = await mailTransport(config.smtpUrl).sendMail(message);
+    return afterRefusals((sent as Pick<Refusal, "rejectedErrors">).rejectedErrors ?? []);
+  } catch (error) {
+    const { rejectedErrors } = error as Refusal;
+    if (rejectedErrors) return afterRefusals(rejectedErrors);
+    return { remaining: mail.remaining, refused: [], error: describe(error as Error) };
+  }
+}

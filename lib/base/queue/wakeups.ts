@@ -1,0 +1,73 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { SECOND, type Clock } from "@/lib/base/clock";
+import type { Logger } from "@/lib/base/config/logger";
+import type { Queues } from "./queues";
+
+const WAKEUP_PAUSE_MS = 10;
+export const LONGEST_WAKEUP_PAUSE_MS = 160;
+/** Timers that fall in one slot share a job. */
+const TIMER_SLOT_MS = 100;
+
+/** Tells the workers that an endpoint has work. Nobody waits for it: the sweep makes up for one that is lost. */
+export class Wakeups {
+  private readonly sending = new Map<string, Promise<void>>();
+  private readonly wanted = new Set<string>();
+  private closed = false;
+
+  constructor(
+    private readonly queues: Queues,
+    private readonly clock: Clock,
+    private readonly log: Logger,
+  ) {}
+
+  /** Under load every commit asks for a wake-up, and a job that lingers needs none of them, so these thin out. */
+  wakeForNewEvents(endpointId: string): void {
+    this.wake(endpointId, LONGEST_WAKEUP_PAUSE_MS);
+  }
+
+  wake(endpointId: string, longestPauseMs = WAKEUP_PAUSE_MS): void {
+    if (this.closed) return;
+    this.wanted.add(endpointId);
+    if (!this.sending.has(endpointId)) this.sending.set(endpointId, this.send(endpointId, longestPauseMs));
+  }
+
+  /** An endpoint's own job is never delayed, because a delayed job would absorb every wake-up until then. */
+  wakeAt(endpointId: string, time: Date): void {
+    const slot = Math.ceil(time.getTime() / TIMER_SLOT_MS) * TIMER_SLOT_MS;
+    const delay = slot - this.clock.now().getTime();
+    if (delay <= 0 || this.closed) return this.wake(endpointId);
+    this.queues
+      .add("timers", "wake", { endpointId }, { jobId: `${endpointId}-${slot}`, delay })
+      .catch((err: unknown) =>
+        this.log.warn({ err, endpoint_id: endpointId }, "A timer was left to the sweep"),
+      );
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await Promise.race([Promise.all(this.sending.values()), sleep(SECOND, undefined, { ref: false })]);
+  }
+
+  private async send(endpointId: string, longestPauseMs: number): Promise<void> {
+    for (
+      let pauseMs = WAKEUP_PAUSE_MS;
+      this.wanted.delete(endpointId);
+      pauseMs = Math.min(2 * pauseMs, longestPauseMs)
+    ) {
+      try {
+        // One job runs and at most one waits, so a wake-up during a run is not lost.
+        await this.queues.add(
+          "endpoints",
+          "drain",
+          { endpointId },
+          { deduplication: { id: endpointId, keepLastIfActive: true } },
+        );
+        await sleep(pauseMs);
+      } catch (err) {
+        this.log.warn({ err, endpoint_id: endpointId }, "A wake-up was left to the sweep");
+        await sleep(SECOND);
+      }
+    }
+    this.sending.delete(endpointId);
+  }
+}

@@ -1,0 +1,142 @@
+import { createWriteStream, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Writable } from "node:stream";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { temporaryFolder } from "@/e2e/support/command";
+import { administer, createTestDatabase } from "@/e2e/support/database";
+import { manyMessages, messageItem, messagesBody } from "@/e2e/support/meta-bodies";
+import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
+import { withConnection } from "@/lib/base/db/connect";
+import { migrateDatabase } from "@/lib/base/db/migrate";
+import { applyMigration, bundledMigrations } from "@/lib/base/db/migrations";
+import { checkBackup, restoreBackup } from "./restore-backup";
+import { listTables } from "./tables";
+import { writeBackup } from "./write-backup";
+
+const harness = sharedHarness();
+const folder = temporaryFolder();
+afterAll(folder.remove);
+let files = 0;
+const newFile = () => join(folder.path, String(files++));
+
+async function backUp(url = harness.services.config.databaseUrl) {
+  const file = newFile();
+  await writeBackup(url, () => null, createWriteStream(file));
+  return file;
+}
+
+async function emptyDatabase() {
+  const { url, drop } = await createTestDatabase({ migrated: false });
+  onTestFinished(drop);
+  return url;
+}
+
+const restore = async (url: string, file: string) =>
+  restoreBackup(url, file, await checkBackup(file), () => {});
+
+function contentOf(url: string) {
+  return withConnection(url, "read", async (client) => {
+    const read = async (query: string) => (await client.query(query)).rows;
+    const content: Record<string, unknown> = {
+      indexes: await read("SELECT indexname FROM pg_indexes WHERE schemaname = 'public' ORDER BY 1"),
+      constraints: await read("SELECT conname, convalidated FROM pg_constraint ORDER BY 1"),
+      triggers: await read("SELECT tgname, tgenabled FROM pg_trigger WHERE NOT tgisinternal ORDER BY 1"),
+      sequences: await read(
+        "SELECT sequencename, last_value FROM pg_sequences WHERE schemaname = 'public' ORDER BY 1",
+      ),
+    };
+    for (const { name } of await listTables(client))
+      content[name] = await read(`SELECT md5(t::text) FROM "${name}" t ORDER BY 1`);
+    return content;
+  });
+}
+
+let good: Buffer;
+beforeAll(async () => {
+  await harness.addWorkspace();
+  good = readFileSync(await backUp());
+});
+
+function fileOf(bytes: Buffer | string) {
+  const file = newFile();
+  writeFileSync(file, bytes);
+  return file;
+}
+
+const edited = (from: string | RegExp, to: string) => gzipSync(gunzipSync(good).toString().replace(from, to));
+
+test("every row, index, constraint and trigger comes back as it was", async () => {
+  const pipeline = await openPipeline(harness);
+  const awkward = 'NULL \\N \\x00 "quoted" {a,b}\r\n\u2028 é 😀';
+  await pipeline.addEndpoint({ description: awkward });
+  await pipeline.post(messagesBody({ messages: [messageItem({ text: `${awkward} \u0000 \ud83d` })] }));
+  await pipeline.post(Buffer.from(Array.from({ length: 3 * 1024 * 1024 }, (_, index) => index % 256)));
+  await pipeline.post(manyMessages(300));
+
+  const url = await emptyDatabase();
+  await restore(url, await backUp());
+  const restored = await contentOf(url);
+  expect(restored.events).toHaveLength(302);
+  expect(restored).toEqual(await contentOf(harness.services.config.databaseUrl));
+});
+
+test("a backup of the first schema is restored, then migrated", async () => {
+  const [old, target] = [await emptyDatabase(), await emptyDatabase()];
+  const [first] = await bundledMigrations();
+  await withConnection(old, "migrated", (client) => applyMigration(client, first));
+  await administer(
+    "INSERT INTO workspaces (id, name, created_at) VALUES (gen_random_uuid(), 'Old', now())",
+    old,
+  );
+  await restore(target, await backUp(old));
+  expect(await administer("SELECT name FROM workspaces", target)).toEqual([{ name: "Old" }]);
+  expect(await migrateDatabase(target)).toEqual([]);
+});
+
+test.each([
+  ["cut in half", () => good.subarray(0, good.length >> 1), "cut short or damaged"],
+  ["without its last byte", () => good.subarray(0, -1), "cut short or damaged"],
+  [
+    "with a changed checksum",
+    () => good.map((byte, at) => (at === good.length - 6 ? ~byte : byte)),
+    "damaged",
+  ],
+  ["empty", () => "", "cut short or damaged"],
+  ["without its last line", () => edited(/.*\n$/, ""), "cut short or damaged"],
+  ["without one row", () => edited(/^\[.*\n/m, ""), "cut short or damaged"],
+  ["of text", () => "SELECT 1;\n", "not a Postern backup"],
+  ["of other gzipped text", () => gzipSync("SELECT 1;\n"), "not a Postern backup"],
+  ["of a later format", () => edited('"postern_backup":1', '"postern_backup":2'), "has format 2"],
+  ["of a later schema", () => edited('"migrations":[', '"migrations":["2999_later",'), "newer version"],
+])("a file that is %s is refused", async (_, bytes, message) => {
+  await expect(checkBackup(fileOf(bytes()))).rejects.toThrow(message);
+});
+
+test("a restore that fails half-way leaves no row, and can be run again", async () => {
+  const url = await emptyDatabase();
+  const spoiled = fileOf(edited(/("table":"workspaces".*\n\[")[^"]+/, "$1not a uuid"));
+  await expect(restore(url, spoiled)).rejects.toThrow("could not be restored");
+  expect(await administer("TABLE api_keys", url)).toEqual([]);
+  await restore(url, fileOf(good));
+  expect(await administer("TABLE api_keys", url)).toHaveLength(1);
+});
+
+test("a database that is in use, or another program's, is left as it is", async () => {
+  const used = harness.services.config.databaseUrl;
+  const before = await contentOf(used);
+  await expect(restore(used, fileOf(good))).rejects.toThrow("not empty");
+  expect(await contentOf(used)).toEqual(before);
+
+  const others = await emptyDatabase();
+  await administer("CREATE TABLE orders (id int)", others);
+  await expect(restore(others, fileOf(good))).rejects.toThrow("not Postern's");
+  expect(await administer("SELECT FROM pg_tables WHERE schemaname = 'public'", others)).toHaveLength(1);
+});
+
+test("a full disk ends the backup with its error", async () => {
+  const full = new Writable({ write: (_chunk, _encoding, done) => done(new Error("No space left")) });
+  await expect(writeBackup(harness.services.config.databaseUrl, () => null, full)).rejects.toThrow(
+    "No space",
+  );
+});

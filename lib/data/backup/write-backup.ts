@@ -1,0 +1,104 @@
+import { Readable, type Writable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import pg from "pg";
+import { version } from "@/lib/base/config/package";
+import { withConnection } from "@/lib/base/db/connect";
+import { storedKeyCheck } from "@/lib/base/db/key-check";
+import { migrationState } from "@/lib/base/db/migrations";
+import { StartupError } from "@/lib/base/errors";
+import {
+  FORMAT_VERSION,
+  VALUE_SPELLING,
+  type BackupHeader,
+  type BackupSummary,
+  type BackupTrailer,
+  type TableLine,
+} from "./format";
+import { listTables, nameList, type Table } from "./tables";
+
+const CHUNK_BYTES = 256 * 1024;
+
+/** Chooses the secret key to put into the file, given the check of the one that fits. */
+export type KeyToInclude = (keyCheck: string | null) => string | null;
+
+const line = (value: BackupHeader | TableLine | BackupTrailer): string => `${JSON.stringify(value)}\n`;
+
+/** Rows differ in size by thousands of times, so memory is bounded by pausing the socket, not by a count. */
+function streamRows(client: pg.Client, table: Table, onRow: () => void): Readable {
+  const values = table.columns.map(({ name }) => `${client.escapeIdentifier(name)}::text`);
+  const query = new pg.Query<{ line: string }>(
+    `SELECT array_to_json(ARRAY[${values.join(", ")}])::text AS line FROM ${nameList(client, [table])}`,
+  );
+  const socket = client.connection.stream;
+  const lines = new Readable({ highWaterMark: CHUNK_BYTES, read: () => socket.resume() });
+  query.on("row", (row) => {
+    onRow();
+    if (!lines.push(`${row.line}\n`)) socket.pause();
+  });
+  query.on("error", (error) => lines.destroy(error));
+  query.on("end", () => lines.push(null));
+  client.query(query);
+  return lines.on("close", () => socket.resume());
+}
+
+async function readSequences(client: pg.Client): Promise<Record<string, string>> {
+  const { rows } = await client.query<[string, string]>({
+    text: `SELECT sequencename, last_value::text FROM pg_sequences
+           WHERE schemaname = current_schema() AND last_value IS NOT NULL`,
+    rowMode: "array",
+  });
+  return Object.fromEntries(rows);
+}
+
+async function openSnapshot(client: pg.Client): Promise<{ tables: Table[]; migrations: string[] }> {
+  const { applied } = await migrationState(client);
+  if (applied.length === 0) {
+    throw new StartupError("The database is empty, so there is nothing to back up: check DATABASE_URL.");
+  }
+  const tables = await listTables(client);
+  await client.query(VALUE_SPELLING);
+  await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+  // Holds up no writer. It keeps out a migration or a TRUNCATE, which a snapshot does not hide.
+  await client.query(`LOCK TABLE ${nameList(client, tables)} IN ACCESS SHARE MODE`);
+  if ((await migrationState(client)).applied.length !== applied.length) {
+    throw new StartupError("The database is being migrated: try again when that has ended.");
+  }
+  return { tables, migrations: applied };
+}
+
+/** Writes the database as it stands at one moment, while Postern goes on using it. */
+export function writeBackup(
+  databaseUrl: string,
+  keyToInclude: KeyToInclude,
+  destination: Writable,
+): Promise<BackupSummary> {
+  return withConnection(databaseUrl, "backed up", async (client) => {
+    const { tables, migrations } = await openSnapshot(client);
+    const keyCheck = await storedKeyCheck(client);
+    const header: BackupHeader = {
+      postern_backup: FORMAT_VERSION,
+      postern_version: version,
+      created_at: new Date().toISOString(),
+      migrations,
+      key_check: keyCheck,
+      secret_key: keyToInclude(keyCheck),
+    };
+    const trailer: BackupTrailer = { rows: {}, sequences: await readSequences(client) };
+
+    async function* content(): AsyncGenerator<string | Buffer> {
+      yield line(header);
+      for (const table of tables) {
+        let count = 0;
+        yield line({ table: table.name, columns: table.columns.map(({ name }) => name) });
+        yield* streamRows(client, table, () => count++);
+        trailer.rows[table.name] = count;
+      }
+      yield line(trailer);
+    }
+
+    // The fastest level: it shares the machine with ingest, and the snapshot holds back vacuum until it ends.
+    await pipeline(content, createGzip({ level: 1, chunkSize: CHUNK_BYTES }), destination);
+    return { ...header, ...trailer };
+  });
+}

@@ -1,0 +1,38 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { SECOND } from "@/lib/base/clock";
+import type { Services } from "@/lib/base/process/services";
+import { deleteHistory } from "./delete-history";
+import { deleteStubs } from "./delete-stubs";
+import { eraseExpired } from "./erase-expired";
+
+export const PURGE_EVERY_MS = 30 * SECOND;
+
+/** A run ends before the next begins, which carries on. */
+const RUN_FOR_MS = PURGE_EVERY_MS - 5 * SECOND;
+/** Leaves the disk and the processor to ingest between batches. */
+const PAUSE_MS = 10;
+
+const STEPS = [eraseExpired, deleteStubs, deleteHistory];
+
+/** Takes a batch of each step in each workspace in turn, so that a large purge delays no other. */
+export async function purge(services: Services): Promise<void> {
+  const endsAt = performance.now() + RUN_FOR_MS;
+  const workspaces = await services.db.workspace.findMany({ select: { id: true } });
+  const turns = workspaces.map(({ id }) => id);
+  for (let id = turns.shift(); id; id = turns.shift()) {
+    if (!(await takeTurn(services, id)) || performance.now() > endsAt) continue;
+    turns.push(id);
+    await sleep(PAUSE_MS);
+  }
+}
+
+async function takeTurn(services: Services, workspaceId: string): Promise<boolean> {
+  let didWork = false;
+  try {
+    for (const step of STEPS) if (await step(services, workspaceId)) didWork = true;
+    return didWork;
+  } catch (err) {
+    services.log.error({ err, workspace_id: workspaceId }, "A purge failed, and will be tried again");
+    return false;
+  }
+}

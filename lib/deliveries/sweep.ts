@@ -1,7 +1,0 @@
-import type { Services } from "@/lib/infra/services";
-import { overdueEndpoints } from "./sql/overdue-endpoints";
-
-/** Wakes every endpoint with overdue work. It is why a lost job, or a wiped queue, costs only seconds. */
-export async function sweep({ hotSql, clock, wakeups }: Services): Promise<void> {
-  for (const { id } of await hotSql.run(overdueEndpoints, clock.now())) wakeups.wake(id);
-}

@@ -1,0 +1,38 @@
+import { after, HOUR, SECOND } from "@/lib/base/clock";
+import type { RetryPolicy } from "@/lib/base/config/settings";
+import type { Answer } from "@/lib/base/http/answer";
+
+const MAX_RETRY_AFTER_MS = HOUR;
+
+export const FIRST_ATTEMPT_TIMEOUT_MS = 3 * SECOND;
+export const RETRY_TIMEOUT_MS = 10 * SECOND;
+
+export function attemptTimeoutMs(number: number): number {
+  return number === 1 ? FIRST_ATTEMPT_TIMEOUT_MS : RETRY_TIMEOUT_MS;
+}
+
+export interface FailedAttempt {
+  number: number;
+  startedAt: Date;
+  answer: Pick<Answer, "httpStatus" | "headers" | "durationMs">;
+}
+
+function retryAfterMs({ httpStatus, headers }: FailedAttempt["answer"], now: Date): number {
+  const value = headers?.["retry-after"]?.trim();
+  if (!value || (httpStatus !== 429 && httpStatus !== 503)) return 0;
+  const wait = /^\d+(\.\d+)?$/.test(value) ? Number(value) * SECOND : Date.parse(value) - now.getTime();
+  return Number.isNaN(wait) ? 0 : Math.min(wait, MAX_RETRY_AFTER_MS);
+}
+
+/** When to try again, or undefined when the delivery is dead. The last attempt falls on the horizon itself. */
+export function nextAttemptAt(
+  { waits }: RetryPolicy,
+  { number, startedAt, answer }: FailedAttempt,
+  horizon: Date,
+): Date | undefined {
+  if (startedAt >= horizon) return undefined;
+  const endedAt = after(startedAt, answer.durationMs);
+  const ladderWait = waits[Math.min(number, waits.length) - 1] ?? 0;
+  const next = after(endedAt, Math.max(ladderWait, retryAfterMs(answer, endedAt)));
+  return next < horizon ? next : horizon;
+}

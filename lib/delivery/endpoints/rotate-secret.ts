@@ -1,0 +1,39 @@
+import { recordAudit } from "@/lib/access/audit/record-audit";
+import type { Context } from "@/lib/access/context";
+import { after, HOUR } from "@/lib/base/clock";
+import { formatOf } from "@/lib/delivery/formats/formats";
+import { secretFor } from "./credentials";
+import { lockEndpoint } from "./get-endpoint";
+import type { EndpointWithSecret, RotateSecretInput } from "./schemas";
+import { showEndpoint } from "./show-endpoint";
+
+/** At most two secrets sign, so a rotation during an overlap ends that overlap. */
+export async function rotateSecret(
+  context: Context,
+  id: string,
+  input: RotateSecretInput,
+): Promise<EndpointWithSecret> {
+  const { db, clock, vault, workspaceId } = context;
+  const { overlap_hours } = input;
+  const { endpoint, secret } = await db.$transaction(async (transaction) => {
+    const before = await lockEndpoint(transaction, workspaceId, id);
+    const secret = secretFor(formatOf(before), input.secret);
+    const now = clock.now();
+    await recordAudit(transaction, context, {
+      action: "endpoint.secret_rotated",
+      targetId: id,
+      details: { host: new URL(before.url).host, overlap_hours },
+    });
+    const endpoint = await transaction.endpoint.update({
+      where: { id, workspaceId },
+      data: {
+        sealedSecret: vault.seal(secret),
+        sealedPreviousSecret: overlap_hours > 0 ? before.sealedSecret : null,
+        previousSecretExpiresAt: overlap_hours > 0 ? after(now, overlap_hours * HOUR) : null,
+        updatedAt: now,
+      },
+    });
+    return { endpoint, secret };
+  });
+  return { ...(await showEndpoint(context, endpoint)), secret };
+}

@@ -1,0 +1,43 @@
+import type { Context } from "@/lib/access/context";
+import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
+import { isoOrNull } from "@/lib/base/output";
+import { includesRaw } from "@/lib/delivery/matching/subscription";
+import { maskHeaders } from "@/lib/delivery/requests/custom-headers";
+import { openHeaders, overlapEnd } from "@/lib/delivery/requests/destination";
+import { readBacklog } from "./backlog";
+import { endpointSchema, type Endpoint } from "./schemas";
+
+function lastVerificationOf({ lastVerification }: EndpointRow): Endpoint["last_verification"] {
+  return lastVerification !== null
+    ? endpointSchema.shape.last_verification.parse(JSON.parse(lastVerification))
+    : null;
+}
+
+export async function showEndpoint(context: Context, endpoint: EndpointRow): Promise<Endpoint> {
+  const now = context.clock.now();
+  return {
+    id: endpoint.id,
+    url: endpoint.url,
+    description: endpoint.description,
+    status: endpoint.status,
+    format: endpointSchema.shape.format.parse(endpoint.format),
+    verify_token: endpoint.sealedVerifyToken && context.vault.open(endpoint.sealedVerifyToken),
+    connection_id: endpoint.connectionId,
+    event_types: endpoint.eventTypes,
+    phone_number_ids: endpoint.phoneNumberIds,
+    include_raw: includesRaw(endpoint),
+    headers: maskHeaders(openHeaders(context.vault, endpoint.sealedHeaders)),
+    max_concurrency: endpoint.maxConcurrency,
+    rate_limit_per_second: endpoint.rateLimitPerSecond,
+    circuit: endpoint.circuitOpenedAt ? "open" : "closed",
+    circuit_opened_at: isoOrNull(endpoint.circuitOpenedAt),
+    next_probe_at: isoOrNull(endpoint.nextProbeAt),
+    consecutive_failures: endpoint.consecutiveFailures,
+    backlog: await readBacklog(context.db, endpoint, now),
+    verified_at: isoOrNull(endpoint.verifiedAt),
+    last_verification: lastVerificationOf(endpoint),
+    previous_secret_expires_at: isoOrNull(overlapEnd(endpoint, now)),
+    created_at: endpoint.createdAt.toISOString(),
+    updated_at: endpoint.updatedAt.toISOString(),
+  };
+}

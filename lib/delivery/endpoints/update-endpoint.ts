@@ -1,0 +1,109 @@
+import { recordAudit } from "@/lib/access/audit/record-audit";
+import type { Context } from "@/lib/access/context";
+import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
+import { invalidField } from "@/lib/base/errors";
+import type { Vault } from "@/lib/base/vault";
+import { formatOf } from "@/lib/delivery/formats/formats";
+import { MASK } from "@/lib/delivery/requests/custom-headers";
+import { openHeaders, sealHeaders } from "@/lib/delivery/requests/destination";
+import { checkUrl } from "./check-url";
+import { credentialsFor } from "./credentials";
+import { withStatus } from "./endpoint-clock";
+import { lockEndpoint } from "./get-endpoint";
+import { DEFAULT_MAX_CONCURRENCY, type UpdatedEndpoint, type UpdateEndpointInput } from "./schemas";
+import { showEndpoint } from "./show-endpoint";
+
+/** A client that sends back the masks it was shown means to keep those values. */
+function mergeHeaders(
+  vault: Vault,
+  before: EndpointRow,
+  headers: Record<string, string> | null,
+): string | null {
+  const stored = new Map(
+    Object.entries(openHeaders(vault, before.sealedHeaders)).map(([name, value]) => [
+      name.toLowerCase(),
+      value,
+    ]),
+  );
+  const merged = Object.entries(headers ?? {}).map(([name, value]) => [
+    name,
+    value === MASK ? (stored.get(name.toLowerCase()) ?? value) : value,
+  ]);
+  return sealHeaders(vault, Object.fromEntries(merged));
+}
+
+function changesNumbers(before: EndpointRow, { phone_number_ids: wanted }: UpdateEndpointInput): boolean {
+  return wanted !== undefined && wanted?.join() !== before.phoneNumberIds.join();
+}
+
+/** These are the connection's too, and a change to it must raise `connection.updated`. */
+function keepConnectionsFields(
+  before: EndpointRow,
+  url: string | undefined,
+  input: UpdateEndpointInput,
+): void {
+  const how = `This endpoint belongs to a connection. Use PATCH /v1/connections/${before.connectionId}, or the Connections page, to change its`;
+  if (url !== undefined && url !== before.url) throw invalidField("url", `${how} destination_url.`);
+  if (input.format !== undefined && input.format !== before.format)
+    throw invalidField("format", `${how} format.`);
+}
+
+function actionOf(before: EndpointRow, updated: EndpointRow): string {
+  if ((before.status === "disabled") === (updated.status === "disabled")) return "endpoint.updated";
+  return updated.status === "disabled" ? "endpoint.paused" : "endpoint.resumed";
+}
+
+export async function updateEndpoint(
+  context: Context,
+  id: string,
+  input: UpdateEndpointInput,
+): Promise<UpdatedEndpoint> {
+  const { db, clock, vault, workspaceId } = context;
+  const url = input.url === undefined ? undefined : await checkUrl(context, input.url);
+
+  const { endpoint, secret } = await db.$transaction(async (transaction) => {
+    const before = await lockEndpoint(transaction, workspaceId, id);
+    if (before.connectionId && changesNumbers(before, input))
+      throw invalidField(
+        "phone_number_ids",
+        "This endpoint forwards one connection's number, which is fixed.",
+      );
+    if (before.connectionId) keepConnectionsFields(before, url, input);
+    const { columns, secret } = credentialsFor(
+      vault,
+      formatOf({ format: input.format ?? before.format }),
+      input,
+      before,
+    );
+    const now = clock.now();
+    const moved = url !== undefined && url !== before.url;
+    const paused = (input.status ?? before.status) === "disabled";
+    const verified = before.verifiedAt !== null && !moved;
+    const updated = await transaction.endpoint.update({
+      where: { id, workspaceId },
+      data: {
+        ...(moved && { url, verifiedAt: null, lastVerification: null }),
+        ...withStatus(before, paused ? "disabled" : verified ? "active" : "pending_verification", now),
+        description: input.description === "" ? null : input.description,
+        ...columns,
+        eventTypes: input.event_types && [...new Set(input.event_types)],
+        phoneNumberIds:
+          input.phone_number_ids === undefined ? undefined : [...new Set(input.phone_number_ids)],
+        includeRaw: input.include_raw,
+        sealedHeaders: input.headers === undefined ? undefined : mergeHeaders(vault, before, input.headers),
+        maxConcurrency: input.max_concurrency === null ? DEFAULT_MAX_CONCURRENCY : input.max_concurrency,
+        rateLimitPerSecond: input.rate_limit_per_second,
+        updatedAt: now,
+      },
+    });
+    await recordAudit(transaction, context, {
+      action: actionOf(before, updated),
+      targetId: id,
+      details: { host: new URL(updated.url).host, fields: Object.keys(input) },
+    });
+    return { endpoint: updated, secret };
+  });
+
+  context.wakeups.wake(id);
+  return { ...(await showEndpoint(context, endpoint)), secret };
+}

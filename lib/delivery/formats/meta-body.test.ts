@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { bodyOf } from "@/e2e/support/meta-bodies";
+import { storedIdentifiers } from "@/lib/log/events/envelope";
+import { EVENT_TYPES } from "@/lib/whatsapp/catalogue";
+import { sampleBody } from "@/lib/whatsapp/sample-body";
+import { splitBody } from "@/lib/whatsapp/split-body";
+import { metaBody } from "./meta-body";
+
+const now = new Date();
+const types = EVENT_TYPES.filter(({ field }) => field !== null).map(({ name }) => name);
+const entries = types.flatMap((type) => JSON.parse(sampleBody(type, now)!.toString()).entry);
+const batch = Buffer.from(bodyOf(...entries));
+
+test.each(types.map((type, index) => [type, index] as const))(
+  "%s, cut from a batch, is the POST that Meta would have sent for it alone",
+  (_, index) => {
+    const fact = splitBody(batch, now).facts[index]!;
+    const stored = {
+      ...storedIdentifiers(fact, "evt_1"),
+      id: "evt_1",
+      type: fact.type,
+      seq: 1,
+      isTest: false,
+    };
+    const event = { ...stored, createdAt: now, receivedAt: now, data: Buffer.from(fact.data) };
+    const entriesFrom = (raw: Buffer | null) =>
+      JSON.parse(Buffer.from(metaBody(event, raw)).toString()).entry;
+    expect(entriesFrom(batch)).toEqual([entries[index]]);
+    expect(entriesFrom(null)[0].changes).toEqual(entries[index].changes);
+  },
+);

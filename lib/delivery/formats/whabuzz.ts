@@ -1,0 +1,14 @@
+import { SIGNATURE_HEADER, signTimestamped } from "@/lib/base/signing/timestamped-signature";
+import { envelopeParts } from "@/lib/log/events/envelope";
+import type { Format } from "./format";
+import { newSecret } from "./new-secret";
+import { protocolHeaders } from "./protocol-headers";
+
+export const whabuzz: Format = {
+  name: "whabuzz",
+  verifiedBy: "challenge",
+  newSecret,
+  body: envelopeParts,
+  headers: protocolHeaders,
+  sign: (secrets, { body, now }) => ({ [SIGNATURE_HEADER]: signTimestamped(secrets, body, now) }),
+};

@@ -1,0 +1,66 @@
+import type { Context } from "@/lib/access/context";
+import { Prisma, type Endpoint as EndpointRow, type Event as EventRow } from "@/lib/base/db/generated/client";
+import { notFound } from "@/lib/base/errors";
+import { JsonText } from "@/lib/base/output";
+import { mismatchOf } from "@/lib/delivery/matching/subscription";
+import { envelopeParts } from "@/lib/log/events/envelope";
+import { loadBodies } from "@/lib/log/events/read-envelopes";
+import { windowStart, withinWindow } from "@/lib/log/events/retention-window";
+import type { SkippedEndpoint } from "./schemas";
+import { showDeliveries } from "./show-deliveries";
+
+const MAX_DELIVERIES = 200;
+
+const EXPLANATIONS: Record<SkippedEndpoint["reason"], string> = {
+  created_later: "The endpoint was created after this event.",
+  not_verified: "The endpoint had not been verified when this event arrived.",
+  not_in_format: "The endpoint's format carries only events that came from Meta.",
+  sample_for_another: "This sample was sent to one other endpoint alone.",
+  type_not_subscribed: "The endpoint does not subscribe to this event type.",
+  number_not_subscribed: "The endpoint is limited to other phone numbers.",
+  subscribed_later: "The endpoint did not subscribe to this event when it arrived.",
+};
+
+function reasonFor(endpoint: EndpointRow, event: EventRow): SkippedEndpoint["reason"] {
+  if (endpoint.collectsFromSeq === null || endpoint.collectsFromSeq > event.seq) {
+    return endpoint.createdAt > event.createdAt ? "created_later" : "not_verified";
+  }
+  return mismatchOf(endpoint, event) ?? "subscribed_later";
+}
+
+async function skippedEndpoints({ db, workspaceId }: Context, event: EventRow): Promise<SkippedEndpoint[]> {
+  const served = await db.delivery.groupBy({
+    by: ["endpointId"],
+    where: { workspaceId, eventSeq: event.seq },
+  });
+  const endpoints = await db.endpoint.findMany({
+    where: { workspaceId, id: { notIn: served.map(({ endpointId }) => endpointId) } },
+    orderBy: { createdAt: "desc" },
+  });
+  return endpoints.map((endpoint) => {
+    const reason = reasonFor(endpoint, event);
+    return { endpoint_id: endpoint.id, reason, explanation: EXPLANATIONS[reason] };
+  });
+}
+
+/** The envelope, with where the event went and where it did not. */
+export async function getEventDetail(context: Context, id: string, includeRaw: boolean): Promise<JsonText> {
+  const { db, workspaceId } = context;
+  const stored = await db.event.findUnique({ where: { workspaceId_id: { workspaceId, id } } });
+  if (!stored) throw notFound("event");
+  const event = withinWindow(stored, await windowStart(context));
+  const [bodies, deliveries, skipped] = await Promise.all([
+    includeRaw ? loadBodies(context, [event.bodySeq]) : undefined,
+    showDeliveries(context, Prisma.sql`d.event_seq = ${event.seq}`, MAX_DELIVERIES),
+    skippedEndpoints(context, event),
+  ]);
+  return new JsonText(
+    envelopeParts(event, bodies && (bodies.get(event.bodySeq) ?? null), {
+      source_id: event.sourceId,
+      received_at: event.receivedAt,
+      times_received: event.timesReceived,
+      deliveries,
+      skipped_endpoints: skipped,
+    }),
+  );
+}

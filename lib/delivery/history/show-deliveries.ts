@@ -1,0 +1,98 @@
+import type { Context } from "@/lib/access/context";
+import { after } from "@/lib/base/clock";
+import { Prisma } from "@/lib/base/db/generated/client";
+import { isoOrNull } from "@/lib/base/output";
+import { toWallTime, type EndpointClock } from "@/lib/delivery/endpoints/endpoint-clock";
+import type { EndpointStatus } from "@/lib/delivery/endpoints/schemas";
+import type { Delivery } from "./schemas";
+
+type Stored = Pick<
+  Delivery,
+  | "id"
+  | "endpoint_id"
+  | "event_id"
+  | "event_type"
+  | "status"
+  | "attempt_count"
+  | "http_status"
+  | "error"
+  | "is_replay"
+  | "replay_id"
+  | "cancel_reason"
+>;
+
+interface Waiting extends EndpointClock {
+  dueAt: Date;
+  horizonFrom: Date;
+  isLeased: boolean;
+  endpointStatus: EndpointStatus;
+  nextProbeAt: Date | null;
+}
+
+type Row = Stored & { event_seq: bigint; created_at: Date; finished_at: Date | null } & (
+    Waiting | { dueAt: null }
+  );
+
+type Outlook = Pick<Delivery, "next_attempt_at" | "dies_at" | "waiting_for">;
+
+const NO_OUTLOOK: Outlook = { next_attempt_at: null, dies_at: null, waiting_for: null };
+
+function outlookOf(row: Waiting, tried: boolean, horizonMs: number, now: Date): Outlook {
+  if (row.endpointStatus !== "active") {
+    return { ...NO_OUTLOOK, waiting_for: row.endpointStatus === "disabled" ? "resume" : "verification" };
+  }
+  // With the circuit closed, the horizon of an untried delivery has not begun.
+  const dies_at =
+    tried || row.nextProbeAt ? toWallTime(row, after(row.horizonFrom, horizonMs), now).toISOString() : null;
+  if (row.isLeased && row.dueAt > now)
+    return { next_attempt_at: now.toISOString(), dies_at, waiting_for: "answer" };
+  if (row.nextProbeAt && row.nextProbeAt > row.dueAt)
+    return { next_attempt_at: row.nextProbeAt.toISOString(), dies_at, waiting_for: "circuit" };
+  return {
+    next_attempt_at: row.dueAt.toISOString(),
+    dies_at,
+    waiting_for: row.dueAt > now ? "retry" : "turn",
+  };
+}
+
+/** The newest deliveries that meet `where`, which is SQL over `deliveries d`. */
+export async function showDeliveries(
+  { db, clock, config, workspaceId }: Context,
+  where: Prisma.Sql,
+  limit: number,
+): Promise<Delivery[]> {
+  const rows = await db.$queryRaw<Row[]>(Prisma.sql`
+    SELECT d.id, d.endpoint_id, d.event_seq, d.event_type, d.status, d.attempt_count, d.is_replay, d.replay_id,
+      d.last_http_status AS http_status, d.last_error AS error, d.cancel_reason, d.created_at, d.finished_at,
+      (SELECT id FROM events WHERE workspace_id = d.workspace_id AND seq = d.event_seq) AS event_id,
+      waiting.*
+    FROM (
+      SELECT * FROM deliveries d WHERE d.workspace_id = ${workspaceId}::uuid AND ${where} ORDER BY d.id DESC LIMIT ${limit}
+    ) d
+    LEFT JOIN LATERAL (
+      SELECT b.due_at AS "dueAt", b.horizon_from AS "horizonFrom", b.lease_id IS NOT NULL AS "isLeased",
+        e.status AS "endpointStatus", e.next_probe_at AS "nextProbeAt", e.stopped_at AS "stoppedAt", e.stopped_ms AS "stoppedMs"
+      FROM backlog b, endpoints e
+      WHERE d.finished_at IS NULL AND b.delivery_id = d.id AND e.id = d.endpoint_id
+      LIMIT 1
+    ) waiting ON TRUE
+    ORDER BY d.id DESC`);
+  const now = clock.now();
+  return rows.map((row) => ({
+    id: row.id,
+    endpoint_id: row.endpoint_id,
+    event_id: row.event_id,
+    event_seq: Number(row.event_seq),
+    event_type: row.event_type,
+    status: row.status,
+    attempt_count: row.attempt_count,
+    http_status: row.http_status,
+    error: row.error,
+    ...(row.dueAt === null ? NO_OUTLOOK : outlookOf(row, row.attempt_count > 0, config.retry.horizonMs, now)),
+    is_replay: row.is_replay,
+    replay_id: row.replay_id,
+    cancel_reason: row.cancel_reason,
+    created_at: row.created_at.toISOString(),
+    finished_at: isoOrNull(row.finished_at),
+  }));
+}

@@ -1,0 +1,78 @@
+import { recordAudit } from "@/lib/access/audit/record-audit";
+import type { Context } from "@/lib/access/context";
+import type { Event as EventRow } from "@/lib/base/db/generated/client";
+import { notFound, PosternError } from "@/lib/base/errors";
+import { leaseHeld } from "@/lib/delivery/backlog/lease";
+import { FIRST_ATTEMPT_TIMEOUT_MS } from "@/lib/delivery/backlog/retry-ladder";
+import { lockEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
+import { getDelivery } from "@/lib/delivery/history/get-delivery";
+import type { DeliveryWithAttempts } from "@/lib/delivery/history/schemas";
+import { makeAttempt } from "@/lib/delivery/sending/attempt";
+import { newLeaseId, type LeaseHolder } from "@/lib/delivery/sending/lease-terms";
+import { Leaser } from "@/lib/delivery/sending/leaser";
+import { readEndpoint } from "@/lib/delivery/sending/read-endpoint";
+import { recordOutcomes } from "@/lib/delivery/sending/record-outcomes";
+import { payloadExpired, windowStart } from "@/lib/log/events/retention-window";
+import { insertReplays } from "./insert-replays";
+
+const NOT_SENDABLE = {
+  disabled: "This endpoint is paused. Resume it, then replay.",
+  pending_verification: "This endpoint is not verified. Verify it, then replay.",
+};
+
+async function findOriginal(context: Context, id: string): Promise<{ endpointId: string; event: EventRow }> {
+  const { db, workspaceId } = context;
+  const delivery = await db.delivery.findUnique({ where: { workspaceId_id: { workspaceId, id } } });
+  if (!delivery) throw notFound("delivery");
+  const event = await db.event.findUnique({
+    where: { workspaceId_seq: { workspaceId, seq: delivery.eventSeq } },
+  });
+  if (!event?.data || event.createdAt < (await windowStart(context)))
+    throw payloadExpired("This event's content has expired or been erased, so it cannot be sent again.");
+  if ((await db.endpoint.count({ where: { id: delivery.endpointId, workspaceId } })) === 0)
+    throw new PosternError("not_found", "This delivery's endpoint has been deleted.", {
+      reason: "endpoint_deleted",
+    });
+  return { endpointId: delivery.endpointId, event };
+}
+
+/** The worker's own steps. Should this process die among them, the lease runs out and a worker takes over. */
+async function attemptNow(context: Context, holder: LeaseHolder): Promise<void> {
+  const [endpoint] = await context.hotSql.run(
+    readEndpoint,
+    holder.endpointId,
+    holder.leaseId,
+    context.clock.now(),
+  );
+  const [parcel] = endpoint
+    ? (await new Leaser(context, holder).lease(endpoint, 1, 1, leaseHeld)).parcels
+    : [];
+  if (!parcel) return;
+  const attempt = await makeAttempt(context, parcel, FIRST_ATTEMPT_TIMEOUT_MS);
+  await recordOutcomes(context, holder, [{ deliveryId: parcel.deliveryId, attemptCount: 0, attempt }]);
+}
+
+/** Makes the first attempt of a new chain at once, even through an open circuit, and waits for it. */
+export async function replayDelivery(context: Context, id: string): Promise<DeliveryWithAttempts> {
+  const { db, clock, workspaceId } = context;
+  const { endpointId, event } = await findOriginal(context, id);
+  const leaseId = newLeaseId();
+  const deliveryId = await db.$transaction(async (transaction) => {
+    const endpoint = await lockEndpoint(transaction, workspaceId, endpointId);
+    if (endpoint.status !== "active") throw new PosternError("conflict", NOT_SENDABLE[endpoint.status]);
+    const [made = ""] = await insertReplays(transaction, {
+      endpoint,
+      events: [event],
+      now: clock.now(),
+      leaseId,
+    });
+    await recordAudit(transaction, context, {
+      action: "delivery.replayed",
+      targetId: id,
+      details: { endpoint_id: endpointId, new_delivery_id: made },
+    });
+    return made;
+  });
+  await attemptNow(context, { workspaceId, endpointId, leaseId });
+  return getDelivery(context, deliveryId);
+}

@@ -1,0 +1,108 @@
+import { z } from "zod";
+import { listOf, oneOf, queryBoolean, queryNumber, time, uuid } from "@/lib/base/input";
+import { timestamp } from "@/lib/base/output";
+import { idPageQuery } from "@/lib/base/pages";
+import { eventTypePattern } from "@/lib/log/events/schemas";
+
+export const MAX_EVENTS_PER_REPLAY = 10_000;
+/** Counts of events that a call does not take stop here, so that their cost does not grow with the log. */
+export const MAX_COUNTED = 100_000;
+
+export const REPLAYABLE_STATUSES = ["dead", "failed", "pending", "succeeded", "missing"] as const;
+
+const seq = queryNumber(0, Number.MAX_SAFE_INTEGER);
+
+export const replayEventsSchema = z
+  .strictObject({
+    from: time
+      .nullish()
+      .describe("Inclusive, on the event's time. An ISO 8601 time with any offset, or a date."),
+    to: time.nullish().describe("Exclusive."),
+    from_seq: seq
+      .nullish()
+      .describe("Inclusive. To continue a replay, send its next_from_seq with the same filters."),
+    to_seq: seq.nullish().describe("Inclusive."),
+    status: listOf(oneOf(REPLAYABLE_STATUSES))
+      .nullish()
+      .describe(
+        "Of the event's latest delivery to this endpoint that is not cancelled. With none it is missing.",
+      ),
+    event_types: listOf(eventTypePattern)
+      .nullish()
+      .describe('Exact types, or families such as "template.*".'),
+    dry_run: queryBoolean.default(false).describe("Counts, and queues nothing."),
+  })
+  .refine(({ from, to }) => !from || !to || from <= to, {
+    path: ["to"],
+    error: "This must not be before from.",
+  })
+  .refine(({ from_seq, to_seq }) => (from_seq ?? 0) <= (to_seq ?? Infinity), {
+    path: ["to_seq"],
+    error: "This must not be less than from_seq.",
+  });
+
+const countsShape = {
+  queued: z.int().describe("Deliveries made, one for each event."),
+  skipped_expired: z.int().describe("Matching events that have expired or been erased."),
+  skipped_in_progress: z
+    .int()
+    .describe("Matching events that another replay is already bringing to this endpoint."),
+  next_from_seq: z.int().nullable().describe("Where the next call continues. Null when nothing is left."),
+};
+
+export const queuedReplaySchema = z
+  .object({ replay_id: z.string(), ...countsShape })
+  .meta({ id: "QueuedReplay" });
+
+export const replayCountsSchema = z
+  .object({
+    ...countsShape,
+    queued: z.int().describe("What this call would queue."),
+    matching: z.int().describe("All that can be replayed: queued and over_cap together."),
+    over_cap: z.int().describe("Left for further calls."),
+    exact: z
+      .boolean()
+      .describe("False when over_cap or skipped_expired reached 100,000, where counting stops."),
+  })
+  .meta({ id: "ReplayCounts" });
+
+export const replayProgressSchema = z.object({
+  waiting: z.int().describe("Not tried yet."),
+  retrying: z.int(),
+  succeeded: z.int(),
+  dead: z.int(),
+  cancelled: z.int(),
+});
+
+export const replaySchema = z
+  .object({
+    id: z.string(),
+    endpoint_id: z.uuid(),
+    status: z
+      .enum(["queued", "running", "completed", "cancelled"])
+      .describe("It is queued until something has been delivered, and completed once nothing is unfinished."),
+    filters: z.object({
+      from: timestamp.nullish(),
+      to: timestamp.nullish(),
+      from_seq: z.int().nullish(),
+      to_seq: z.int().nullish(),
+      status: z.array(z.enum(REPLAYABLE_STATUSES)).nullish(),
+      event_types: z.array(z.string()).nullish(),
+    }),
+    ...countsShape,
+    progress: replayProgressSchema.describe("Adds up to queued."),
+    created_by: z.string(),
+    created_at: timestamp,
+    finished_at: timestamp.nullable(),
+  })
+  .meta({ id: "Replay" });
+
+export const listReplaysSchema = z.strictObject({ endpoint_id: listOf(uuid).optional(), ...idPageQuery });
+
+export type ReplayableStatus = (typeof REPLAYABLE_STATUSES)[number];
+export type ReplayFilters = Omit<z.infer<typeof replayEventsSchema>, "dry_run">;
+export type QueuedReplay = z.infer<typeof queuedReplaySchema>;
+export type ReplayCounts = z.infer<typeof replayCountsSchema>;
+export type ReplayProgress = z.infer<typeof replayProgressSchema>;
+export type Replay = z.infer<typeof replaySchema>;
+export type ListReplaysInput = z.infer<typeof listReplaysSchema>;

@@ -1,0 +1,31 @@
+import { after, MINUTE } from "@/lib/base/clock";
+
+export const FAILURES_TO_OPEN = 5;
+export const PROBES_PER_TICK = 20;
+
+export interface Circuit {
+  consecutiveFailures: number;
+  circuitOpenedAt: Date | null;
+  nextProbeAt: Date | null;
+}
+
+const CLOSED: Circuit = { consecutiveFailures: 0, circuitOpenedAt: null, nextProbeAt: null };
+
+/**
+ * Whether an open circuit's tick is so overdue that no worker can have been running. It stays so until an attempt
+ * has been recorded, and until then nothing is known of the receiver.
+ */
+export function hasStoppedTicking({ nextProbeAt }: Circuit, now: Date, tickMs: number): boolean {
+  return nextProbeAt !== null && now > after(nextProbeAt, Math.max(3 * tickMs, MINUTE));
+}
+
+export function circuitAfter(circuit: Circuit, succeeded: boolean, now: Date, tickMs: number): Circuit {
+  if (succeeded) return CLOSED;
+  const consecutiveFailures = circuit.consecutiveFailures + 1;
+  const opens = circuit.circuitOpenedAt === null && consecutiveFailures >= FAILURES_TO_OPEN;
+  return {
+    consecutiveFailures,
+    circuitOpenedAt: opens ? now : circuit.circuitOpenedAt,
+    nextProbeAt: opens || hasStoppedTicking(circuit, now, tickMs) ? after(now, tickMs) : circuit.nextProbeAt,
+  };
+}

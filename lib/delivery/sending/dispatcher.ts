@@ -1,0 +1,73 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { after, SECOND } from "@/lib/base/clock";
+import type { Services } from "@/lib/base/process/services";
+import { RETRY_TIMEOUT_MS } from "@/lib/delivery/backlog/retry-ladder";
+import { Lane, type Step } from "./lane";
+import { newLeaseId, RECORD_WITHIN_MS } from "./lease-terms";
+import { readEndpoint } from "./read-endpoint";
+
+/** A job yields after this long, so that a busy endpoint cannot keep another from its turn. */
+const TIME_SLICE_MS = SECOND;
+
+/** A worker process's lanes, one for each endpoint that it is sending to. */
+export class Dispatcher {
+  private readonly lanes = new Map<string, Lane>();
+  private readonly running = new Map<string, Promise<void>>();
+  private readonly leaseId = newLeaseId();
+  private stopping = false;
+
+  constructor(private readonly services: Services) {}
+
+  /** The work of an endpoint's job. It does not wait for the requests that it starts. */
+  async drain(endpointId: string): Promise<void> {
+    // The queue runs one job per endpoint, but it forgets a running one when it is wiped or finds it stalled.
+    while (this.running.has(endpointId)) await this.running.get(endpointId);
+    const run = this.runSlice(endpointId);
+    this.running.set(
+      endpointId,
+      run.catch(() => undefined).finally(() => this.running.delete(endpointId)),
+    );
+    await run;
+  }
+
+  forgetIdleLanes(): void {
+    for (const [endpointId, lane] of this.lanes) {
+      if (lane.isIdle && !this.running.has(endpointId)) this.lanes.delete(endpointId);
+    }
+  }
+
+  /** Lets requests in flight end and records them, so that a restart repeats nothing. */
+  async stop(): Promise<void> {
+    this.stopping = true;
+    const finish = async (): Promise<void> => {
+      await Promise.all(this.running.values());
+      await Promise.all([...this.lanes.values()].map((lane) => lane.finish()));
+    };
+    await Promise.race([finish(), sleep(RETRY_TIMEOUT_MS + RECORD_WITHIN_MS, undefined, { ref: false })]);
+  }
+
+  private async runSlice(endpointId: string): Promise<void> {
+    const endsAt = performance.now() + TIME_SLICE_MS;
+    while (!this.stopping && performance.now() < endsAt) {
+      if ((await this.step(endpointId)) === "done") return;
+    }
+    if (!this.stopping) this.services.wakeups.wake(endpointId);
+  }
+
+  /** The endpoint is read anew for every lease, so a change to it is in force at once. */
+  private async step(endpointId: string): Promise<Step> {
+    const { clock, hotSql } = this.services;
+    const [endpoint] = await hotSql.run(
+      readEndpoint,
+      endpointId,
+      this.leaseId,
+      after(clock.now(), RECORD_WITHIN_MS),
+    );
+    if (!endpoint) return "done";
+    const lane =
+      this.lanes.get(endpointId) ??
+      new Lane(this.services, { workspaceId: endpoint.workspaceId, endpointId, leaseId: this.leaseId });
+    this.lanes.set(endpointId, lane);
+    return lane.step(endpoint);
+  }
+}

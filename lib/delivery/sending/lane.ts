@@ -1,0 +1,169 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { after, SECOND } from "@/lib/base/clock";
+import type { Services } from "@/lib/base/process/services";
+import { nextDue } from "@/lib/delivery/backlog/next-due";
+import { formatOf } from "@/lib/delivery/formats/formats";
+import { buryBehindCircuit } from "./bury-behind-circuit";
+import { FAILURES_TO_OPEN, hasStoppedTicking, PROBES_PER_TICK } from "./circuit";
+import { writeNextProbe, writeNextSend } from "./endpoint-state";
+import type { LeaseHolder } from "./lease-terms";
+import { Leaser, type Lease } from "./leaser";
+import { Linger } from "./linger";
+import { freeSlots, slotAfter, type Slots } from "./rate-limit";
+import type { SendableEndpoint } from "./read-endpoint";
+import { Recorder } from "./recorder";
+import { SendWindow } from "./send-window";
+
+/** How long a job waits for a full window before it frees its place in the worker. */
+const WAIT_FOR_ROOM_MS = 25;
+const LOOK_AGAIN_MS = SECOND / 4;
+
+/** `again` asks for another step in this job. `done` means that something else will wake the endpoint. */
+export type Step = "again" | "done";
+
+/** One endpoint's sending in this process. It outlives a job, whose requests go on after it has ended. */
+export class Lane {
+  private readonly recorder: Recorder;
+  private readonly window: SendWindow;
+  private readonly leaser: Leaser;
+  private readonly linger = new Linger();
+  /** Set while work may be due that found no room. */
+  private hasRoomAgain: (() => boolean) | undefined;
+  /** Keeps probes a tick apart while the endpoint's own time for the next one stays overdue. */
+  private probeAgainAt = new Date(0);
+
+  constructor(
+    private readonly services: Services,
+    private readonly holder: LeaseHolder,
+  ) {
+    this.recorder = new Recorder(services, holder);
+    this.window = new SendWindow(services, this.recorder);
+    this.leaser = new Leaser(services, holder);
+    this.window.on("progress", () => {
+      if (!this.hasRoomAgain?.()) return;
+      this.hasRoomAgain = undefined;
+      services.wakeups.wake(holder.endpointId);
+    });
+  }
+
+  get isIdle(): boolean {
+    return this.window.held === 0 && this.recorder.isIdle;
+  }
+
+  /** Leases once, if the endpoint as just read allows it. */
+  async step(endpoint: SendableEndpoint): Promise<Step> {
+    this.hasRoomAgain = undefined;
+    if (endpoint.status !== "active") {
+      this.window.giveBackWaiting();
+      return "done";
+    }
+    if (this.recorder.isFailing) return this.comeBackAt(after(this.services.clock.now(), LOOK_AGAIN_MS));
+    if (endpoint.nextProbeAt) return this.tick(endpoint, endpoint.nextProbeAt);
+    if (this.recorder.isIdle) this.window.failuresInARow = endpoint.consecutiveFailures;
+    if (this.window.failuresInARow < FAILURES_TO_OPEN) return this.sendDue(endpoint);
+    await Promise.race([this.recorder.whenIdle(), sleep(WAIT_FOR_ROOM_MS)]);
+    return "again";
+  }
+
+  /** Starts nothing more, and waits until what has started is answered and recorded. */
+  async finish(): Promise<void> {
+    this.hasRoomAgain = undefined;
+    this.window.giveBackWaiting();
+    while (this.window.held > 0) await once(this.window, "progress");
+    await this.recorder.whenIdle();
+  }
+
+  private async sendDue(endpoint: SendableEndpoint): Promise<Step> {
+    const now = this.services.clock.now();
+    const slots = freeSlots(endpoint, now);
+    if (slots.count === 0) return this.comeBackWhenDue(slots.bookableAt);
+    const width = endpoint.maxConcurrency - endpoint.leasedElsewhere;
+    if (width <= 0) return this.comeBackAt(after(now, LOOK_AGAIN_MS));
+    const room = (): number =>
+      Math.min(slots.count, this.window.room(width, slots.intervalMs > 0 ? slots.count : 0));
+    if (room() === 0) return this.waitForRoom(() => room() > 0);
+
+    const { parcels, exhausted } = await this.leaseAndSend(endpoint, room(), width, slots);
+    const pauseMs = this.linger.pauseAfter(parcels.length);
+    if (!exhausted) return "again";
+    // What is due but was not leased is waiting for the inbox.
+    const patienceMs = formatOf(endpoint).needsSnapshot ? LOOK_AGAIN_MS : 0;
+    if (pauseMs === undefined) return this.comeBackWhenDue(after(now, patienceMs));
+    await sleep(pauseMs);
+    return "again";
+  }
+
+  private async tick(endpoint: SendableEndpoint, tickAt: Date): Promise<Step> {
+    const { clock, config, hotSql } = this.services;
+    const now = clock.now();
+    if (hasStoppedTicking(endpoint, now, config.retry.circuitTickMs))
+      return this.probeAfterDowntime(endpoint, now);
+    if (await buryBehindCircuit(this.services, this.holder, now)) return "again";
+    if (tickAt > now) return this.comeBackAt(tickAt);
+
+    const nextTickAt = after(now, config.retry.circuitTickMs);
+    await hotSql.run(writeNextProbe, this.holder.workspaceId, this.holder.endpointId, nextTickAt);
+    await this.probe(endpoint, now);
+    return this.comeBackAt(nextTickAt);
+  }
+
+  /** Buries nothing, since the receiver may long be well. It is the record of a failed probe that resumes the ticks. */
+  private async probeAfterDowntime(endpoint: SendableEndpoint, now: Date): Promise<Step> {
+    const { config, hotSql } = this.services;
+    const { workspaceId, endpointId } = this.holder;
+    // The sweep goes on waking an endpoint whose tick is overdue.
+    if (now < this.probeAgainAt || endpoint.leasedElsewhere > 0) return "done";
+    this.probeAgainAt = after(now, config.retry.circuitTickMs);
+    const [next] = await hotSql.run(nextDue, endpointId);
+    await this.probe(endpoint, now);
+    const hasNothingToLose = !next?.dueAt && this.isIdle;
+    if (hasNothingToLose) await hotSql.run(writeNextProbe, workspaceId, endpointId, this.probeAgainAt);
+    return this.comeBackAt(this.probeAgainAt);
+  }
+
+  private async probe(endpoint: SendableEndpoint, now: Date): Promise<void> {
+    const slots = freeSlots(endpoint, now);
+    const width = endpoint.maxConcurrency - endpoint.leasedElsewhere;
+    const probes = Math.min(PROBES_PER_TICK, slots.count, this.window.room(width, PROBES_PER_TICK));
+    if (probes > 0) await this.leaseAndSend(endpoint, probes, width, slots);
+  }
+
+  private async leaseAndSend(
+    endpoint: SendableEndpoint,
+    limit: number,
+    width: number,
+    slots: Slots,
+  ): Promise<Lease> {
+    const { clock, hotSql } = this.services;
+    const lease = await this.leaser.lease(endpoint, limit, this.window.freeBytes);
+    const notBefore = performance.now() + slots.first.getTime() - clock.now().getTime();
+    this.window.accept(lease.parcels, { width, intervalMs: slots.intervalMs, notBefore });
+    if (slots.intervalMs > 0 && lease.parcels.length > 0) {
+      await hotSql.run(
+        writeNextSend,
+        this.holder.workspaceId,
+        this.holder.endpointId,
+        slotAfter(slots, lease.parcels.length),
+      );
+    }
+    return lease;
+  }
+
+  private async waitForRoom(hasRoom: () => boolean): Promise<Step> {
+    await this.window.until(hasRoom, WAIT_FOR_ROOM_MS);
+    if (hasRoom()) return "again";
+    this.hasRoomAgain = hasRoom;
+    return "done";
+  }
+
+  private async comeBackWhenDue(notBefore: Date): Promise<Step> {
+    const [next] = await this.services.hotSql.run(nextDue, this.holder.endpointId);
+    return next?.dueAt ? this.comeBackAt(next.dueAt > notBefore ? next.dueAt : notBefore) : "done";
+  }
+
+  private comeBackAt(time: Date): Step {
+    this.services.wakeups.wakeAt(this.holder.endpointId, time);
+    return "done";
+  }
+}

@@ -1,0 +1,49 @@
+import { recordAudit } from "@/lib/access/audit/record-audit";
+import type { Context } from "@/lib/access/context";
+import type { Transaction } from "@/lib/base/db/database";
+import { sqlOn } from "@/lib/base/db/hot-sql";
+import { notFound } from "@/lib/base/errors";
+import { lockInbox } from "@/lib/inbox/lock-inbox";
+import type { Conversation, ConversationStatus } from "@/lib/inbox/schemas";
+import { showConversations } from "@/lib/inbox/show-conversations";
+import { conversationFact } from "@/lib/inbox/state";
+import { raiseEvents } from "@/lib/ingest/commit/raise-events";
+
+export async function getConversation(
+  db: Transaction,
+  workspaceId: string,
+  id: string,
+): Promise<Conversation> {
+  const rows = await db.conversation.findMany({ where: { workspaceId, id } });
+  const [conversation] = await showConversations(db, workspaceId, rows);
+  if (!conversation) throw notFound("conversation");
+  return conversation;
+}
+
+export async function updateConversation(
+  context: Context,
+  id: string,
+  status: ConversationStatus,
+): Promise<Conversation> {
+  const { db, workspaceId } = context;
+  const { conversation, raised } = await db.$transaction(async (transaction) => {
+    const { furthest } = await lockInbox(transaction, workspaceId);
+    const before = await getConversation(transaction, workspaceId, id);
+    if (before.status === status) return { conversation: before };
+
+    const isResolved = status === "resolved";
+    await transaction.conversation.update({
+      where: { id, workspaceId },
+      data: { isResolved, resolvedSeq: furthest },
+    });
+    await recordAudit(transaction, context, {
+      action: isResolved ? "conversation.resolved" : "conversation.reopened",
+      targetId: id,
+    });
+    const conversation = { ...before, status };
+    const fact = conversationFact("updated", conversation, { status: before.status });
+    return { conversation, raised: await raiseEvents(context, sqlOn(transaction), workspaceId, [fact]) };
+  });
+  raised?.wake();
+  return conversation;
+}

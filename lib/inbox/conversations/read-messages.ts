@@ -1,0 +1,89 @@
+import type { Context } from "@/lib/access/context";
+import { Prisma } from "@/lib/base/db/generated/client";
+import { notFound } from "@/lib/base/errors";
+import { toPage, type Page } from "@/lib/base/pages";
+import { withSurvivors } from "@/lib/inbox/contacts/read-contacts";
+import type { ListMessagesInput } from "@/lib/inbox/schemas";
+import { loadMessages } from "@/lib/log/messages/load-messages";
+import { messageRowIds, toRowId } from "@/lib/log/messages/message-id";
+import type { Message } from "@/lib/log/messages/schemas";
+
+const { sql, join } = Prisma;
+
+/** Undefined when the list is not limited to some conversations. */
+async function conversationIdsOf(
+  { db, workspaceId }: Context,
+  input: ListMessagesInput,
+): Promise<string[] | undefined> {
+  if (!input.contact_id && !input.conversation_id) return undefined;
+  const conversations = await db.conversation.findMany({
+    where: {
+      workspaceId,
+      id: input.conversation_id && { in: input.conversation_id },
+      contactId: input.contact_id && { in: await withSurvivors(db, workspaceId, input.contact_id) },
+    },
+    select: { id: true },
+  });
+  return conversations.map(({ id }) => id);
+}
+
+function conditionsOf(
+  { vault, workspaceId }: Context,
+  input: ListMessagesInput,
+  isThread: boolean,
+): Prisma.Sql {
+  const conditions = [sql`sent_at IS NOT NULL`];
+  if (input.wamid)
+    conditions.push(sql`id = ANY (${input.wamid.map(messageRowIds(vault, workspaceId))}::uuid[])`);
+  if (input.failed !== undefined) conditions.push(input.failed ? sql`has_failed` : sql`NOT has_failed`);
+  if (input.cursor) {
+    const [time, seq, id] = input.cursor.split("_");
+    conditions.push(
+      isThread
+        ? sql`(sent_at, first_seq, id) < (to_timestamp(${time}::float8 / 1000), ${seq}::bigint, ${id}::uuid)`
+        : sql`(first_seq, id) < (${seq}::bigint, ${id}::uuid)`,
+    );
+  }
+  return join(conditions, " AND ");
+}
+
+/** Newest first: by Meta's time within conversations, and otherwise by arrival. */
+export async function listMessages(context: Context, input: ListMessagesInput): Promise<Page<Message>> {
+  const { db, workspaceId } = context;
+  const conversationIds = await conversationIdsOf(context, input);
+  const conditions = conditionsOf(context, input, conversationIds !== undefined);
+  const take = input.limit + 1;
+  const found = await db.$queryRaw<{ id: string }[]>(
+    conversationIds
+      ? sql`
+        SELECT id FROM unnest(${conversationIds}::text[]) wanted, LATERAL (
+          SELECT id, sent_at, first_seq FROM messages WHERE conversation_id = wanted AND ${conditions}
+          ORDER BY sent_at DESC, first_seq DESC, id DESC LIMIT ${take}
+        ) newest ORDER BY sent_at DESC, first_seq DESC, id DESC LIMIT ${take}`
+      : sql`
+        SELECT id FROM messages WHERE workspace_id = ${workspaceId}::uuid AND ${conditions}
+        ORDER BY first_seq DESC, id DESC LIMIT ${take}`,
+  );
+  const rows = await db.message.findMany({
+    where: { workspaceId, id: { in: found.map(({ id }) => id) } },
+    orderBy: [
+      ...(conversationIds ? [{ sentAt: "desc" as const }] : []),
+      { firstSeq: "desc" },
+      { id: "desc" },
+    ],
+  });
+  const page = toPage(
+    rows,
+    input.limit,
+    ({ sentAt, firstSeq, id }) => `${sentAt?.getTime()}_${firstSeq}_${id}`,
+  );
+  return { ...page, data: await loadMessages(db, workspaceId, page.data) };
+}
+
+export async function getMessage({ db, workspaceId }: Context, id: string): Promise<Message> {
+  const rowId = toRowId(id);
+  const rows = rowId ? await db.message.findMany({ where: { workspaceId, id: rowId } }) : [];
+  const [message] = await loadMessages(db, workspaceId, rows);
+  if (!message) throw notFound("message");
+  return message;
+}

@@ -1,0 +1,130 @@
+import { Columns } from "@/lib/base/db/columns";
+import type { Statement } from "@/lib/base/db/hot-sql";
+import type { ConversationState } from "@/lib/inbox/state";
+
+/** A JSON list of strings. Most are empty, and those are null so that they need no parsing. */
+type List = string | null;
+
+export interface ContactRow {
+  id: string;
+  createdAt: number;
+  oldestSeq: number;
+  claims: string;
+  mergedIds: List;
+  /** Null keeps those that are stored. */
+  terms: string | null;
+  keys: List;
+}
+
+export interface ConversationRow extends Omit<ConversationState, "mergedIds"> {
+  mergedIds: List;
+}
+
+export interface MessageRow {
+  id: string;
+  firstSeq: number;
+  sentAt: number | null;
+  certainty: number;
+  hasFailed: boolean;
+  conversationId: string | null;
+  /** An array as PostgreSQL spells it. */
+  seqs: string;
+  copies: List;
+}
+
+const CONTACTS = new Columns<ContactRow>(4, {
+  id: "text",
+  createdAt: "int8",
+  oldestSeq: "int8",
+  claims: "text",
+  mergedIds: "json",
+  terms: "json",
+  keys: "json",
+});
+const CONVERSATIONS = new Columns<ConversationRow>(CONTACTS.next, {
+  id: "text",
+  contactId: "text",
+  groupId: "text",
+  phoneNumberId: "text",
+  wabaId: "text",
+  createdAt: "int8",
+  lastMessageAt: "int8",
+  lastInboundAt: "int8",
+  warnAt: "int8",
+  isResolved: "boolean",
+  resolvedSeq: "int8",
+  mergedIds: "json",
+});
+const MESSAGES = new Columns<MessageRow>(CONVERSATIONS.next, {
+  id: "uuid",
+  firstSeq: "int8",
+  sentAt: "int8",
+  certainty: "int8",
+  hasFailed: "boolean",
+  conversationId: "text",
+  seqs: "text",
+  copies: "json",
+});
+
+export function packChanges(
+  contacts: ContactRow[],
+  conversations: ConversationRow[],
+  messages: MessageRow[],
+): Buffer[] {
+  return [...CONTACTS.pack(contacts), ...CONVERSATIONS.pack(conversations), ...MESSAGES.pack(messages)];
+}
+
+type Parameters = [workspaceId: string, throughSeq: number, usage: string, ...rows: Buffer[]];
+
+const texts = (list: string, ifNull = "'{}'"): string =>
+  `CASE WHEN ${list} IS NULL THEN ${ifNull} ELSE ARRAY(SELECT json_array_elements_text(${list})) END`;
+const time = (milliseconds: string): string => `to_timestamp(${milliseconds}::float8 / 1000)`;
+
+/** Writes a draft, and moves the cursor. Messages are never read first, only added to. */
+export const writeChanges: Statement<Parameters, { version: string }> = {
+  name: "inbox-write-changes",
+  text: `
+    WITH contact AS ${CONTACTS.rows},
+    written_contacts AS (
+      INSERT INTO contacts AS held (workspace_id, id, created_at, review_seq, claims, merged_ids, terms)
+      SELECT $1, id, ${time('"createdAt"')}, "oldestSeq", claims, ${texts('"mergedIds"')},
+        array_to_tsvector(${texts("terms", "NULL")})
+      FROM contact
+      ON CONFLICT (id) DO UPDATE SET claims = excluded.claims, merged_ids = excluded.merged_ids,
+        review_seq = least(held.review_seq, excluded.review_seq), terms = coalesce(excluded.terms, held.terms)
+    ),
+    written_keys AS (
+      INSERT INTO contact_keys AS held (workspace_id, key, contact_id) SELECT $1, json_array_elements_text(keys), id FROM contact
+      ON CONFLICT (workspace_id, key) DO UPDATE SET contact_id = excluded.contact_id WHERE held.contact_id <> excluded.contact_id
+    ),
+    written_conversations AS (
+      INSERT INTO conversations (workspace_id, id, contact_id, group_id, phone_number_id, waba_id, created_at, active_at,
+        last_message_at, last_inbound_at, warn_at, is_resolved, resolved_seq, merged_ids)
+      SELECT $1, id, "contactId", "groupId", "phoneNumberId", "wabaId", ${time('"createdAt"')},
+        ${time('coalesce("lastMessageAt", "createdAt")')}, ${time('"lastMessageAt"')}, ${time('"lastInboundAt"')},
+        ${time('"warnAt"')}, "isResolved", "resolvedSeq", ${texts('"mergedIds"')}
+      FROM ${CONVERSATIONS.rows} conversation
+      ON CONFLICT (id) DO UPDATE SET contact_id = excluded.contact_id, active_at = excluded.active_at,
+        last_message_at = excluded.last_message_at, last_inbound_at = excluded.last_inbound_at, warn_at = excluded.warn_at,
+        is_resolved = excluded.is_resolved, resolved_seq = excluded.resolved_seq, merged_ids = excluded.merged_ids
+    ),
+    written_messages AS (
+      INSERT INTO messages AS held (workspace_id, id, first_seq, sent_at, certainty, has_failed, conversation_id, seqs, copies)
+      SELECT $1, id, "firstSeq", ${time('"sentAt"')}, certainty, "hasFailed", "conversationId", seqs::bigint[], ${texts("copies")}
+      FROM ${MESSAGES.rows} message
+      ON CONFLICT (id) DO UPDATE SET seqs = held.seqs || excluded.seqs, copies = held.copies || excluded.copies,
+        sent_at = least(held.sent_at, excluded.sent_at), has_failed = held.has_failed OR excluded.has_failed,
+        certainty = greatest(held.certainty, excluded.certainty),
+        conversation_id = CASE WHEN excluded.certainty > held.certainty THEN excluded.conversation_id ELSE held.conversation_id END
+    ),
+    written_usage AS (
+      INSERT INTO usage_days AS held (workspace_id, day, phone_number_id, waba_id, received, echoed, sent, delivered, read, failed)
+      SELECT $1, date '1970-01-01' + day, "phoneNumberId", "wabaId", received, echoed, sent, delivered, read, failed
+      FROM json_to_recordset($3) AS usage(
+        day int, "phoneNumberId" text, "wabaId" text, received int, echoed int, sent int, delivered int, read int, failed int)
+      ON CONFLICT (workspace_id, day, phone_number_id) DO UPDATE SET received = held.received + excluded.received,
+        echoed = held.echoed + excluded.echoed, sent = held.sent + excluded.sent, delivered = held.delivered + excluded.delivered,
+        read = held.read + excluded.read, failed = held.failed + excluded.failed
+    )
+    UPDATE inbox_cursors SET seq = $2 WHERE workspace_id = $1 RETURNING xmin AS version`,
+};

@@ -1,1 +1,0 @@
-export const OLDEST_POSTGRES = 15;

@@ -1,0 +1,103 @@
+import { Batcher } from "@/lib/base/batcher";
+import { SECOND } from "@/lib/base/clock";
+import { isDatabaseOutage } from "@/lib/base/db/failures";
+import { PosternError } from "@/lib/base/errors";
+import type { Services } from "@/lib/base/process/services";
+import { isModesChanged } from "@/lib/ingest/modes/modes";
+import { LogWriter } from "./log-writer";
+import type { Post } from "./post";
+
+const MAX_GROUP_WEIGHT = 4 * 1024 * 1024;
+const MAX_WAITING_WEIGHT = 48 * 1024 * 1024;
+/** What a request or a fact costs beyond its bytes, so that many small ones count for what they are. */
+const OVERHEAD_WEIGHT = 4 * 1024;
+/** With no commit for this long the database is stuck, and Meta is better told at once. */
+const STUCK_MS = 5 * SECOND;
+
+function weigh({ raw, facts }: Post): number {
+  return facts.reduce(
+    (sum, { data }) => sum + data.length + OVERHEAD_WEIGHT,
+    (raw?.length ?? 0) + OVERHEAD_WEIGHT,
+  );
+}
+
+export function overloaded(): PosternError {
+  return new PosternError("unavailable", "Too much is waiting to be stored. Send it again shortly.", {
+    retry_after_seconds: 1,
+  });
+}
+
+interface Queue {
+  batcher: Batcher<Post, void>;
+  /** When the commit in progress began, on `performance.now()`. */
+  busySince: number | undefined;
+}
+
+/** POSTs that arrive while a workspace's commit runs share the next one. */
+export class GroupCommit {
+  private readonly queues = new Map<string, Queue>();
+  private waitingWeight = 0;
+
+  constructor(private readonly services: Services) {}
+
+  /** Resolves only when the post is durable. */
+  commit(workspaceId: string, post: Post): Promise<void> {
+    const queue = this.queueOf(workspaceId);
+    const isStuck = queue.busySince !== undefined && performance.now() - queue.busySince > STUCK_MS;
+    if (isStuck || this.waitingWeight >= MAX_WAITING_WEIGHT) return Promise.reject(overloaded());
+    this.waitingWeight += weigh(post);
+    return queue.batcher.add(post);
+  }
+
+  private queueOf(workspaceId: string): Queue {
+    const known = this.queues.get(workspaceId);
+    if (known) return known;
+    const writer = new LogWriter(this.services, workspaceId);
+    const queue: Queue = {
+      busySince: undefined,
+      batcher: new Batcher({
+        maxWeight: MAX_GROUP_WEIGHT,
+        weigh,
+        run: (posts) => {
+          queue.busySince = performance.now();
+          return this.commitGroup(writer, posts).finally(() => {
+            queue.busySince = undefined;
+            for (const post of posts) this.waitingWeight -= weigh(post);
+          });
+        },
+      }),
+    };
+    this.queues.set(workspaceId, queue);
+    return queue;
+  }
+
+  /** A group that the database refuses is halved until the post at fault stands alone. */
+  private async commitGroup(writer: LogWriter, posts: Post[]): Promise<PromiseSettledResult<void>[]> {
+    try {
+      await writer.commit(posts);
+      return posts.map(() => ({ status: "fulfilled", value: undefined }));
+    } catch (err) {
+      if (isModesChanged(err)) return posts.map(() => ({ status: "rejected", reason: err }));
+      if (posts.length === 1 || isDatabaseOutage(err)) {
+        this.services.log.error(
+          { err, workspace_id: writer.workspaceId, posts: posts.length },
+          "A commit failed, so Meta is asked to retry",
+        );
+        const reason = new PosternError(
+          "unavailable",
+          "The event could not be stored. Send it again shortly.",
+        );
+        return posts.map(() => ({ status: "rejected", reason }));
+      }
+      const half = Math.ceil(posts.length / 2);
+      return [
+        ...(await this.commitGroup(writer, posts.slice(0, half))),
+        ...(await this.commitGroup(writer, posts.slice(half))),
+      ];
+    }
+  }
+}
+
+export function groupCommit(services: Services): GroupCommit {
+  return services.shared("group commit", () => new GroupCommit(services));
+}

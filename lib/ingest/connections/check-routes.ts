@@ -1,0 +1,70 @@
+import type { Context } from "@/lib/access/context";
+import { raiseAlert } from "@/lib/base/alerting/raise-alert";
+import { after, HOUR } from "@/lib/base/clock";
+import type { Transaction } from "@/lib/base/db/database";
+import type { Services } from "@/lib/base/process/services";
+import { findSource } from "@/lib/ingest/sources/get-source";
+import { findConnection, getConnection } from "./get-connection";
+import { MetaApp } from "./meta-app";
+import { refreshRoutes } from "./refresh-routes";
+import type { Connection } from "./schemas";
+import { showConnection, type ConnectionRow } from "./show-connection";
+
+export const CHECK_EVERY_MS = HOUR;
+
+async function alertOnDrift(
+  services: Services,
+  transaction: Transaction,
+  connection: ConnectionRow,
+): Promise<void> {
+  const { id, workspaceId, displayPhoneNumber, phoneNumberId, routeError } = connection;
+  const { route } = showConnection(services, connection);
+  const hasDrifted = route.in_sync === false;
+  if (routeError !== null || hasDrifted === (connection.driftedAt !== null)) return;
+  const driftedAt = hasDrifted ? services.clock.now() : null;
+  await transaction.connection.update({ where: { id, workspaceId }, data: { driftedAt } });
+  if (!hasDrifted) return;
+  await raiseAlert(transaction, {
+    workspaceId,
+    kind: "route_drifted",
+    subjectId: id,
+    number: displayPhoneNumber ?? phoneNumberId,
+    expectedUrl: route.wanted_url,
+    actualUrl: route.app_subscribed === false ? null : route.url_in_force,
+  });
+}
+
+/** Reads each route that has not been checked for an hour, an account at a time, and alerts on new drift. */
+export async function checkDueRoutes(services: Services): Promise<void> {
+  const { db, clock } = services;
+  const now = clock.now();
+  const isDue = { nextCheckAt: { lte: now }, source: { sealedAccessToken: { not: null } } };
+  for (;;) {
+    const first = await db.connection.findFirst({ where: isDue, include: { source: true } });
+    if (!first) return;
+    const { workspaceId, sourceId, wabaId, source } = first;
+    // Moving the time claims them, so that two runs at once do not both call Meta.
+    const claimed = await db.connection.updateManyAndReturn({
+      where: { workspaceId, sourceId, wabaId, nextCheckAt: { lte: now } },
+      data: { nextCheckAt: after(now, CHECK_EVERY_MS) },
+      select: { id: true },
+    });
+    const connections = await db.connection.findMany({
+      where: { workspaceId, id: { in: claimed.map(({ id }) => id) } },
+      include: { endpoint: true },
+    });
+    await refreshRoutes(services, new MetaApp(services, source), connections, (transaction, connection) =>
+      alertOnDrift(services, transaction, connection),
+    );
+  }
+}
+
+/** Reads one route now. */
+export async function checkRoute(context: Context, id: string): Promise<Connection> {
+  const { db, workspaceId } = context;
+  const connection = await findConnection(db, workspaceId, id);
+  const app = new MetaApp(context, await findSource(db, workspaceId, connection.sourceId));
+  const failure = await refreshRoutes(context, app, [connection]);
+  if (failure) throw failure;
+  return getConnection(context, id);
+}

@@ -1,0 +1,64 @@
+import type { Transaction } from "@/lib/base/db/database";
+import { graphFailureOf } from "@/lib/base/graph/failures";
+import type { Services } from "@/lib/base/process/services";
+import { lockLog } from "@/lib/log/events/lock-log";
+import { isBusy } from "./hold-connection";
+import type { AccountSubscription, MetaApp } from "./meta-app";
+import { failedReading, readingOf, type Reading } from "./reading";
+import { saveConnection } from "./save-connection";
+import type { ConnectionRow } from "./show-connection";
+
+/** Runs in the transaction that saves a reading. */
+export type OnSaved = (transaction: Transaction, connection: ConnectionRow) => Promise<void>;
+
+async function saveReading(
+  services: Services,
+  asked: ConnectionRow,
+  reading: Reading,
+  onSaved: OnSaved | undefined,
+): Promise<void> {
+  const { id, workspaceId } = asked;
+  const saved = await services.db.$transaction(async (transaction) => {
+    await lockLog(transaction, workspaceId);
+    const before = await transaction.connection.findUnique({
+      where: { id, workspaceId },
+      include: { endpoint: true },
+    });
+    // What was read beside a change may show that change half made. The change saves a reading of its own.
+    const now = services.clock.now();
+    if (!before || isBusy(before, now) || isBusy(asked, now) || before.updatedAt > asked.updatedAt)
+      return undefined;
+    const result = await saveConnection(transaction, services, before, reading);
+    await onSaved?.(transaction, result.connection);
+    return result;
+  });
+  saved?.wake();
+}
+
+/** Reads and saves the routes of numbers of one account. Gives the first failure, which is saved too. */
+export async function refreshRoutes(
+  services: Services,
+  app: MetaApp,
+  connections: ConnectionRow[],
+  onSaved?: OnSaved,
+): Promise<unknown> {
+  let subscription: AccountSubscription | undefined;
+  let firstFailure: unknown;
+  let accountFailure: Reading | undefined;
+
+  async function read({ wabaId, phoneNumberId }: ConnectionRow): Promise<Reading> {
+    try {
+      subscription ??= await app.readSubscription(wabaId);
+      return readingOf(await app.readLevels(phoneNumberId), subscription, services.clock.now());
+    } catch (error) {
+      firstFailure ??= error;
+      // Any other failure would meet the next number too, and use up Meta's hourly allowance of calls.
+      const isOfOneNumber = subscription && graphFailureOf(error)?.reason === "unknown_object";
+      return isOfOneNumber ? failedReading(error) : (accountFailure = failedReading(error));
+    }
+  }
+
+  for (const connection of connections)
+    await saveReading(services, connection, accountFailure ?? (await read(connection)), onSaved);
+  return firstFailure;
+}

@@ -1,0 +1,35 @@
+import { recordAudit } from "@/lib/access/audit/record-audit";
+import type { Context } from "@/lib/access/context";
+import { retireAppSecret } from "./app-secrets";
+import { lockSource } from "./get-source";
+import { ingestSources } from "./ingest-sources";
+import type { Source, UpdateSourceInput } from "./schemas";
+import { showSource } from "./show-source";
+
+export async function updateSource(context: Context, id: string, input: UpdateSourceInput): Promise<Source> {
+  const { db, clock, vault, workspaceId } = context;
+  const source = await db.$transaction(async (transaction) => {
+    const before = await lockSource(transaction, workspaceId, id);
+    const newSecret = input.app_secret === vault.open(before.sealedAppSecret) ? undefined : input.app_secret;
+    const updated = await transaction.source.update({
+      where: { id, workspaceId },
+      data: {
+        name: input.name,
+        appId: input.app_id,
+        sealedAppSecret: newSecret && vault.seal(newSecret),
+        formerAppSecrets: newSecret && retireAppSecret(before, clock.now()),
+        sealedAccessToken: input.access_token && vault.seal(input.access_token),
+        sealedVerifyToken: input.verify_token && vault.seal(input.verify_token),
+        silenceAlertMinutes: input.silence_alert_minutes,
+      },
+    });
+    await recordAudit(transaction, context, {
+      action: "source.updated",
+      targetId: id,
+      details: { name: updated.name, fields: Object.keys(input) },
+    });
+    return updated;
+  });
+  ingestSources(context).forget(id);
+  return showSource(context, source);
+}

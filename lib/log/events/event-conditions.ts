@@ -1,0 +1,79 @@
+import type { Context } from "@/lib/access/context";
+import { Prisma } from "@/lib/base/db/generated/client";
+import { normalizeId } from "@/lib/base/input";
+import { firstKeptSeq } from "./retention-window";
+import type { EventFilters } from "./schemas";
+import { firstSeqAt } from "./seq-at";
+import { toStoredText } from "./stored-text";
+import { typeCondition } from "./type-condition";
+
+const { sql, join } = Prisma;
+
+/** The spellings to try for a phone number: as typed, and as Meta writes it. */
+function phoneSpellings(typed: string): string[] {
+  // Numbers copied from a chat carry invisible direction marks and odd hyphens.
+  const plain = typed.normalize("NFKC").replace(/^tel:|\(0\)|[\s\p{Cf}\p{Pd}().+/]/giu, "");
+  return /^\d+$/.test(plain) ? [...new Set([typed, plain.replace(/^00/, "")])] : [typed];
+}
+
+function isOneOf(column: Prisma.Sql, values: string[]): Prisma.Sql {
+  return sql`${column} IN (${join(values.map(toStoredText))})`;
+}
+
+/** An expired event has no identifiers to be found by, even before the purge has erased them. */
+async function keptCondition(context: Context): Promise<Prisma.Sql> {
+  return sql`e.seq >= ${await firstKeptSeq(context)}::bigint`;
+}
+
+/** Each reading of the text is looked up on its own, so that a miss costs no scan. */
+async function searchCondition(context: Context, text: string): Promise<Prisma.Sql> {
+  const { db, workspaceId } = context;
+  const id = normalizeId(text);
+  if (id.startsWith("evt_")) return sql`e.id = ${id}`;
+  if (id.startsWith("dlv_")) {
+    const delivery = await db.delivery.findUnique({
+      where: { workspaceId_id: { workspaceId, id } },
+      select: { eventSeq: true },
+    });
+    return sql`e.seq = ${delivery?.eventSeq ?? 0}`;
+  }
+  const seq = /^(?:#|seq\s*)?(\d{1,15})$/i.exec(text)?.[1];
+  const kept = await keptCondition(context);
+  const readings = [
+    ...[
+      isOneOf(sql`e.wamid`, [text]),
+      isOneOf(sql`e.user_id`, [text]),
+      ...phoneSpellings(text).map((number) => isOneOf(sql`e.wa_id`, [number])),
+    ].map((identifier) => sql`(${identifier} AND ${kept})`),
+    ...(seq === undefined ? [] : [sql`e.seq = ${BigInt(seq)}`]),
+  ];
+  const probes = readings.map(
+    (reading) =>
+      sql`EXISTS (SELECT FROM events e WHERE e.workspace_id = ${workspaceId}::uuid AND ${reading})`,
+  );
+  const [row] = await db.$queryRaw<{ found: boolean[] }[]>`SELECT ARRAY[${join(probes)}] AS found`;
+  const matching = readings.filter((_, index) => row?.found[index]);
+  return matching.length > 0 ? sql`(${join(matching, " OR ")})` : sql`FALSE`;
+}
+
+/** The filters as SQL over `events e`, always within the workspace. */
+export async function eventConditions(context: Context, filters: EventFilters): Promise<Prisma.Sql> {
+  const { db, workspaceId } = context;
+  const conditions = [
+    sql`e.workspace_id = ${workspaceId}::uuid`,
+    filters.type && typeCondition(sql`e.type`, filters.type),
+    filters.phone_number_id && isOneOf(sql`e.phone_number_id`, filters.phone_number_id),
+    filters.wamid && isOneOf(sql`e.wamid`, filters.wamid),
+    filters.wa_id && isOneOf(sql`e.wa_id`, filters.wa_id.flatMap(phoneSpellings)),
+    filters.user_id && isOneOf(sql`e.user_id`, filters.user_id),
+    (filters.phone_number_id ?? filters.wamid ?? filters.wa_id ?? filters.user_id) &&
+      (await keptCondition(context)),
+    filters.from && sql`e.seq >= ${await firstSeqAt(db, workspaceId, filters.from)}::bigint`,
+    filters.to && sql`e.seq < ${await firstSeqAt(db, workspaceId, filters.to)}::bigint`,
+    filters.q === undefined ? undefined : await searchCondition(context, filters.q),
+  ];
+  return join(
+    conditions.filter((condition) => condition !== undefined),
+    " AND ",
+  );
+}

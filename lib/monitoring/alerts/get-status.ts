@@ -1,0 +1,67 @@
+import type { Context } from "@/lib/access/context";
+import { SECOND } from "@/lib/base/clock";
+import { NOBODY } from "@/lib/base/counting/measures";
+import { senderOf } from "@/lib/base/mail/hand-over";
+import { isoOrNull } from "@/lib/base/output";
+import { metaCanReach } from "@/lib/ingest/sources/meta-can-reach";
+import { readTotals, type Totals } from "@/lib/monitoring/stats/read-totals";
+import { workerPresence } from "./heartbeat";
+import { alertRecipients } from "./record-alert";
+import type { EndpointHealth, Status } from "./schemas";
+
+/** Only the workspace's own mail is looked at, since an error can name its recipients. */
+async function mailStatus({ db, config, workspaceId }: Context): Promise<Status["mail"]> {
+  const latestTried = await db.alert.findFirst({
+    where: { workspaceId, mail: { attemptCount: { gt: 0 } } },
+    orderBy: { id: "desc" },
+    select: { mail: { select: { lastError: true } } },
+  });
+  return {
+    transport: config.smtpUrl ? "smtp" : "files",
+    from: senderOf(config),
+    recipients: await alertRecipients(db, workspaceId),
+    window_seconds: config.alertWindowMs / SECOND,
+    waiting: await db.mail.count({ where: { state: "waiting", alerts: { some: { workspaceId } } } }),
+    error: latestTried?.mail?.lastError ?? null,
+  };
+}
+
+function healthOf(endpointId: string, totals: Totals | undefined): EndpointHealth {
+  return {
+    endpoint_id: endpointId,
+    dead: totals?.counts.unresolved ?? 0,
+    replays_waiting: totals?.counts["replay:waiting"] ?? 0,
+    last_failure: totals?.lastFailure ?? null,
+  };
+}
+
+export async function getStatus(context: Context): Promise<Status> {
+  const { db, config, workspaceId } = context;
+  const where = { workspaceId };
+  const [workers, mail, totals, { _count: sources }, endpoints] = await Promise.all([
+    workerPresence(db),
+    mailStatus(context),
+    readTotals(db, workspaceId),
+    db.source.aggregate({ where, _count: { id: true, lastHandshakeAt: true, lastEventAt: true } }),
+    db.endpoint.findMany({
+      where,
+      select: { id: true, collectsFromSeq: true },
+      orderBy: { createdAt: "desc" },
+    }),
+  ]);
+  const totalsById = new Map(totals.map((total) => [total.endpointId, total]));
+  return {
+    workers: { alive: workers.alive, last_seen_at: isoOrNull(workers.lastSeenAt) },
+    mail,
+    public_url: { url: config.publicUrl, reachable_by_meta: metaCanReach(config.publicUrl) },
+    events_stored: totalsById.get(NOBODY)?.counts.received ?? 0,
+    first_run: {
+      source_added: sources.id > 0,
+      handshake_seen: sources.lastHandshakeAt > 0,
+      event_received: sources.lastEventAt > 0,
+      endpoint_verified: endpoints.some(({ collectsFromSeq }) => collectsFromSeq !== null),
+      delivery_succeeded: totals.some(({ counts }) => counts["live:succeeded"] || counts["replay:succeeded"]),
+    },
+    endpoints: endpoints.map(({ id }) => healthOf(id, totalsById.get(id))),
+  };
+}

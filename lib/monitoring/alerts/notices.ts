@@ -1,0 +1,130 @@
+import type { Finding } from "@/lib/base/alerting/raise-alert";
+import type { LastFailure } from "@/lib/monitoring/stats/read-totals";
+
+/** An alert in words. */
+export interface Notice {
+  title: string;
+  summary: string;
+  remedy?: string;
+  facts: [label: string, value: string][];
+  /** `path` leads into the console. */
+  action: { label: string; path: string };
+}
+
+export interface EndpointFacts {
+  name: string;
+  /** The URL without its path and query, which can hold a token. Null once the endpoint is deleted. */
+  origin: string | null;
+  waiting: number;
+  unresolved: number;
+  lastFailure: LastFailure | null;
+}
+
+type AboutEndpoint = Extract<Finding, { kind: `deliveries_${string}` | `circuit_${string}` }>;
+
+export function isAboutEndpoint(finding: Finding): finding is AboutEndpoint {
+  return /^(deliveries|circuit)_/.test(finding.kind);
+}
+
+function deliveries(count: number): string {
+  return `${count.toLocaleString("en-US")} ${count === 1 ? "delivery" : "deliveries"}`;
+}
+
+function moment(time: string): string {
+  return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
+}
+
+function failureFacts({ lastFailure }: EndpointFacts): Notice["facts"] {
+  if (!lastFailure) return [];
+  const { http_status, error, explanation, fix } = lastFailure;
+  const facts: Notice["facts"] = [["Last error", error ? `${error}. ${explanation}` : `HTTP ${http_status}`]];
+  return fix ? [...facts, ["Likely fix", fix]] : facts;
+}
+
+export function endpointNotice(finding: AboutEndpoint, count: number, endpoint: EndpointFacts): Notice {
+  const { name, origin, waiting, unresolved } = endpoint;
+  const id = finding.subjectId;
+  const identity: Notice["facts"] = [
+    ["Endpoint", id],
+    ["Address", origin ?? "deleted"],
+  ];
+  const openEndpoint = { label: "Open the endpoint", path: `/endpoints/${id}` };
+  switch (finding.kind) {
+    case "deliveries_dead":
+      return {
+        title: `${deliveries(count)} to ${name} ${count === 1 ? "is" : "are"} dead`,
+        summary: `Postern has given up on ${deliveries(count)}, since the receiver kept failing until the retries ran out.`,
+        remedy: "The events are still stored. Mend the receiver, then replay them.",
+        facts: [...identity, ...failureFacts(endpoint), ["To replay in all", deliveries(unresolved)]],
+        action: { label: "Review and replay", path: `/deliveries?endpoint_id=${id}&status=dead&replay=1` },
+      };
+    case "deliveries_expired":
+      return {
+        title: `${deliveries(count)} to ${name} expired unsent`,
+        summary: `Postern cancelled ${deliveries(count)} whose events passed the retention window first. Those events cannot be replayed.`,
+        remedy: "Resume or mend the endpoint before more expire, or keep events for longer.",
+        facts: [...identity, ["Still waiting", deliveries(waiting)]],
+        action: { label: "See the deliveries", path: `/deliveries?endpoint_id=${id}&status=cancelled` },
+      };
+    case "circuit_open":
+      return {
+        title: `${name} is failing, and its circuit is open`,
+        summary: `Every attempt has failed since ${moment(finding.openedAt)}. New deliveries wait, and Postern keeps probing.`,
+        remedy: "Mend the receiver. Its first success releases everything that waits.",
+        facts: [...identity, ...failureFacts(endpoint), ["Waiting", deliveries(waiting)]],
+        action: openEndpoint,
+      };
+    case "circuit_closed":
+      return {
+        title: `${name} has recovered`,
+        summary: "Its circuit is closed, and deliveries are sent again.",
+        remedy: unresolved > 0 ? `Replay what died meanwhile: ${deliveries(unresolved)}.` : undefined,
+        facts: [...identity, ["Still waiting", deliveries(waiting)]],
+        action: openEndpoint,
+      };
+  }
+}
+
+export function otherNotice(finding: Exclude<Finding, AboutEndpoint>): Notice {
+  const openSources = { label: "Open sources", path: "/sources" };
+  switch (finding.kind) {
+    case "signatures_failing":
+      return {
+        title: `Signatures are failing on ${finding.sourceName}`,
+        summary: `The last ${finding.failures.toLocaleString("en-US")} POSTs had a missing or wrong signature, and none of them was stored.`,
+        remedy:
+          "Set the source's app secret to the Meta app's. Meta retries for seven days, and after that the events are lost.",
+        facts: [["Source", finding.subjectId]],
+        action: openSources,
+      };
+    case "source_silent":
+      return {
+        title: `${finding.sourceName} has gone silent`,
+        summary: `No signed POST has come since ${moment(finding.since)}, which is over the ${finding.allowedMinutes} min allowed.`,
+        remedy:
+          "Check the callback URL and the subscribed fields in Meta's dashboard, and that Postern can be reached from the internet.",
+        facts: [["Source", finding.subjectId]],
+        action: openSources,
+      };
+    case "no_worker":
+      return {
+        title: "No worker is running",
+        summary: "Events are still stored, but nothing is delivered.",
+        remedy:
+          'Start a worker with "postern start --role worker". It carries on with what waits, and no attempt has been used up.',
+        facts: [["Last heartbeat", finding.since ? moment(finding.since) : "never"]],
+        action: { label: "Open the overview", path: "/" },
+      };
+    case "route_drifted":
+      return {
+        title: `The webhook route of ${finding.number} has changed at Meta`,
+        summary: "Meta no longer sends this number's events where its mode needs them.",
+        remedy: "Find out who changed the callback, then repair the connection's route.",
+        facts: [
+          ["Should go to", finding.expectedUrl],
+          ["Goes to", finding.actualUrl ?? "nowhere"],
+        ],
+        action: { label: "Open the connection", path: `/connections?connection=${finding.subjectId}` },
+      };
+  }
+}

@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { ATTEMPT_ERROR_NAMES } from "@/lib/base/http/attempt-errors";
+import { listOf, oneOf } from "@/lib/base/input";
+import { timestamp } from "@/lib/base/output";
+import { idPageQuery } from "@/lib/base/pages";
+
+export const ALERT_KINDS = [
+  "deliveries_dead",
+  "deliveries_expired",
+  "circuit_open",
+  "circuit_closed",
+  "signatures_failing",
+  "source_silent",
+  "no_worker",
+  "route_drifted",
+  "test",
+] as const;
+
+/** One stray request to an ingest URL is no cause for alarm. Meta retries, so a wrong secret soon gets here. */
+export const SIGNATURE_FAILURES_TO_ALERT = 3;
+
+export const listAlertsSchema = z.strictObject({
+  ...idPageQuery,
+  kind: listOf(oneOf(ALERT_KINDS)).optional(),
+});
+
+export const alertSchema = z
+  .object({
+    id: z.string(),
+    kind: z.enum(ALERT_KINDS),
+    subject_id: z.string().nullable().describe("The endpoint, source or connection."),
+    count: z.int().describe("The deliveries that it is about, or else how often it happened."),
+    title: z.string(),
+    summary: z.string(),
+    url: z.string().describe("The console page that it leads to."),
+    mail: z
+      .object({
+        state: z.enum(["waiting", "sent", "saved", "failed"]).describe("saved means written to a file."),
+        recipients: z.array(z.string()),
+        attempt_count: z.int(),
+        last_error: z.string().nullable(),
+        finished_at: timestamp.nullable(),
+      })
+      .nullable()
+      .describe("Null when the workspace had no address to tell."),
+    created_at: timestamp,
+  })
+  .meta({ id: "Alert" });
+
+const endpointHealthSchema = z.object({
+  endpoint_id: z.uuid(),
+  dead: z.int().describe("Events whose delivery died, and was neither made good by a replay nor dismissed."),
+  replays_waiting: z.int(),
+  last_failure: z
+    .object({
+      at: timestamp,
+      http_status: z.int().nullable(),
+      error: z.enum(ATTEMPT_ERROR_NAMES).nullable(),
+      explanation: z.string(),
+      fix: z.string().nullable(),
+    })
+    .nullable(),
+});
+
+export const statusSchema = z
+  .object({
+    workers: z.object({ alive: z.int(), last_seen_at: timestamp.nullable() }),
+    mail: z.object({
+      transport: z.enum(["smtp", "files"]).describe("files means that SMTP_URL is not set."),
+      from: z.string(),
+      recipients: z.array(z.string()).describe("The alert addresses, or else the owners."),
+      window_seconds: z.number(),
+      waiting: z.int().describe("This workspace's alerts that are still in the outbox."),
+      error: z.string().nullable().describe("Why the latest alert that was tried did not reach everyone."),
+    }),
+    public_url: z.object({
+      url: z.string(),
+      reachable_by_meta: z.boolean().describe("Whether it is HTTPS at a public name. It is not requested."),
+    }),
+    events_stored: z.int().describe("Over all time, samples and purged ones included."),
+    first_run: z.object({
+      source_added: z.boolean(),
+      handshake_seen: z.boolean(),
+      event_received: z.boolean().describe("A signed POST. Samples do not count."),
+      endpoint_verified: z.boolean(),
+      delivery_succeeded: z.boolean(),
+    }),
+    endpoints: z.array(endpointHealthSchema),
+  })
+  .meta({ id: "Status" });
+
+export type Alert = z.infer<typeof alertSchema>;
+export type AlertKind = Alert["kind"];
+export type ListAlertsInput = z.infer<typeof listAlertsSchema>;
+export type Status = z.infer<typeof statusSchema>;
+export type EndpointHealth = z.infer<typeof endpointHealthSchema>;

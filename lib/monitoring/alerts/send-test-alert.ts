@@ -1,0 +1,53 @@
+import { recordAudit } from "@/lib/access/audit/record-audit";
+import type { Context } from "@/lib/access/context";
+import { after, MINUTE, SECOND } from "@/lib/base/clock";
+import type { Transaction } from "@/lib/base/db/database";
+import { PosternError } from "@/lib/base/errors";
+import { idBoundAt } from "@/lib/base/ids";
+import { sendNextMail } from "@/lib/base/mail/send-mail";
+import { showAlert } from "./list-alerts";
+import type { Notice } from "./notices";
+import { recordAlert } from "./record-alert";
+import type { Alert } from "./schemas";
+
+const TESTS_A_MINUTE = 5;
+
+const TEST: Notice = {
+  title: "This is a test alert",
+  summary: "Alerts from Postern reach this address. Nothing is wrong.",
+  facts: [],
+  action: { label: "Open alert settings", path: "/settings/alerts" },
+};
+
+async function requireAllowance(transaction: Transaction, { workspaceId, clock }: Context): Promise<void> {
+  await transaction.$executeRaw`SELECT FROM workspaces WHERE id = ${workspaceId}::uuid FOR NO KEY UPDATE`;
+  const recent = await transaction.alert.count({
+    where: { workspaceId, kind: "test", id: { gte: idBoundAt("alr", after(clock.now(), -MINUTE)) } },
+  });
+  if (recent < TESTS_A_MINUTE) return;
+  throw new PosternError("rate_limited", `Send at most ${TESTS_A_MINUTE} test emails a minute.`, {
+    retry_after_seconds: MINUTE / SECOND,
+  });
+}
+
+/** Tries the mail at once, so that the answer can say what the mail server made of it. */
+export async function sendTestAlert(context: Context): Promise<Alert> {
+  const { db, workspaceId } = context;
+  const { id, mailId } = await db.$transaction(async (transaction) => {
+    await requireAllowance(transaction, context);
+    const about = { workspaceId, kind: "test", subjectId: null, count: 1 };
+    const alert = await recordAlert(transaction, context, about, TEST);
+    if (alert.mailId === null)
+      throw new PosternError(
+        "conflict",
+        "This workspace has nobody to tell. Set alert_emails in its settings.",
+      );
+    await recordAudit(transaction, context, { action: "alert.test_sent", targetId: alert.id });
+    return alert;
+  });
+  await sendNextMail(context, mailId);
+  return showAlert(
+    context,
+    await db.alert.findUniqueOrThrow({ where: { id, workspaceId }, include: { mail: true } }),
+  );
+}

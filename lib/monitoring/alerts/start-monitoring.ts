@@ -1,0 +1,42 @@
+import { SECOND } from "@/lib/base/clock";
+import { sendDueMail } from "@/lib/base/mail/send-mail";
+import type { Services } from "@/lib/base/process/services";
+import { repeat, type Repeating } from "@/lib/base/repeat";
+import { foldStats } from "@/lib/monitoring/stats/fold-stats";
+import { flushIngestMeter } from "@/lib/monitoring/stats/ingest-meter";
+import { checkConditions } from "./check-conditions";
+import { workerCheck } from "./check-workers";
+import { startHeartbeat } from "./heartbeat";
+import { tellAlerts } from "./tell-alerts";
+
+const CHECK_EVERY_MS = 5 * SECOND;
+const METER_FAILURE = "Ingest metrics could not be stored";
+
+/** Timers of every process rather than jobs, since they must go on when the queue or the workers are gone. */
+export function startMonitoring(services: Services, role: "web" | "worker"): Repeating {
+  const every = (pauseMs: number, failure: string, task: (services: Services) => Promise<void>): Repeating =>
+    repeat(
+      pauseMs,
+      () => task(services),
+      (err) => services.log.warn({ err }, failure),
+    );
+  const checkEveryMs = Math.min(CHECK_EVERY_MS, services.config.alertWindowMs / 2);
+  const parts = [
+    every(SECOND, "Statistics could not be folded", foldStats),
+    every(checkEveryMs, "Alert conditions could not be checked", checkConditions),
+    every(SECOND / 2, "Alerts could not be read", tellAlerts),
+    every(SECOND, "The outbox could not be read", sendDueMail),
+    ...(role === "worker"
+      ? [startHeartbeat(services)]
+      : [
+          every(CHECK_EVERY_MS, "Workers could not be checked", workerCheck(services)),
+          every(SECOND, METER_FAILURE, flushIngestMeter),
+        ]),
+  ];
+  return {
+    async stop() {
+      await Promise.all(parts.map((part) => part.stop()));
+      await flushIngestMeter(services).catch((err: unknown) => services.log.warn({ err }, METER_FAILURE));
+    },
+  };
+}

@@ -1,0 +1,25 @@
+import { recordAudit } from "@/lib/access/audit/record-audit";
+import type { Context } from "@/lib/access/context";
+import { lockEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
+import type { Dismissed } from "./schemas";
+
+/** The deliveries stay dead and can still be replayed. They only stop needing attention. */
+export function dismissDead(context: Context, endpointId: string): Promise<Dismissed> {
+  const { db, clock, workspaceId } = context;
+  return db.$transaction(async (transaction) => {
+    await lockEndpoint(transaction, workspaceId, endpointId);
+    const { count } = await transaction.deadLetter.updateMany({
+      where: { workspaceId, endpointId, dismissed: false },
+      data: { dismissed: true },
+    });
+    await transaction.$executeRaw`
+      INSERT INTO stat_deltas (workspace_id, endpoint_id, at, measure, amount)
+      VALUES (${workspaceId}::uuid, ${endpointId}::uuid, ${clock.now()}, 'unresolved', ${-count})`;
+    await recordAudit(transaction, context, {
+      action: "endpoint.dead_dismissed",
+      targetId: endpointId,
+      details: { count },
+    });
+    return { dismissed: count };
+  });
+}

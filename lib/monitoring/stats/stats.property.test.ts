@@ -1,0 +1,189 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { statusUpdate } from "@/e2e/support/meta-bodies";
+import { openPipeline, sharedHarness, type Pipeline } from "@/e2e/support/pipeline";
+import { DAY, HOUR, MINUTE } from "@/lib/base/clock";
+import { cancelDeliveries } from "@/lib/delivery/backlog/cancel-deliveries";
+import { cancelSuperseded } from "@/lib/delivery/backlog/cancel-superseded";
+import { ATTEMPTS, writeOutcomes } from "@/lib/delivery/backlog/write-outcomes";
+import { insertReplays } from "@/lib/delivery/replays/insert-replays";
+import { foldStats } from "./fold-stats";
+
+const harness = sharedHarness();
+
+const ANSWERS = { succeeded: 200, failed: 500, dead: null };
+
+/** Makes things happen at random, through the statements that the product uses. */
+async function makeHistory(pipeline: Pipeline, endpointIds: string[], seed: number) {
+  const { db, hotSql, clock } = harness.services;
+  const workspaceId = pipeline.id;
+  const dice = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 5000 });
+  const roll = (sides: number) => dice.pop()! % sides;
+  const some = <Item>(items: Item[], oneIn: number) => items.filter(() => roll(oneIn) === 0);
+  const deliveriesOf = (endpointId: string, status: ("pending" | "failed" | "dead")[]) =>
+    db.delivery.findMany({ where: { endpointId, status: { in: status } }, orderBy: { id: "asc" } });
+
+  const receive = () =>
+    Promise.all([1, 2, 3].map(() => pipeline.post(statusUpdate({ id: `wamid.${roll(90)}` }))));
+
+  async function attempt(endpointId: string) {
+    const chosen = some(await deliveriesOf(endpointId, ["pending", "failed"]), 2);
+    const made = chosen.map(({ id, attemptCount }) => {
+      const status = (["succeeded", "failed", "dead"] as const)[roll(3)]!;
+      const httpStatus = ANSWERS[status];
+      const answer = { httpStatus, error: httpStatus ? null : "timeout", durationMs: 20 + roll(3000) };
+      const request = { url: "", format: "whabuzz", includedRaw: true, requestHeaders: "{}" };
+      return {
+        deliveryId: id,
+        number: attemptCount + 1,
+        status,
+        startedAt: clock.now(),
+        ...answer,
+        ...request,
+        responseHeaders: null,
+        excerpt: null,
+      };
+    });
+    const finished = made.filter(({ status }) => status !== "failed").map(({ deliveryId }) => deliveryId);
+    await db.backlogEntry.deleteMany({ where: { deliveryId: { in: finished } } });
+    await hotSql.run(writeOutcomes, workspaceId, endpointId, "[]", ...ATTEMPTS.pack(made));
+    const good = chosen.filter(({ isReplay }, index) => isReplay && made[index]!.status === "succeeded");
+    const [ids, seqs] = [good.map(({ id }) => id), good.map(({ eventSeq }) => String(eventSeq))];
+    await hotSql.run(cancelSuperseded, workspaceId, endpointId, ids, seqs, clock.now());
+  }
+
+  /** Only the newest chain of an event, and only once it is dead, as a bulk replay with `status: dead` does. */
+  async function replay(endpointId: string) {
+    const all = await db.delivery.findMany({ where: { endpointId }, orderBy: { id: "asc" } });
+    const newest = [...new Map(all.map((delivery) => [delivery.eventSeq, delivery])).values()];
+    const dead = newest.filter(({ status }) => status === "dead");
+    await insertReplays(db, {
+      endpoint: await db.endpoint.findUniqueOrThrow({ where: { id: endpointId } }),
+      events: some(dead, 2).map(({ eventSeq, eventType }) => ({ seq: eventSeq, type: eventType })),
+      now: clock.now(),
+      replayId: "rpl_1",
+    });
+  }
+
+  const cancel = (endpointId: string) =>
+    roll(3) === 0 &&
+    cancelDeliveries(db, { workspaceId, endpointId, reason: "payload_expired", now: clock.now() });
+  const fold = () => Promise.all([foldStats(harness.services), foldStats(harness.services)]);
+  const wait = () => harness.clock.advance(roll(3) === 0 ? roll(5 * HOUR) : roll(10 * MINUTE));
+
+  const steps = [receive, receive, attempt, attempt, attempt, replay, cancel, fold, wait, wait];
+  for (let step = 0; step < 130; step++) await steps[roll(steps.length)]!(endpointIds[roll(2)]!);
+  await receive();
+  return roll;
+}
+
+async function countEveryRow(workspaceId: string) {
+  const { db } = harness.services;
+  const where = { workspaceId };
+  const [events, deliveries, attempts] = await Promise.all([
+    db.event.findMany({ where }),
+    db.delivery.findMany({ where }),
+    db.attempt.findMany({ where }),
+  ]);
+  type Row = (typeof deliveries)[number];
+  const madeGood = (row: Row) =>
+    deliveries.some(
+      (other) =>
+        other.endpointId === row.endpointId &&
+        other.eventSeq === row.eventSeq &&
+        other.status === "succeeded",
+    );
+  const ledger = (rows: Row[]) => {
+    const having = (...statuses: string[]) => rows.filter(({ status }) => statuses.includes(status)).length;
+    const waiting = having("pending", "failed");
+    return {
+      deliveries: rows.length,
+      succeeded: having("succeeded"),
+      waiting,
+      dead: having("dead"),
+      cancelled: having("cancelled"),
+    };
+  };
+
+  function within({ from, to }: { from: string; to: string }, endpointId?: string) {
+    const holds = (time: Date) => time >= new Date(from) && time < new Date(to);
+    const own = deliveries.filter((row) => (endpointId ?? row.endpointId) === row.endpointId);
+    const made = own.filter(({ createdAt }) => holds(createdAt));
+    const live = made.filter(({ isReplay }) => !isReplay);
+    const tried = attempts.filter(
+      ({ deliveryId, startedAt }) => holds(startedAt) && own.some(({ id }) => id === deliveryId),
+    );
+    const arrived = events.filter(({ createdAt }) => holds(createdAt));
+    const durations = tried.map(({ durationMs }) => durationMs).sort((left, right) => left - right);
+    const p95 = durations[Math.ceil(durations.length * 0.95) - 1];
+    const isNear = (value: number) => Math.abs(value / p95! - 1) < 0.11;
+    return {
+      ...(!endpointId && {
+        received: arrived.length,
+        duplicates: arrived.reduce((sum, { timesReceived }) => sum + timesReceived - 1, 0),
+      }),
+      ...ledger(live),
+      recovered: live.filter((row) => row.status === "dead" && madeGood(row)).length,
+      replays: ledger(made.filter(({ isReplay }) => isReplay)),
+      attempts: tried.length,
+      failed_attempts: tried.filter(({ httpStatus }) => httpStatus !== 200).length,
+      response_ms: p95 === undefined ? null : { p95: expect.toSatisfy(isNear) },
+    };
+  }
+  const unresolved = (endpointId: string) =>
+    deliveries.filter(
+      (row) => row.endpointId === endpointId && !row.isReplay && row.status === "dead" && !madeGood(row),
+    ).length;
+  return { within, unresolved };
+}
+
+test.each([1, 2])("equals a count of every row, folded or not, and after a purge (seed %i)", async (seed) => {
+  const pipeline = await openPipeline(harness);
+  const endpoints = [await pipeline.addEndpoint(), await pipeline.addEndpoint()];
+  const start = harness.clock.now().getTime();
+  const roll = await makeHistory(
+    pipeline,
+    endpoints.map(({ id }) => id),
+    seed,
+  );
+  const length = harness.clock.now().getTime() - start;
+  const { within, unresolved } = await countEveryRow(pipeline.id);
+
+  async function check(from: number, to: number, interval = "") {
+    const range = `from=${new Date(from).toISOString()}&to=${new Date(to).toISOString()}`;
+    const { body: stats } = await pipeline.api("GET", `/v1/stats?${range}&interval=${interval}`);
+    expect(stats).toMatchObject(within(stats));
+    expect(stats.series).toMatchObject(stats.series.map((point: any) => within(point)));
+    for (const figures of stats.endpoints) expect(figures).toMatchObject(within(stats, figures.endpoint_id));
+    const { body: one } = await pipeline.api("GET", `/v1/stats?${range}&endpoint_id=${endpoints[0]!.id}`);
+    expect(one).toMatchObject(within(one, endpoints[0]!.id));
+    return stats;
+  }
+
+  const whole = await check(start, start + length + MINUTE);
+  for (const figure of ["duplicates", "succeeded", "waiting", "dead", "cancelled", "recovered"])
+    expect(whole[figure], figure).toBeGreaterThan(0);
+  expect(await check(start - 2 * DAY, start + length + 2 * DAY, "1d")).toMatchObject({ dead: whole.dead });
+  for (const interval of ["5m", "15m", "1h", "1d"]) {
+    const from = start + roll(length);
+    await check(from, from + 1 + roll(length), interval);
+  }
+
+  const { body: status } = await pipeline.api("GET", "/v1/status");
+  for (const { id, read } of endpoints) {
+    expect(status.endpoints).toContainEqual(
+      expect.objectContaining({ endpoint_id: id, dead: unresolved(id) }),
+    );
+    const size = await harness.services.db.backlogEntry.count({ where: { endpointId: id } });
+    expect((await read()).backlog.size).toBe(size);
+  }
+
+  await foldStats(harness.services);
+  const where = { workspaceId: pipeline.id };
+  await harness.services.db.event.updateMany({ where, data: { data: null } });
+  await harness.services.db.event.deleteMany({ where });
+  await harness.services.db.delivery.deleteMany({ where: { ...where, finishedAt: { not: null } } });
+  expect(await check(start, start + length + MINUTE)).toEqual(whole);
+  harness.clock.advance(20 * DAY);
+  expect(await check(start, start + length + MINUTE)).toMatchObject({ received: whole.received });
+});
