@@ -10,9 +10,8 @@ import { errorAnswer, type HttpAnswer } from "@/lib/api/responses";
 import { SECOND } from "@/lib/base/clock";
 import { PosternError } from "@/lib/base/errors";
 import type { Services } from "@/lib/base/process/services";
-import { startingSeq } from "@/lib/log/stream/follow-log";
 import { CLOSE_CODES, STREAM_PATH, streamQuerySchema } from "@/lib/log/stream/schemas";
-import { serveStream } from "@/lib/log/stream/serve-stream";
+import { serveStream, startingSeq } from "@/lib/log/stream/serve-stream";
 
 const MAX_STREAMS_PER_WORKSPACE = 200;
 /** Readers have nothing to say. */

@@ -2,8 +2,9 @@ import { purgeIdempotencyKeys } from "@/lib/access/idempotency/forget-answers";
 import { purgeExpiredCredentials } from "@/lib/access/sign-in/purge-expired";
 import { HOUR, MINUTE } from "@/lib/base/clock";
 import type { Services } from "@/lib/base/process/services";
+import { purgeTasks } from "@/lib/base/tasks/tasks";
 import { purge, PURGE_EVERY_MS } from "@/lib/data/retention/purge";
-import { SETTLE_EVERY_MS, settleReplays } from "@/lib/delivery/replays/settle-replays";
+import { SETTLE_EVERY_MS, settleReplays } from "@/lib/delivery/replays/read-replays";
 import { checkDueRoutes } from "@/lib/ingest/connections/check-routes";
 import { purgeAlerts } from "@/lib/monitoring/alerts/purge-alerts";
 import { purgeStats } from "@/lib/monitoring/stats/purge-stats";
@@ -20,6 +21,7 @@ export const CHORES: Chore[] = [
   { name: "settle-replays", everyMs: SETTLE_EVERY_MS, run: settleReplays },
   { name: "check-routes", everyMs: MINUTE, run: checkDueRoutes },
   { name: "purge-alerts", everyMs: HOUR, run: purgeAlerts },
+  { name: "purge-tasks", everyMs: HOUR, run: purgeTasks },
   { name: "purge-stats", everyMs: 10 * MINUTE, run: purgeStats },
   { name: "purge", everyMs: PURGE_EVERY_MS, run: purge },
   { name: "purge-credentials", everyMs: 10 * MINUTE, run: purgeExpiredCredentials },

@@ -5,6 +5,7 @@ import { Dispatcher } from "@/lib/delivery/sending/dispatcher";
 import { sweep } from "@/lib/delivery/sending/sweep";
 import { startMonitoring } from "@/lib/monitoring/alerts/start-monitoring";
 import { CHORES } from "./chores";
+import { startTasks } from "./tasks";
 
 const SWEEP_EVERY_MS = 2 * SECOND;
 const CHECK_SCHEDULES_EVERY_MS = 10 * SECOND;
@@ -21,13 +22,14 @@ export async function startWorkers(services: Services): Promise<Workers> {
   const dispatcher = new Dispatcher(services);
   const parts = [
     queues.work("endpoints", ENDPOINT_JOBS_AT_ONCE, ({ endpointId }) => dispatcher.drain(endpointId)),
-    queues.work("timers", 1, async ({ endpointId }) => wakeups.wake(endpointId)),
+    queues.work("timers", 1, async (endpoint) => wakeups.wake(endpoint)),
     queues.work(
       "chores",
       CHORES_AT_ONCE,
       async (_, name) => void (await CHORES.find((chore) => chore.name === name)?.run(services)),
     ),
     startMonitoring(services, "worker"),
+    startTasks(services),
     // These two are timers of the process, not jobs, because they are what repairs a wiped queue.
     repeat(
       SWEEP_EVERY_MS,

@@ -3,7 +3,7 @@ import { request } from "undici";
 import { MINUTE, SECOND } from "@/lib/base/clock";
 import { newId } from "@/lib/base/ids";
 import { SIGNATURE_HEADER, signTimestamped } from "@/lib/base/signing/timestamped-signature";
-import { protocolHeaders } from "@/lib/delivery/formats/protocol-headers";
+import { protocolHeaders } from "@/lib/delivery/formats/format";
 import type { Envelope } from "@/lib/log/events/schemas";
 
 /** Long enough to sit at a breakpoint. */

@@ -4,7 +4,7 @@ import { printable } from "@/cli/printable";
 import { readSettings } from "@/lib/base/config/settings";
 import type { Page } from "@/lib/base/pages";
 import { STOP_SIGNALS } from "@/lib/base/process/run-process";
-import { newSecret } from "@/lib/delivery/formats/new-secret";
+import { newSecret } from "@/lib/delivery/formats/format";
 import type { Envelope } from "@/lib/log/events/schemas";
 import { matchesEventType } from "@/lib/whatsapp/subscriptions";
 import { bookmarkFile, readBookmark, saveBookmark } from "./bookmark";

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { Skeleton } from "@/components/ui/skeleton";
-import { MAX_COUNTED, MAX_EVENTS_PER_REPLAY, type ReplayCounts } from "@/lib/delivery/replays/schemas";
+import { MAX_EVENTS_PER_REPLAY, MAX_LOOKED_AT, type ReplayCounts } from "@/lib/delivery/replays/schemas";
 
 export function isUndercounted({ over_cap }: ReplayCounts): boolean {
-  return over_cap >= MAX_COUNTED;
+  return over_cap >= MAX_LOOKED_AT;
 }
 
 function notesOn({ matching, over_cap, skipped_expired, skipped_in_progress }: ReplayCounts): string[] {
@@ -21,7 +21,7 @@ function notesOn({ matching, over_cap, skipped_expired, skipped_in_progress }: R
 export function ReplayCountsPanel({ counts }: { counts: ReplayCounts | undefined }): ReactNode {
   const figures = [
     ["Matching", counts?.matching, counts && isUndercounted(counts)],
-    ["Expired", counts?.skipped_expired, counts && counts.skipped_expired >= MAX_COUNTED],
+    ["Expired", counts?.skipped_expired, counts && counts.skipped_expired >= MAX_LOOKED_AT],
     ["Over the cap", counts?.over_cap, counts && isUndercounted(counts)],
   ] as const;
   return (

@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { ApiError } from "@/components/api/api-error";
 import { api } from "@/components/api/client";
-import { MAX_COUNTED, type ReplayCounts } from "@/lib/delivery/replays/schemas";
+import { MAX_LOOKED_AT, type ReplayCounts } from "@/lib/delivery/replays/schemas";
 import { requestOf, type ReplayDraft } from "./replay-draft";
 
 const TYPING_PAUSE_MS = 200;
@@ -10,7 +10,7 @@ function asCounts(error: unknown): ReplayCounts {
   if (!(error instanceof ApiError) || error.details.reason !== "payload_expired") throw error;
   const expired = Number(error.details.skipped_expired);
   const nothing = { matching: 0, queued: 0, over_cap: 0, skipped_in_progress: 0, next_from_seq: null };
-  return { ...nothing, skipped_expired: expired, exact: expired < MAX_COUNTED };
+  return { ...nothing, skipped_expired: expired, exact: expired < MAX_LOOKED_AT };
 }
 
 /** The dry run of the draft as it stands. It has no data while it counts, so old counts cannot be confirmed. */

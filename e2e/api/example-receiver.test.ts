@@ -5,7 +5,7 @@ import { freePort } from "@/e2e/support/free-port";
 import { textMessage } from "@/e2e/support/meta-bodies";
 import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
 import { packageRoot } from "@/lib/base/config/package";
-import { newSecret } from "@/lib/delivery/formats/new-secret";
+import { newSecret } from "@/lib/delivery/formats/format";
 
 const harness = sharedHarness({ queue: "PostgreSQL" });
 

@@ -27,7 +27,7 @@ export const SABOTAGES: Sabotage[] = [
   {
     name: "switch off the sweep",
     file: "lib/delivery/sending/sweep.ts",
-    find: "wakeups.wake(id);",
+    find: "wakeups.wake(endpoint);",
     replace: ";",
     faults: [],
     expectedProblem: "deliveries still waiting",

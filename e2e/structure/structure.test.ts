@@ -39,6 +39,24 @@ describe("the product's imports", () => {
   });
 });
 
+describe("each table's one owner", () => {
+  const inSql = (tables: string) => String.raw`\b(FROM|JOIN|INTO|UPDATE)\s+(${tables})\b`;
+  const inPrisma = (models: string) => String.raw`\b(db|transaction)\.(${models})\.`;
+
+  test.each([
+    ["lib/delivery/backlog/", [inSql("backlog"), inPrisma("backlogEntry")]],
+    ["lib/log/store/", [inSql("bodies|repeats|hidden_events"), inPrisma("event|body|repeat|hiddenEvent")]],
+    ["lib/log/", [inSql("events|cursors|left_out_events"), inPrisma("cursor|leftOutEvent")]],
+    ["lib/base/counting/", ["INTO stat_deltas"]],
+  ])("%s alone has %j", (owner, patterns) => {
+    const users = [...files]
+      .filter(([, text]) => new RegExp(patterns.join("|")).test(text))
+      .map(([file]) => file);
+    expect(users.length).toBeGreaterThan(0);
+    expect(users.filter((file) => !file.startsWith(owner))).toEqual([]);
+  });
+});
+
 describe("the search for cycles", () => {
   test.each([
     ["two files", ["a/x a/y", "a/y a/x"]],

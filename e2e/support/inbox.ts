@@ -1,5 +1,6 @@
 import { expect } from "vitest";
-import { followLogs } from "@/lib/inbox/projection/follower";
+import { inboxFollower } from "@/lib/inbox/projection/follower";
+import { followLogs } from "@/lib/log/follow/follow-logs";
 import type { Harness } from "./harness";
 import { contactItem, CUSTOMER_WA_ID, messagesBody, uniqueWamid } from "./meta-bodies";
 import { openPipeline } from "./pipeline";
@@ -25,7 +26,7 @@ export const reactionTo = (wamid: string, emoji?: string) => ({
 /** A pipeline whose inbox follows the log only when the test says so. */
 export async function openInbox(harness: Harness) {
   const pipeline = await openPipeline(harness);
-  const follow = () => followLogs(harness.services);
+  const follow = () => followLogs(harness.services, inboxFollower);
   const list = async (path: string) => {
     const { status, body, text } = await pipeline.api("GET", path);
     expect(status, text).toBe(200);

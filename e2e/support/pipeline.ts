@@ -1,10 +1,14 @@
 import { beforeAll, expect, onTestFinished } from "vitest";
 import { handleIngestPost } from "@/lib/api/handlers/handle-ingest";
+import { sql } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
 import { signAsMeta } from "@/lib/base/signing/meta-signature";
+import { stepNextTask } from "@/lib/base/tasks/tasks";
+import { takeAt } from "@/lib/delivery/backlog/rows";
 import { sweep } from "@/lib/delivery/sending/sweep";
 import { startInbox } from "@/lib/inbox/projection/follower";
 import { startWorkers } from "@/workers/start-workers";
+import { TASK_STEPS } from "@/workers/tasks";
 import { startHarness, type Harness, type HarnessOptions } from "./harness";
 import { startReceiver } from "./receiver";
 import { startRedis } from "./redis";
@@ -109,3 +113,17 @@ export async function openPipeline(harness: Harness) {
 }
 
 export type Pipeline = Awaited<ReturnType<typeof openPipeline>>;
+
+/** Takes unfinished deliveries out of the backlog, as a worker does before it settles them. */
+export async function takeFromBacklog({ db }: Services, endpointId: string, ids?: string[]) {
+  const rows = await takeAt(
+    db,
+    sql`SELECT ctid FROM backlog WHERE endpoint_id = ${endpointId}::uuid AND (${!ids} OR delivery_id = ANY (${ids ?? []}::text[]))`,
+  );
+  return rows.sort((left, right) => (left.deliveryId < right.deliveryId ? -1 : 1));
+}
+
+/** Runs every stored task to its end, as the workers would. */
+export async function finishTasks(services: Services) {
+  while (await stepNextTask(services, TASK_STEPS));
+}

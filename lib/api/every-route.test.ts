@@ -3,7 +3,9 @@ import { openAccount, reachableHarness } from "@/e2e/support/connected";
 import { callApi } from "@/e2e/support/harness";
 import { textMessage } from "@/e2e/support/meta-bodies";
 import { addPerson, uniqueEmail } from "@/e2e/support/people";
-import { followLogs } from "@/lib/inbox/projection/follower";
+import { startTask } from "@/lib/base/tasks/tasks";
+import { inboxFollower } from "@/lib/inbox/projection/follower";
+import { followLogs } from "@/lib/log/follow/follow-logs";
 import type { Operation } from "./operation";
 import { OPERATIONS } from "./routes/operations";
 
@@ -112,7 +114,7 @@ async function furnishWorkspace() {
   const number = await workspace.addNumber();
   const endpoint = await workspace.addEndpoint();
   await workspace.post(textMessage(number.to));
-  await followLogs(harness.services);
+  await followLogs(harness.services, inboxFollower);
   const ids: Record<string, string> = {
     sources: workspace.source.id,
     accounts: workspace.account.id,
@@ -121,6 +123,12 @@ async function furnishWorkspace() {
     events: await first("/v1/events"),
     "webhook-deliveries": await first("/v1/webhook-deliveries"),
     replays: (await workspace.api("POST", `${endpoint.path}/replay`, { from_seq: 1 })).body.replay_id,
+    tasks: await startTask(harness.services.db, {
+      workspaceId: workspace.id,
+      kind: "delete_endpoint",
+      subjectId: endpoint.id,
+      now: harness.clock.now(),
+    }),
     contacts: await first("/v1/contacts"),
     conversations: await first("/v1/conversations"),
     messages: await first("/v1/messages"),

@@ -1,5 +1,5 @@
 import { randomFillSync } from "node:crypto";
-import { encodeTime, monotonicFactory } from "ulid";
+import { decodeTime, encodeTime, monotonicFactory } from "ulid";
 
 export type IdPrefix =
   | "evt"
@@ -15,7 +15,8 @@ export type IdPrefix =
   | "eml"
   | "req"
   | "conn"
-  | "rly";
+  | "rly"
+  | "tsk";
 
 // The library's default asks the system for one random byte at a time, which dominates its cost.
 const randomPool = Buffer.alloc(4096);
@@ -43,4 +44,9 @@ export function newId(prefix: IdPrefix, time: Date): string {
 /** Sorts after every id made before `time` and before every other, so an index on ids serves time ranges. */
 export function idBoundAt(prefix: IdPrefix, time: Date): string {
   return `${prefix}_${encodeTime(Math.max(0, time.getTime()))}`;
+}
+
+/** When an id was made, in milliseconds. */
+export function timeOfId(id: string): number {
+  return decodeTime(id.slice(id.indexOf("_") + 1));
 }

@@ -8,13 +8,13 @@ export interface Repeating {
 /** Runs `task` now, and again `pauseMs` after each run, whether or not that failed. */
 export function repeat(
   pauseMs: number,
-  task: () => Promise<unknown>,
+  task: (stopped: AbortSignal) => Promise<unknown>,
   onError: (error: unknown) => void,
 ): Repeating {
   const stopped = new AbortController();
   const loop = (async () => {
     while (!stopped.signal.aborted) {
-      await task().catch(onError);
+      await task(stopped.signal).catch(onError);
       await sleep(pauseMs, undefined, { signal: stopped.signal }).catch(() => undefined);
     }
   })();

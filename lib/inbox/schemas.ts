@@ -77,6 +77,9 @@ export const inboxStatusSchema = z
     applied_seq: z.int().describe("The last event that the inbox has applied."),
     last_seq: z.int().describe("The last event in the log."),
     is_rebuilding: z.boolean(),
+    left_out: z
+      .int()
+      .describe("Events that the inbox failed on and passed over. It is whole only if this is 0."),
   })
   .meta({ id: "InboxStatus" });
 
@@ -87,6 +90,7 @@ export const erasureSchema = z
     events_erased: z.int().describe("Events of which only a stub is left."),
     events_redacted: z.int().describe("Events about several people, from which this one was cut."),
     deliveries_cancelled: z.int(),
+    task_id: z.string().describe("The task that removes from storage what is no longer shown or sent."),
   })
   .meta({ id: "Erasure" });
 

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { pageOf } from "@/lib/base/pages";
-import { getDelivery } from "@/lib/delivery/history/get-delivery";
-import { getDeliveryBody } from "@/lib/delivery/history/get-delivery-body";
+import { getDelivery, getDeliveryBody } from "@/lib/delivery/history/get-delivery";
 import { listDeliveries } from "@/lib/delivery/history/list-deliveries";
 import {
   deliveryBodyQuerySchema,

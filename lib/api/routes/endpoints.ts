@@ -3,8 +3,7 @@ import { pageOf } from "@/lib/base/pages";
 import { urlProblemsIn } from "@/lib/delivery/endpoints/check-url";
 import { createEndpoint } from "@/lib/delivery/endpoints/create-endpoint";
 import { deleteEndpoint } from "@/lib/delivery/endpoints/delete-endpoint";
-import { getEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
-import { listEndpoints } from "@/lib/delivery/endpoints/list-endpoints";
+import { getEndpoint, listEndpoints } from "@/lib/delivery/endpoints/get-endpoint";
 import { rotateSecret } from "@/lib/delivery/endpoints/rotate-secret";
 import {
   createEndpointSchema,

@@ -1,10 +1,10 @@
 import { pageOf } from "@/lib/base/pages";
 import { getEventDetail } from "@/lib/delivery/history/get-event-detail";
+import { listEvents } from "@/lib/delivery/history/list-events";
 import { eventDetailSchema } from "@/lib/delivery/history/schemas";
 import { sendSample } from "@/lib/ingest/receiving/send-sample";
 import { sampleSchema, sendSampleSchema } from "@/lib/ingest/sources/schemas";
 import { listEventTypes } from "@/lib/log/events/list-event-types";
-import { listEvents } from "@/lib/log/events/list-events";
 import {
   eventTypeSchema,
   getEventSchema,

@@ -4,7 +4,8 @@ import { getContact, listContacts } from "@/lib/inbox/contacts/read-contacts";
 import { listConversations } from "@/lib/inbox/conversations/list-conversations";
 import { getConversation, updateConversation } from "@/lib/inbox/conversations/one-conversation";
 import { getMessage, listMessages } from "@/lib/inbox/conversations/read-messages";
-import { getInboxStatus, rebuildInbox } from "@/lib/inbox/projection/rebuild-inbox";
+import { inboxOf } from "@/lib/inbox/lock-inbox";
+import { applyLeftOut, getInboxStatus, rebuildInbox } from "@/lib/inbox/projection/inbox-status";
 import {
   contactSchema,
   conversationSchema,
@@ -15,6 +16,8 @@ import {
   listMessagesSchema,
   updateConversationSchema,
 } from "@/lib/inbox/schemas";
+import { listLeftOut } from "@/lib/log/follow/left-out";
+import { leftOutEventSchema, listLeftOutSchema } from "@/lib/log/follow/schemas";
 import { messageSchema } from "@/lib/log/messages/schemas";
 import { defineOperation } from "../operation";
 
@@ -120,6 +123,30 @@ export const inboxOperations = [
     access: "read",
     response: inboxStatusSchema,
     run: (context) => getInboxStatus(context),
+  }),
+  defineOperation({
+    id: "listLeftOutEvents",
+    method: "GET",
+    path: "/v1/inbox/left-out",
+    tag,
+    summary: "List the events that the inbox failed on",
+    description: "Oldest first. They are stored and delivered as usual, and only the inbox lacks them.",
+    access: "read",
+    query: listLeftOutSchema,
+    response: pageOf(leftOutEventSchema),
+    run: ({ db, workspaceId }, { query }) => listLeftOut(db, inboxOf(workspaceId), query),
+  }),
+  defineOperation({
+    id: "applyLeftOutEvents",
+    method: "POST",
+    path: "/v1/inbox/left-out/apply",
+    tag,
+    summary: "Apply the left-out events again",
+    description: "A worker tries each within a moment. One that fails again stays on the list.",
+    access: "operate",
+    status: 202,
+    response: inboxStatusSchema,
+    run: (context) => applyLeftOut(context),
   }),
   defineOperation({
     id: "rebuildInbox",

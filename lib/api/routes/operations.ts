@@ -17,6 +17,7 @@ import { sendingOperations } from "./sending";
 import { settingsOperations } from "./settings";
 import { sourceOperations } from "./sources";
 import { streamOperations } from "./stream";
+import { taskOperations } from "./tasks";
 import { workspaceOperations } from "./workspaces";
 
 export const OPERATIONS: readonly Operation[] = [
@@ -30,6 +31,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...replayOperations,
   ...settingsOperations,
   ...monitoringOperations,
+  ...taskOperations,
   ...inboxOperations,
   ...sendingOperations,
   ...workspaceOperations,

@@ -1,11 +1,9 @@
 import { pageOf } from "@/lib/base/pages";
 import { deliveryWithAttemptsSchema } from "@/lib/delivery/history/schemas";
 import { cancelReplay } from "@/lib/delivery/replays/cancel-replay";
-import { countReplay } from "@/lib/delivery/replays/count-replay";
-import { getReplay } from "@/lib/delivery/replays/get-replay";
-import { listReplays } from "@/lib/delivery/replays/list-replays";
+import { getReplay, listReplays } from "@/lib/delivery/replays/read-replays";
 import { replayDelivery } from "@/lib/delivery/replays/replay-delivery";
-import { replayEvents } from "@/lib/delivery/replays/replay-events";
+import { countReplay, replayEvents } from "@/lib/delivery/replays/replay-events";
 import {
   listReplaysSchema,
   queuedReplaySchema,

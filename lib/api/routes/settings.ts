@@ -1,12 +1,10 @@
-import { getSettings } from "@/lib/data/retention/get-settings";
-import { previewRetention } from "@/lib/data/retention/preview-retention";
 import {
   previewRetentionSchema,
   retentionPreviewSchema,
   settingsSchema,
   updateSettingsSchema,
 } from "@/lib/data/retention/schemas";
-import { updateSettings } from "@/lib/data/retention/update-settings";
+import { getSettings, previewRetention, updateSettings } from "@/lib/data/retention/settings";
 import { defineOperation } from "../operation";
 
 const tag = "Settings";

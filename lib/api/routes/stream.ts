@@ -1,7 +1,7 @@
 import { PosternError } from "@/lib/base/errors";
 import { envelopeSchema } from "@/lib/log/events/schemas";
-import { startingSeq } from "@/lib/log/stream/follow-log";
 import { STREAM_PATH, streamQuerySchema } from "@/lib/log/stream/schemas";
+import { startingSeq } from "@/lib/log/stream/serve-stream";
 import { defineOperation } from "../operation";
 
 export const streamOperations = [

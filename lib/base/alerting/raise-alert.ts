@@ -1,6 +1,6 @@
-import type { Transaction } from "@/lib/base/db/database";
+import type { SqlRunner } from "@/lib/base/db/sql";
 
-/** `subjectId` is the endpoint, source or connection. No fact may be a secret or a message's content. */
+/** `subjectId` is the endpoint, source, connection, task or follower. No fact may be a secret or a message's content. */
 export type Finding = { subjectId: string } & (
   | { kind: "deliveries_dead" }
   | { kind: "deliveries_expired" }
@@ -8,6 +8,8 @@ export type Finding = { subjectId: string } & (
   | { kind: "circuit_closed" }
   | { kind: "signatures_failing"; sourceName: string; failures: number }
   | { kind: "source_silent"; sourceName: string; since: string; allowedMinutes: number }
+  | { kind: "events_left_out" }
+  | { kind: "task_failing"; title: string }
   | { kind: "no_worker"; since: string | null }
   /** Only the origins of the URLs are kept. */
   | { kind: "route_drifted"; number: string; expectedUrl: string; actualUrl: string | null }
@@ -37,10 +39,10 @@ function withoutSecrets(finding: Finding): Finding {
  * of its kind as one digest per window: see `tellAlerts`.
  */
 export async function raiseAlert(
-  transaction: Transaction,
+  db: SqlRunner,
   { workspaceId, count = 1, episode, ...finding }: Raising,
 ): Promise<void> {
-  await transaction.$executeRaw`
+  await db.$queryRaw`
     INSERT INTO alert_topics AS topic (workspace_id, kind, subject_id, untold, facts, episode, quiet_until)
     VALUES (${workspaceId}::uuid, ${finding.kind}, ${finding.subjectId}, ${count},
       ${JSON.stringify(withoutSecrets(finding))}::json, ${episode ?? null}, 'epoch')

@@ -31,3 +31,12 @@ export function familyOf(counts: Counts, family: string): [member: string, amoun
 export function sumOf(members: [string, number][]): number {
   return members.reduce((sum, [, amount]) => sum + amount, 0);
 }
+
+/** Durations are counted in bins, four to each doubling. Stored statistics rely on this scale. */
+export function binOf(milliseconds: number): number {
+  return Math.round(4 * Math.log2(Math.max(milliseconds, 1)));
+}
+
+export function middleOfBin(bin: number): number {
+  return Math.round(2 ** (bin / 4));
+}

@@ -17,12 +17,14 @@ const row = fc.record({
 
 test("rows of every type come back from PostgreSQL as they were sent", async () => {
   const types = ["text", "json", "int8", "boolean", "timestamptz", "uuid", "bytea"];
-  const columns = new Columns<any>(1, Object.fromEntries(types.map((type) => [type, type])) as any);
-  const text = `SELECT text, json::text, int8::float8, boolean, timestamptz, uuid, bytea FROM ${columns.rows} sent`;
+  const columns = new Columns<any>(Object.fromEntries(types.map((type) => [type, type])) as any);
   await fc.assert(
     fc.asyncProperty(fc.array(fc.tuple(row, fc.integer({ min: 1, max: 3 }))), async (runs) => {
       const rows = runs.flatMap(([repeated, times]) => Array(times).fill(repeated));
-      expect(await harness.services.hotSql.run({ name: "echo", text }, ...columns.pack(rows))).toEqual(rows);
+      expect(
+        await harness.services.hotSql.$queryRaw`
+        SELECT text, json::text, int8::float8, boolean, timestamptz, uuid, bytea FROM ${columns.of(rows)} sent`,
+      ).toEqual(rows);
     }),
     { seed: 1, numRuns: 50 },
   );

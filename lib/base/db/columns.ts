@@ -1,3 +1,5 @@
+import { sql, type Sql } from "./sql";
+
 interface ElementType<Value> {
   oid: number;
   maxBytes(value: Value): number;
@@ -85,33 +87,25 @@ function binaryArray<Value>({ oid, maxBytes, write }: ElementType<Value>, values
  */
 export class Columns<Row> {
   private readonly types: [keyof Row & string, keyof Types][];
-  /** The number of the first parameter after these. */
-  readonly next: number;
+  private readonly strings: string[];
 
-  constructor(
-    private readonly firstParameter: number,
-    types: { [Key in keyof Row]: TypeFor<Row[Key]> },
-  ) {
+  constructor(types: { [Key in keyof Row]: TypeFor<Row[Key]> }) {
     this.types = Object.entries(types) as typeof this.types;
-    this.next = firstParameter + this.types.length;
+    const ends = this.types.map(([name, type]) => `::${type}[]) AS "${name}"`);
+    this.strings = [
+      "(SELECT unnest(",
+      ...ends.map((end, index) => end + (index + 1 < ends.length ? ", unnest(" : ")")),
+    ];
   }
 
   /** A subquery that gives the rows back, in order. */
-  get rows(): string {
-    return `(SELECT ${this.types.map(([name]) => `unnest(${this.arrayOf(name)}) AS "${name}"`).join(", ")})`;
-  }
-
-  arrayOf(column: keyof Row): string {
-    const index = this.types.findIndex(([name]) => name === column);
-    return `$${this.firstParameter + index}::${this.types[index]?.[1]}[]`;
-  }
-
-  pack(rows: Row[]): Buffer[] {
-    return this.types.map(([name, type]) =>
+  of(rows: Row[]): Sql {
+    const arrays = this.types.map(([name, type]) =>
       binaryArray<unknown>(
         TYPES[type],
         rows.map((row) => row[name]),
       ),
     );
+    return sql(this.strings, ...arrays);
   }
 }

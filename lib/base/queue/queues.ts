@@ -14,10 +14,15 @@ import { SECOND } from "@/lib/base/clock";
 import type { Config } from "@/lib/base/config/config";
 import type { Logger } from "@/lib/base/config/logger";
 
+export interface EndpointKey {
+  workspaceId: string;
+  endpointId: string;
+}
+
 /** Jobs hold ids only, so that nothing in the queue is content and all of it can be rebuilt. */
 export interface JobData {
   endpoints: { endpointId: string };
-  timers: { endpointId: string };
+  timers: EndpointKey;
   chores: Record<string, never>;
 }
 

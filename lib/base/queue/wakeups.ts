@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND, type Clock } from "@/lib/base/clock";
 import type { Logger } from "@/lib/base/config/logger";
-import type { Queues } from "./queues";
+import type { EndpointKey, Queues } from "./queues";
+import { Turns } from "./turns";
 
 const WAKEUP_PAUSE_MS = 10;
 export const LONGEST_WAKEUP_PAUSE_MS = 160;
@@ -12,6 +13,7 @@ const TIMER_SLOT_MS = 100;
 export class Wakeups {
   private readonly sending = new Map<string, Promise<void>>();
   private readonly wanted = new Set<string>();
+  private readonly turns = new Turns();
   private closed = false;
 
   constructor(
@@ -21,23 +23,25 @@ export class Wakeups {
   ) {}
 
   /** Under load every commit asks for a wake-up, and a job that lingers needs none of them, so these thin out. */
-  wakeForNewEvents(endpointId: string): void {
-    this.wake(endpointId, LONGEST_WAKEUP_PAUSE_MS);
+  wakeForNewEvents(endpoint: EndpointKey): void {
+    this.wake(endpoint, LONGEST_WAKEUP_PAUSE_MS);
   }
 
-  wake(endpointId: string, longestPauseMs = WAKEUP_PAUSE_MS): void {
+  wake(endpoint: EndpointKey, longestPauseMs = WAKEUP_PAUSE_MS): void {
+    const { endpointId } = endpoint;
     if (this.closed) return;
     this.wanted.add(endpointId);
-    if (!this.sending.has(endpointId)) this.sending.set(endpointId, this.send(endpointId, longestPauseMs));
+    if (!this.sending.has(endpointId)) this.sending.set(endpointId, this.send(endpoint, longestPauseMs));
   }
 
   /** An endpoint's own job is never delayed, because a delayed job would absorb every wake-up until then. */
-  wakeAt(endpointId: string, time: Date): void {
+  wakeAt({ workspaceId, endpointId }: EndpointKey, time: Date): void {
     const slot = Math.ceil(time.getTime() / TIMER_SLOT_MS) * TIMER_SLOT_MS;
     const delay = slot - this.clock.now().getTime();
-    if (delay <= 0 || this.closed) return this.wake(endpointId);
-    this.queues
-      .add("timers", "wake", { endpointId }, { jobId: `${endpointId}-${slot}`, delay })
+    if (delay <= 0 || this.closed) return this.wake({ workspaceId, endpointId });
+    const options = { jobId: `${endpointId}-${slot}`, delay };
+    this.turns
+      .take(workspaceId, () => this.queues.add("timers", "wake", { workspaceId, endpointId }, options))
       .catch((err: unknown) =>
         this.log.warn({ err, endpoint_id: endpointId }, "A timer was left to the sweep"),
       );
@@ -48,20 +52,20 @@ export class Wakeups {
     await Promise.race([Promise.all(this.sending.values()), sleep(SECOND, undefined, { ref: false })]);
   }
 
-  private async send(endpointId: string, longestPauseMs: number): Promise<void> {
+  private async send(endpoint: EndpointKey, longestPauseMs: number): Promise<void> {
+    const { workspaceId, endpointId } = endpoint;
+    // One job runs and at most one waits, so a wake-up during a run is not lost.
+    const deduplication = { id: endpointId, keepLastIfActive: true };
     for (
       let pauseMs = WAKEUP_PAUSE_MS;
       this.wanted.delete(endpointId);
       pauseMs = Math.min(2 * pauseMs, longestPauseMs)
     ) {
       try {
-        // One job runs and at most one waits, so a wake-up during a run is not lost.
-        await this.queues.add(
-          "endpoints",
-          "drain",
-          { endpointId },
-          { deduplication: { id: endpointId, keepLastIfActive: true } },
-        );
+        await this.turns.take(workspaceId, () => {
+          const priority = this.turns.priorityOf(endpoint, this.clock.now());
+          return this.queues.add("endpoints", "drain", { endpointId }, { deduplication, priority });
+        });
         await sleep(pauseMs);
       } catch (err) {
         this.log.warn({ err, endpoint_id: endpointId }, "A wake-up was left to the sweep");

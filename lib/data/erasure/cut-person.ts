@@ -35,10 +35,10 @@ function cut(value: Json, ids: ReadonlySet<string>): Json | typeof THEIRS {
   return members ? new JsonObject(members) : value;
 }
 
-/** JSON text without the list items that name one of `ids`: the same buffer if none does, null if nothing is left. */
-export function cutPerson(json: Buffer, ids: ReadonlySet<string>): Buffer | null {
-  const whole = parseJson(json.toString());
+/** JSON text without the list items that name one of `ids`: the same text if none does, null if nothing is left. */
+export function cutPerson(json: string, ids: ReadonlySet<string>): string | null {
+  const whole = parseJson(json);
   const left = cut(whole, ids);
   if (left === THEIRS) return null;
-  return left === whole ? json : Buffer.from(writeJson(left));
+  return left === whole ? json : writeJson(left);
 }

@@ -15,7 +15,7 @@ import {
   textMessage,
 } from "@/e2e/support/meta-bodies";
 import { sharedHarness } from "@/e2e/support/pipeline";
-import { followLog } from "@/lib/log/stream/follow-log";
+import { streamEnvelopes } from "@/lib/log/stream/feed";
 
 const harness = sharedHarness({ queue: "PostgreSQL" });
 
@@ -203,10 +203,8 @@ it("leaves stubs that the stream shows in their place", async () => {
   const [gone, stays] = [somebody(), somebody()];
   await inbox.receive(together(gone, stays));
   await erase(inbox, gone);
-  const stream = followLog(inbox.context, { since: 0, includeRaw: true }, new AbortController().signal);
-  const frames = (await stream.next()).value.map((parts: Uint8Array[]) =>
-    JSON.parse(Buffer.concat(parts).toString()),
-  );
+  const stream = streamEnvelopes(inbox.context, { since: 0, includeRaw: true }, new AbortController().signal);
+  const frames = (await stream.next()).value.map((frame) => JSON.parse(frame));
   await stream.return(undefined);
   expect(frames.slice(0, 2)).toMatchObject([
     { seq: 1, erased: true, data: null },

@@ -2,15 +2,14 @@ import type { Transaction } from "@/lib/base/db/database";
 import { idKeysOf, isId, type Claim } from "@/lib/inbox/claims";
 import { sightingsOf } from "@/lib/inbox/projection/sightings";
 import { contactState, type ContactState } from "@/lib/inbox/state";
-import { toStoredText } from "@/lib/log/events/stored-text";
-import { readEvent } from "@/lib/log/messages/logged-event";
+import { parseEvent } from "@/lib/log/messages/logged-event";
+import { eventsAt } from "@/lib/log/store/read";
+import { eventsNaming, type PersonIds } from "@/lib/log/store/search";
+import { toStoredText } from "@/lib/log/store/stored-event";
 
-export interface Person {
+export interface Person extends PersonIds {
   /** More than one when the log links contacts that the inbox has yet to merge. */
   contacts: ContactState[];
-  /** As the log stores them. */
-  waIds: string[];
-  userIds: string[];
 }
 
 function personOf(contacts: ContactState[], claims: Claim[]): Person {
@@ -27,7 +26,7 @@ export async function findPerson(
   db: Transaction,
   workspaceId: string,
   contact: ContactState,
-  appliedSeq: bigint,
+  appliedSeq: number,
 ): Promise<Person> {
   let claims = contact.claims.filter(isId);
   for (;;) {
@@ -37,15 +36,15 @@ export async function findPerson(
       where: { workspaceId, id: { in: owners.map(({ contactId }) => contactId) } },
     });
     const person = personOf(rows.map(contactState), claims);
-    const unapplied = await db.event.findMany({
-      where: {
+    const traces = await eventsNaming(db, workspaceId, person, appliedSeq);
+    const unapplied = (
+      await eventsAt(
+        db,
         workspaceId,
-        seq: { gt: appliedSeq },
-        isTest: false,
-        OR: [{ waId: { in: person.waIds } }, { userId: { in: person.userIds } }],
-      },
-    });
-    const learnt = [...person.contacts, ...unapplied.flatMap((event) => sightingsOf(readEvent(event)))]
+        traces.map(({ seq }) => seq),
+      )
+    ).filter(({ isTest }) => !isTest);
+    const learnt = [...person.contacts, ...unapplied.flatMap((event) => sightingsOf(parseEvent(event)))]
       .filter((each) => idKeysOf(each.claims).some((key) => keys.has(key)))
       .flatMap((each) => each.claims.filter((claim) => idKeysOf([claim]).some((key) => !keys.has(key))));
     if (learnt.length === 0) return person;

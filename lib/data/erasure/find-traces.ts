@@ -1,66 +1,45 @@
-import type { Transaction } from "@/lib/base/db/database";
-import { Prisma, type Event as EventRow } from "@/lib/base/db/generated/client";
-import { toStoredText } from "@/lib/log/events/stored-text";
-import { fromStoredText, readEvent } from "@/lib/log/messages/logged-event";
+import type { SqlRunner } from "@/lib/base/db/sql";
+import { parseEvent } from "@/lib/log/messages/logged-event";
 import { textAt } from "@/lib/log/messages/loose";
 import { partsOf } from "@/lib/log/messages/parts";
+import { eventsAt } from "@/lib/log/store/read";
+import {
+  eventsNaming,
+  eventsThatMayHold,
+  historyMentioning,
+  unnamedEventsAbout,
+  type Trace,
+} from "@/lib/log/store/search";
+import { fromStoredText, toStoredText, type StoredEvent } from "@/lib/log/store/stored-event";
 import { cutPerson } from "./cut-person";
 import type { Person } from "./find-person";
-
-const { sql, join } = Prisma;
-
-export interface Trace {
-  id: string;
-  seq: bigint;
-  bodySeq: bigint | null;
-  dedupeKey: string | null;
-  groupId: string | null;
-  /** Null unless the message is the person's own or was sent to them alone. */
-  wamid: string | null;
-}
 
 export interface Traces {
   /** Events that are about the person alone. */
   own: Trace[];
   /** Events about several people, with what is left of their data. */
-  shared: (Trace & { data: Buffer })[];
+  shared: (Trace & { data: string })[];
   /** The person's ids and those of their messages. */
   ids: Set<string>;
 }
 
-const COLUMNS = sql`id, seq, body_seq AS "bodySeq", dedupe_key AS "dedupeKey", group_id AS "groupId",
-  CASE WHEN group_id IS NULL OR type = 'message.inbound' THEN wamid END AS wamid`;
-
-/** Every type but `contact.*`, `conversation.*` and `message.*`, which name their person in the envelope. */
-const OTHER_TYPES = [
-  sql`type < 'contact.'`,
-  sql`type >= 'contact/' AND type < 'conversation.'`,
-  sql`type >= 'conversation/' AND type < 'message.'`,
-  sql`type >= 'message/'`,
-];
-
-/** SQL for "the bytes in `column` hold one of the person's ids". */
-export function mentions(column: Prisma.Sql, { waIds, userIds }: Person): Prisma.Sql {
-  const tests = [...waIds, ...userIds].map((id) => sql`position(${Buffer.from(id)}::bytea IN ${column}) > 0`);
-  return sql`(${join(tests, " OR ")})`;
+/** Null unless the message is the person's own or was sent to them alone. */
+export function ownWamid({ type, groupId, wamid }: Trace): string | null {
+  return groupId === null || type === "message.inbound" ? wamid : null;
 }
 
 /** One at a time, since each can be megabytes. */
-async function* eventsAt(db: Transaction, workspaceId: string, seqs: Prisma.Sql): AsyncGenerator<EventRow> {
-  for (const { seq } of await db.$queryRaw<{ seq: bigint }[]>(seqs))
-    yield db.event.findUniqueOrThrow({ where: { workspaceId_seq: { workspaceId, seq } } });
+async function* oneByOne(db: SqlRunner, workspaceId: string, seqs: number[]): AsyncGenerator<StoredEvent> {
+  for (const seq of seqs) yield* await eventsAt(db, workspaceId, [seq]);
 }
 
 /** The person's messages that history has copies of, as the log stores their ids. */
-async function wamidsInHistory(db: Transaction, workspaceId: string, person: Person): Promise<string[]> {
+async function wamidsInHistory(db: SqlRunner, workspaceId: string, person: Person): Promise<string[]> {
   const isAmong = (ids: string[], id: string | null): boolean =>
     id !== null && ids.includes(toStoredText(id));
-  const seqs = sql`
-    SELECT seq FROM events
-    WHERE workspace_id = ${workspaceId}::uuid AND type = 'history.synced' AND ${mentions(sql`data`, person)}`;
   const wamids: string[] = [];
-  for await (const event of eventsAt(db, workspaceId, seqs)) {
-    for (const { party, wamid } of partsOf(readEvent(event))) {
+  for await (const event of oneByOne(db, workspaceId, await historyMentioning(db, workspaceId, person))) {
+    for (const { party, wamid } of partsOf(parseEvent(event))) {
       if (wamid !== null && (isAmong(person.waIds, party.waId) || isAmong(person.userIds, party.userId)))
         wamids.push(toStoredText(wamid));
     }
@@ -68,53 +47,34 @@ async function wamidsInHistory(db: Transaction, workspaceId: string, person: Per
   return wamids;
 }
 
-async function findOwn(
-  db: Transaction,
-  workspaceId: string,
-  person: Person,
-): Promise<{ traces: Trace[]; wamids: string[] }> {
-  const { waIds, userIds } = person;
-  const named = await db.$queryRaw<Trace[]>`
-    SELECT ${COLUMNS} FROM events
-    WHERE workspace_id = ${workspaceId}::uuid AND (wa_id = ANY (${waIds}::text[]) OR user_id = ANY (${userIds}::text[]))`;
-  const copied = await wamidsInHistory(db, workspaceId, person);
-  const wamids = [...new Set([...named.flatMap(({ wamid }) => wamid ?? []), ...copied])];
-  const aboutTheirMessages = await db.$queryRaw<Trace[]>`
-    SELECT ${COLUMNS} FROM events
-    WHERE wamid = ANY (${wamids}::text[]) AND workspace_id = ${workspaceId}::uuid AND wa_id IS NULL AND user_id IS NULL`;
-  return { traces: [...named, ...aboutTheirMessages], wamids };
-}
-
 /** What is left of an event's data without the person. A body that was never understood cannot be cut. */
-function remainderOf(type: string, data: Buffer, ids: Set<string>, person: Person): Buffer | null {
+function remainderOf(type: string, data: string, ids: Set<string>, person: Person): string | null {
   if (type !== "meta.unparsed") return cutPerson(data, ids);
-  const body = Buffer.from(textAt(JSON.parse(data.toString()), "body_base64") ?? "", "base64").toString();
+  const body = Buffer.from(textAt(JSON.parse(data), "body_base64") ?? "", "base64").toString();
   const words = new Set(body.split(/[^\w.]+|\.(?!\w)/));
   return [...person.waIds, ...person.userIds].some((id) => words.has(id)) ? null : data;
 }
 
-export async function findTraces(db: Transaction, workspaceId: string, person: Person): Promise<Traces> {
-  const { traces, wamids } = await findOwn(db, workspaceId, person);
-  const own = new Map(traces.map((trace) => [trace.seq, trace]));
-  const stored = [...person.waIds, ...person.userIds, ...wamids];
-  const ids = new Set(stored.flatMap((id) => fromStoredText(id) ?? []));
-
-  const searches = [...OTHER_TYPES, sql`group_id IS NOT NULL`].map(
-    (among) => sql`
-      SELECT seq FROM events WHERE workspace_id = ${workspaceId}::uuid AND ${among} AND data IS NOT NULL
-        AND (type = 'meta.unparsed' OR ${mentions(sql`data`, person)})`,
+export async function findTraces(db: SqlRunner, workspaceId: string, person: Person): Promise<Traces> {
+  const named = await eventsNaming(db, workspaceId, person);
+  const copied = await wamidsInHistory(db, workspaceId, person);
+  const wamids = [...new Set([...named.flatMap((trace) => ownWamid(trace) ?? []), ...copied])];
+  const unnamed = await unnamedEventsAbout(db, workspaceId, wamids);
+  const own = new Map([...named, ...unnamed].map((trace) => [trace.seq, trace]));
+  const ids = new Set(
+    [...person.waIds, ...person.userIds, ...wamids].flatMap((id) => fromStoredText(id) ?? []),
   );
-  // Outside a thread, nothing but its wamid need tell whose a message is.
-  const looseHistory = sql`
-    SELECT seq FROM events WHERE workspace_id = ${workspaceId}::uuid AND type = 'history.synced' AND wamid IS NULL
-      AND position('"threads":'::bytea IN data) = 0`;
+
   const shared: Traces["shared"] = [];
-  const seqs = sql`${join([...searches, looseHistory], " UNION ")} EXCEPT SELECT unnest(${[...own.keys()]}::bigint[])`;
-  for await (const event of eventsAt(db, workspaceId, seqs)) {
-    const { id, seq, bodySeq, dedupeKey, groupId } = event;
-    const trace = { id, seq, bodySeq, dedupeKey, groupId, wamid: null };
-    const data = Buffer.from(event.data ?? []);
-    const left = remainderOf(event.type, data, ids, person);
+  const others = (await eventsThatMayHold(db, workspaceId, person)).filter((seq) => !own.has(seq));
+  for await (const { id, seq, type, bodySeq, dedupeKey, groupId, data } of oneByOne(
+    db,
+    workspaceId,
+    others,
+  )) {
+    if (data === null) continue;
+    const trace = { id, seq, type, bodySeq, dedupeKey, groupId, wamid: null };
+    const left = remainderOf(type, data, ids, person);
     if (left === null) own.set(seq, trace);
     else if (left !== data) shared.push({ ...trace, data: left });
   }

@@ -1,7 +1,9 @@
 import type { Context } from "@/lib/access/context";
-import { Prisma } from "@/lib/base/db/generated/client";
+import { sql } from "@/lib/base/db/sql";
+import { envelopeParts } from "@/lib/log/events/envelope";
 import { eventConditions } from "@/lib/log/events/event-conditions";
 import { readEnvelopes } from "@/lib/log/events/read-envelopes";
+import { lastSeqOf } from "@/lib/log/store/head";
 import type { ExportEventsInput } from "./schemas";
 
 const BATCH = { limit: 500, maxBytes: 2 * 1024 * 1024 };
@@ -22,13 +24,13 @@ export async function* exportEvents(
   { include_raw: includeRaw, ...filters }: ExportEventsInput,
 ): AsyncGenerator<Uint8Array> {
   const { db, workspaceId } = context;
-  const { lastSeq } = await db.logHead.findUniqueOrThrow({ where: { workspaceId } });
+  const lastSeq = await lastSeqOf(db, workspaceId);
   const conditions = await eventConditions(context, filters);
   for (let after = 0; ;) {
-    const where = Prisma.sql`${conditions} AND e.seq > ${after}::bigint AND e.seq <= ${lastSeq}::bigint`;
-    const { envelopes, more } = await readEnvelopes(context, { ...BATCH, where, order: "asc", includeRaw });
-    yield Buffer.concat(envelopes.flatMap(({ parts }) => asLine(parts)));
+    const where = sql`${conditions} AND e.seq > ${after}::bigint AND e.seq <= ${lastSeq}::bigint`;
+    const { events, more, rawOf } = await readEnvelopes(context, { ...BATCH, where, includeRaw });
+    yield Buffer.concat(events.flatMap((event) => asLine(envelopeParts(event, rawOf(event)))));
     if (!more) return;
-    after = envelopes.at(-1)?.seq ?? after + BATCH.limit;
+    after = events.at(-1)?.seq ?? after + BATCH.limit;
   }
 }

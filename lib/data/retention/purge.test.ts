@@ -3,7 +3,8 @@ import { tablesHolding } from "@/e2e/support/find-in-tables";
 import { manyMessages, templateUpdate, textMessage } from "@/e2e/support/meta-bodies";
 import { addWorker, openPipeline, sharedHarness } from "@/e2e/support/pipeline";
 import { DAY, MINUTE } from "@/lib/base/clock";
-import { followLogs } from "@/lib/inbox/projection/follower";
+import { inboxFollower } from "@/lib/inbox/projection/follower";
+import { followLogs } from "@/lib/log/follow/follow-logs";
 import { purge } from "./purge";
 
 const harness = sharedHarness();
@@ -22,7 +23,7 @@ test("leaves nothing of an expired message in any table", async () => {
   await post(manyMessages(3, markers));
   await waitForDeliveries("status=succeeded&event_type=message.inbound", 3);
   await worker.stop();
-  await followLogs(harness.services);
+  await followLogs(harness.services, inboxFollower);
   const [{ id }] = await deliveries("event_type=message.inbound");
   const replay = () => api("POST", `/v1/webhook-deliveries/${id}/replay`, {}, { "idempotency-key": "once" });
   expect(await tablesHolding(harness.services, markers.text)).toEqual(

@@ -1,99 +1,146 @@
-import type { Statement } from "@/lib/base/db/hot-sql";
-import { milliseconds } from "@/lib/base/db/row-types";
-import type { StoredEvent } from "@/lib/log/events/envelope";
+import { Columns } from "@/lib/base/db/columns";
+import { join, milliseconds, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
+import type { EndpointKey } from "@/lib/base/queue/queues";
+import { PAYLOAD_COLUMNS, payloadAt, type PayloadRow } from "@/lib/log/store/read";
+import { queuesOf, rowOf, takeAt, type TakenRow } from "./rows";
 
-/** Times are milliseconds and payloads are text, which the driver reads far faster than timestamps and hex. */
-export interface LeasedRow extends Omit<StoredEvent, "createdAt" | "data"> {
+// A lease gives one process the right to attempt a delivery and to record the outcome. It moves the row's `due_at`
+// to the lease's end, so if the process dies, the delivery simply falls due again.
+
+export interface LeaseHolder extends EndpointKey {
+  /** The process's own random number. */
+  leaseId: number;
+}
+
+/**
+ * - `due`: live deliveries, longest due first. Replays get the room that is left.
+ * - `probes`: for the tick of an open circuit, the least tried first.
+ * - `held`: a delivery that was made already leased, so that no worker takes it first.
+ */
+export type LeaseChoice = "due" | "probes" | "held";
+
+export interface LeaseTerms {
+  choice: LeaseChoice;
+  now: Date;
+  limit: number;
+  /** The first delivery is leased whatever its size, so that none is too large to send. */
+  maxBytes: number;
+  includeRaw: boolean;
+  /** Deliveries of later events are left waiting. */
+  throughSeq: number;
+  firstLeaseEnd: Date;
+  retryLeaseEnd: Date;
+}
+
+export interface LeasedRow extends PayloadRow {
   deliveryId: string;
   attemptCount: number;
-  /** When it was due before the lease. */
+  /** When it was due before the lease, in milliseconds. */
   dueAt: number;
-  createdAt: number;
-  receivedAt: number;
-  data: string | null;
-  /** Null when there is no `raw` to send. */
-  bodySeq: string | null;
-  /** Null for a large body, which is loaded once for all the events that share it. */
-  smallBody: string | null;
-  payloadBytes: number;
   /** How many were due, of which the byte limit may have let fewer through. */
   dueCount: number;
 }
 
-type Parameters = [
-  workspaceId: string,
-  endpointId: string,
-  now: Date,
-  limit: number,
-  maxBytes: number,
-  includeRaw: boolean,
-  leaseId: number,
-  firstLeaseEnd: Date,
-  retryLeaseEnd: Date,
-];
+const COLUMNS = sql`ctid AS place, delivery_id, event_seq, due_at, attempt_count`;
 
-const DUE =
-  "SELECT delivery_id, event_seq, due_at, attempt_count FROM backlog WHERE endpoint_id = $2 AND due_at <= $3";
+function dueIn(queue: Sql, { endpointId }: LeaseHolder, { now }: LeaseTerms, limit: Sql): Sql {
+  return sql`SELECT * FROM (
+    SELECT ${COLUMNS} FROM backlog WHERE endpoint_id = ${endpointId}::uuid AND ${queue} AND due_at <= ${now}
+    ORDER BY due_at LIMIT ${limit} FOR UPDATE SKIP LOCKED) queue`;
+}
 
-/** `due` chooses and locks the rows. The first is leased whatever its size, so that none is too large to send. */
-function lease(name: string, due: string): Statement<Parameters, LeasedRow> {
-  return {
-    name,
-    text: `
-      WITH ${due},
-      loaded AS (
-        SELECT due.*, event.*, body.bytes, coalesce(octet_length(event.data), 0) + coalesce(octet_length(body.bytes), 0) AS payload_bytes
-        FROM due
-        LEFT JOIN LATERAL (SELECT * FROM events WHERE workspace_id = $1 AND seq = due.event_seq LIMIT 1) event ON TRUE
-        LEFT JOIN LATERAL (SELECT bytes FROM bodies WHERE $6 AND workspace_id = $1 AND seq = event.body_seq LIMIT 1) body ON TRUE
-      ),
-      chosen AS (
-        SELECT * FROM (SELECT *, sum(payload_bytes) OVER (ROWS UNBOUNDED PRECEDING) - payload_bytes AS bytes_before FROM loaded) sized
-        WHERE bytes_before < $5
-      ),
-      leased AS (
-        UPDATE backlog SET lease_id = $7, due_at = CASE attempt_count WHEN 0 THEN $8::timestamptz ELSE $9::timestamptz END
-        WHERE delivery_id = ANY (ARRAY(SELECT delivery_id FROM chosen))
-      )
-      SELECT delivery_id AS "deliveryId", attempt_count AS "attemptCount", ${milliseconds("due_at")} AS "dueAt",
-        id, type, seq, ${milliseconds("created_at")} AS "createdAt", ${milliseconds("received_at")} AS "receivedAt", is_test AS "isTest",
-        phone_number_id AS "phoneNumberId", waba_id AS "wabaId", wamid, wa_id AS "waId", user_id AS "userId",
-        group_id AS "groupId", dedupe_key AS "dedupeKey", convert_from(data, 'UTF8') AS data, payload_bytes AS "payloadBytes",
-        CASE WHEN bytes IS NOT NULL THEN body_seq END AS "bodySeq",
-        CASE WHEN octet_length(bytes) <= 4096 THEN convert_from(bytes, 'UTF8') END AS "smallBody",
-        (SELECT count(*)::int FROM due) AS "dueCount"
-      FROM chosen
+/** Each gives clauses for a WITH, of which `due` holds the rows, locked. */
+const CHOICES: Record<LeaseChoice, (holder: LeaseHolder, terms: LeaseTerms, limit: Sql) => Sql> = {
+  due(holder, terms, limit) {
+    const longestDue = (kind: "live" | "replays", room: Sql): Sql => sql`
+      SELECT * FROM (
+        SELECT * FROM (${join(
+          queuesOf(kind).map((queue) => dueIn(queue, holder, terms, room)),
+          " UNION ALL ",
+        )}) queues
+        ORDER BY due_at LIMIT ${room}
+      ) first WHERE event_seq <= ${terms.throughSeq}::bigint`;
+    return sql`
+      live AS (${longestDue("live", limit)}),
+      due AS (SELECT * FROM live UNION ALL ${longestDue("replays", sql`${limit} - (SELECT count(*) FROM live)`)})`;
+  },
+  probes(holder, terms, limit) {
+    const untried = [sql`NOT is_replay`, sql`is_replay`].map((kind) =>
+      dueIn(sql`${kind} AND attempt_count = 0`, holder, terms, limit),
+    );
+    const tried = dueIn(
+      sql`attempt_count <> 0 AND attempt_count = tries AND is_replay = replay`,
+      holder,
+      terms,
+      limit,
+    );
+    // Each branch is read only until the limit is reached, and in the order written.
+    return sql`due AS (
+      ${join(untried, " UNION ALL ")} UNION ALL
+      SELECT tried.* FROM (
+        SELECT tries, unnest('{f,t}'::boolean[]) AS replay FROM generate_series(1, (
+          SELECT attempt_count FROM backlog WHERE endpoint_id = ${holder.endpointId}::uuid AND attempt_count <> 0
+          ORDER BY attempt_count DESC LIMIT 1)) tries
+      ) rungs, LATERAL (${tried}) tried
+      LIMIT ${limit})`;
+  },
+  held: ({ endpointId, leaseId }, { now }, limit) => sql`due AS (
+    SELECT ${COLUMNS} FROM backlog
+    WHERE endpoint_id = ${endpointId}::uuid AND lease_id = ${leaseId} AND due_at > ${now} ORDER BY due_at LIMIT ${limit} FOR UPDATE)`,
+};
+
+/** Chooses, leases and loads in one trip. */
+export function lease(db: SqlRunner, holder: LeaseHolder, terms: LeaseTerms): Promise<LeasedRow[]> {
+  return db.$queryRaw`
+    WITH ${CHOICES[terms.choice](holder, terms, sql`${terms.limit}::bigint`)},
+    chosen AS (
+      SELECT * FROM (
+        SELECT *, sum(payload_bytes) OVER (ROWS UNBOUNDED PRECEDING) - payload_bytes AS bytes_before
+        FROM due, LATERAL ${payloadAt(holder.workspaceId, sql`due.event_seq`, terms.includeRaw)} payload
+      ) sized
+      WHERE bytes_before < ${terms.maxBytes}
+    ),
+    leased AS (
+      UPDATE backlog SET lease_id = ${holder.leaseId},
+        due_at = CASE attempt_count WHEN 0 THEN ${terms.firstLeaseEnd}::timestamptz ELSE ${terms.retryLeaseEnd}::timestamptz END
+      WHERE ctid = ANY (ARRAY(SELECT place FROM chosen))
+      RETURNING delivery_id
+    )
+    SELECT delivery_id AS "deliveryId", attempt_count AS "attemptCount", ${milliseconds("due_at")} AS "dueAt",
+      (SELECT count(*)::int FROM due) AS "dueCount", ${PAYLOAD_COLUMNS}
+    FROM chosen e
+    -- A row that changed as this statement began is locked, but out of the UPDATE's sight, and stays for the next lease.
+    WHERE delivery_id = ANY (ARRAY(SELECT delivery_id FROM leased))
       -- A lease lost in a crash costs one repeat at worst, so its commit need not wait for the disk.
-      WHERE (SELECT set_config('synchronous_commit', 'off', true)) IS NOT NULL`,
-  };
+      AND (SELECT set_config('synchronous_commit', 'off', true)) IS NOT NULL`;
 }
 
-/** Live deliveries, longest due first. Replays get the room that is left. */
-function liveThenReplays(due: string): string {
-  return `live AS (${due} AND NOT is_replay ORDER BY due_at LIMIT $4 FOR UPDATE SKIP LOCKED),
-    replays AS (${due} AND is_replay ORDER BY due_at LIMIT $4 - (SELECT count(*) FROM live) FOR UPDATE SKIP LOCKED),
-    due AS (SELECT * FROM live UNION ALL SELECT * FROM replays)`;
+const HELD = new Columns<{ deliveryId: string; attemptCount: number }>({
+  deliveryId: "text",
+  attemptCount: "int8",
+});
+
+/**
+ * Takes out the rows that are still under this lease and at the attempt count that the holder saw. A late holder
+ * gets none, and so cannot overwrite a newer outcome. The caller holds the endpoint's lock, if it still exists.
+ */
+export function takeLeased(
+  db: SqlRunner,
+  { endpointId, leaseId }: LeaseHolder,
+  held: { deliveryId: string; attemptCount: number }[],
+): Promise<TakenRow[]> {
+  return takeAt(
+    db,
+    sql`SELECT place FROM ${HELD.of(held)} held, LATERAL ${rowOf(sql`${endpointId}::uuid`, sql`held."deliveryId"`)} found
+      WHERE lease_id = ${leaseId} AND attempt_count = held."attemptCount"
+        AND EXISTS (SELECT FROM endpoints WHERE id = ${endpointId}::uuid)`,
+  );
 }
 
-export const leaseDue = lease("lease-due", liveThenReplays(DUE));
-
-/** For a format that needs snapshots: only the events that the inbox has applied. */
-export const leaseApplied = lease(
-  "lease-applied",
-  liveThenReplays(`${DUE} AND event_seq <= (SELECT seq FROM inbox_cursors WHERE workspace_id = $1)`),
-);
-
-/** For the tick of an open circuit: the least tried first. */
-export const leaseProbes = lease(
-  "lease-probes",
-  `due AS (${DUE} ORDER BY attempt_count, is_replay, due_at, delivery_id LIMIT $4 FOR UPDATE SKIP LOCKED)`,
-);
-
-/** For a delivery that was made already leased, so that no worker takes it first. */
-export const leaseHeld = lease(
-  "lease-held",
-  `due AS (
-    SELECT delivery_id, event_seq, due_at, attempt_count FROM backlog
-    WHERE endpoint_id = $2 AND lease_id = $7 AND due_at > $3 LIMIT $4 FOR UPDATE
-  )`,
-);
+/** SQL for how many of an endpoint's deliveries other processes hold under leases that end after `time`. */
+export function leasedByOthers(endpointId: string, leaseId: number, time: Date): Sql {
+  return sql`(
+    SELECT count(*)::int FROM (
+      SELECT FROM backlog WHERE endpoint_id = ${endpointId}::uuid AND lease_id <> ${leaseId} AND due_at > ${time} ORDER BY due_at
+    ) leased)`;
+}

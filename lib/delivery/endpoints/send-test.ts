@@ -4,7 +4,7 @@ import { invalidField } from "@/lib/base/errors";
 import { showAnswer } from "@/lib/base/http/answer";
 import { newId } from "@/lib/base/ids";
 import { safeToRetry } from "@/lib/base/process/as-refusal";
-import { needsRaw } from "@/lib/delivery/matching/subscription";
+import { buildRequest, needsRaw } from "@/lib/delivery/requests/build-request";
 import { openDestination } from "@/lib/delivery/requests/destination";
 import { makeSnapshots } from "@/lib/delivery/snapshots/make-snapshots";
 import { exampleEvent, makeExample } from "@/lib/log/events/example-event";
@@ -20,26 +20,16 @@ export async function sendTest(context: Context, id: string, eventType: string):
   const now = clock.now();
   const example = makeExample(eventType, now);
   const event = exampleEvent(example, newId("evt", now), now);
-  const { url, format, secrets, customHeaders } = openDestination(vault, endpoint, now);
+  const destination = openDestination(vault, endpoint, now);
+  const { format } = destination;
   if (format.takes?.(event.type) === false)
     throw invalidField("event_type", `The ${format.name} format has no such event. Choose one from Meta.`);
   const [made] = format.needsSnapshot ? await makeSnapshots(db, vault, workspaceId, [event]) : [];
-  const body = format.body(
-    { ...event, receivedAt: now, snapshot: made?.body },
-    needsRaw(endpoint) ? example.raw : undefined,
+  const { url, headers, body } = buildRequest(
+    destination,
+    { event: { ...event, snapshot: made?.body }, raw: needsRaw(endpoint) ? example.raw : undefined },
+    { deliveryId: newId("dlv", now), number: 1, startedAt: now },
   );
-  const headers = {
-    ...customHeaders,
-    ...format.headers({
-      eventId: event.id,
-      eventType: event.type,
-      deliveryId: newId("dlv", now),
-      number: 1,
-      receivedAt: now,
-      startedAt: now,
-    }),
-    ...format.sign(secrets, { id: event.id, body, now }),
-  };
   const answer = await safeToRetry(
     outbound.post({ url, headers, body, timeoutMs: TEST_TIMEOUT_MS }),
     context.log,

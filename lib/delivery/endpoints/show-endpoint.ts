@@ -1,10 +1,10 @@
 import type { Context } from "@/lib/access/context";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { isoOrNull } from "@/lib/base/output";
-import { includesRaw } from "@/lib/delivery/matching/subscription";
+import { readBacklog } from "@/lib/delivery/backlog/measure";
+import { includesRaw } from "@/lib/delivery/requests/build-request";
 import { maskHeaders } from "@/lib/delivery/requests/custom-headers";
 import { openHeaders, overlapEnd } from "@/lib/delivery/requests/destination";
-import { readBacklog } from "./backlog";
 import { endpointSchema, type Endpoint } from "./schemas";
 
 function lastVerificationOf({ lastVerification }: EndpointRow): Endpoint["last_verification"] {

@@ -3,12 +3,12 @@ import type { Context } from "@/lib/access/context";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { invalidField } from "@/lib/base/errors";
 import type { Vault } from "@/lib/base/vault";
+import { withStatus } from "@/lib/delivery/backlog/endpoint-clock";
 import { formatOf } from "@/lib/delivery/formats/formats";
 import { MASK } from "@/lib/delivery/requests/custom-headers";
 import { openHeaders, sealHeaders } from "@/lib/delivery/requests/destination";
 import { checkUrl } from "./check-url";
 import { credentialsFor } from "./credentials";
-import { withStatus } from "./endpoint-clock";
 import { lockEndpoint } from "./get-endpoint";
 import { DEFAULT_MAX_CONCURRENCY, type UpdatedEndpoint, type UpdateEndpointInput } from "./schemas";
 import { showEndpoint } from "./show-endpoint";
@@ -104,6 +104,6 @@ export async function updateEndpoint(
     return { endpoint: updated, secret };
   });
 
-  context.wakeups.wake(id);
+  context.wakeups.wake({ workspaceId, endpointId: id });
   return { ...(await showEndpoint(context, endpoint)), secret };
 }

@@ -4,9 +4,9 @@ import type { Transaction } from "@/lib/base/db/database";
 import type { Endpoint as EndpointRow, Prisma } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
 import { safeToRetry } from "@/lib/base/process/as-refusal";
+import { withStatus } from "@/lib/delivery/backlog/endpoint-clock";
 import { ping } from "@/lib/delivery/requests/ping";
-import { lockLog } from "@/lib/log/events/lock-log";
-import { withStatus } from "./endpoint-clock";
+import { lockHead } from "@/lib/log/store/head";
 import { findEndpoint, lockEndpoint } from "./get-endpoint";
 import type { Endpoint } from "./schemas";
 import { showEndpoint } from "./show-endpoint";
@@ -19,7 +19,8 @@ export async function asVerified(
   return {
     ...withStatus(endpoint, endpoint.status === "disabled" ? "disabled" : "active", now),
     verifiedAt: now,
-    collectsFromSeq: endpoint.collectsFromSeq ?? (await lockLog(transaction, endpoint.workspaceId)) + 1n,
+    collectsFromSeq:
+      endpoint.collectsFromSeq ?? (await lockHead(transaction, endpoint.workspaceId)).lastSeq + 1,
     // The receiver is back, so an open circuit need not wait out its tick. An overdue one must stay overdue.
     nextProbeAt: endpoint.nextProbeAt && endpoint.nextProbeAt > now ? now : endpoint.nextProbeAt,
     updatedAt: now,
@@ -57,6 +58,6 @@ export async function verifyEndpoint(context: Context, id: string): Promise<Endp
       fix,
     });
   }
-  context.wakeups.wake(id);
+  context.wakeups.wake({ workspaceId, endpointId: id });
   return showEndpoint(context, endpoint);
 }

@@ -1,8 +1,6 @@
 import { signTimestamped } from "@/lib/base/signing/timestamped-signature";
 import { cosendType } from "@/lib/delivery/snapshots/cosend-body";
-import type { Format } from "./format";
-import { newSecret } from "./new-secret";
-import { protocolHeaders } from "./protocol-headers";
+import { newSecret, protocolHeaders, type Format } from "./format";
 
 /** Stripe's manner: the resource as it was at the event, rather than Meta's words. */
 export const cosend: Format = {

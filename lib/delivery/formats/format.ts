@@ -1,9 +1,34 @@
-import type { StoredEvent } from "@/lib/log/events/envelope";
-import type { AttemptFacts } from "./protocol-headers";
+import { randomBytes } from "node:crypto";
+import type { StoredEvent } from "@/lib/log/store/stored-event";
 import type { FormatName } from "./schemas";
 
-export interface SendableEvent extends StoredEvent {
+export const BASE_HEADERS = { "Content-Type": "application/json", "User-Agent": "WhaBuzz-Webhooks/1" };
+
+export interface AttemptFacts {
+  eventId: string;
+  eventType: string;
+  deliveryId: string;
+  number: number;
   receivedAt: Date;
+  startedAt: Date;
+}
+
+/** Attempts do not store these but make them again for the inspector, so they may depend on nothing else. */
+export function protocolHeaders(attempt: AttemptFacts): Record<string, string> {
+  return {
+    "X-WhaBuzz-Event-Id": attempt.eventId,
+    "X-WhaBuzz-Event-Type": attempt.eventType,
+    "X-WhaBuzz-Delivery-Id": attempt.deliveryId,
+    "X-WhaBuzz-Attempt": String(attempt.number),
+    "X-WhaBuzz-Received-At": attempt.receivedAt.toISOString(),
+    "X-WhaBuzz-Processing-Ms": String(
+      Math.max(0, attempt.startedAt.getTime() - attempt.receivedAt.getTime()),
+    ),
+    ...BASE_HEADERS,
+  };
+}
+
+export interface SendableEvent extends StoredEvent {
   /** Loaded only for a format that needs it. */
   snapshot?: Uint8Array;
 }
@@ -15,7 +40,7 @@ export interface Signable {
   now: Date;
 }
 
-/** How an endpoint's requests look. Attempts, pings, test sends and the inspector all go through it. */
+/** How an endpoint's requests look. Only `requests/build-request.ts` asks it for them. */
 export interface Format {
   name: FormatName;
   /** `challenge` and `any_2xx` answer the ping. `handshake` is Meta's GET. */
@@ -35,4 +60,8 @@ export interface Format {
   headers(attempt: AttemptFacts): Record<string, string>;
   /** The signature's headers. `secrets` is newest first. */
   sign(secrets: readonly string[], request: Signable): Record<string, string>;
+}
+
+export function newSecret(): string {
+  return `whsec_${randomBytes(32).toString("base64url")}`;
 }

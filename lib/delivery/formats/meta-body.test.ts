@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { bodyOf } from "@/e2e/support/meta-bodies";
-import { storedIdentifiers } from "@/lib/log/events/envelope";
+import { storedIdentifiers } from "@/lib/log/store/stored-event";
 import { EVENT_TYPES } from "@/lib/whatsapp/catalogue";
 import { sampleBody } from "@/lib/whatsapp/sample-body";
 import { splitBody } from "@/lib/whatsapp/split-body";

@@ -1,4 +1,4 @@
-import { toStoredText } from "@/lib/log/events/stored-text";
+import { toStoredText } from "@/lib/log/store/stored-event";
 import { parseJson } from "@/lib/whatsapp/json/parse";
 import { JsonObject, member, type Json } from "@/lib/whatsapp/json/value";
 import { changeOfEvent, writeAsMeta } from "@/lib/whatsapp/meta-shape";
@@ -38,7 +38,7 @@ export function metaBody(event: SendableEvent, raw: Uint8Array | null | undefine
   const extras: [string, Json][] = event.isTest ? [["test", true]] : [];
   if (part?.facts.length === 1) return writeAsMeta([part], extras);
 
-  const data = parseJson(event.data ? bufferOf(event.data).toString() : "{}");
+  const data = parseJson(event.data ?? "{}");
   const unparsed = event.type === "meta.unparsed" && member(data, "body_base64");
   if (typeof unparsed === "string") return Buffer.from(unparsed, "base64");
   // An erasure can take the POST from an event that stays, and its entry's time with it.

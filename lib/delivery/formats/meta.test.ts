@@ -12,7 +12,7 @@ import {
 } from "@/e2e/support/meta-bodies";
 import { openPipeline, sharedHarness, type Pipeline } from "@/e2e/support/pipeline";
 import { signAsMeta } from "@/lib/base/signing/meta-signature";
-import { raiseEvents } from "@/lib/ingest/commit/raise-events";
+import { raiseEvents } from "@/lib/ingest/commit/commit";
 import { raisedFact } from "@/lib/log/events/raised-fact";
 
 const harness = sharedHarness({ queue: "PostgreSQL" });

@@ -1,9 +1,7 @@
 import { signAsMeta } from "@/lib/base/signing/meta-signature";
 import { fieldOfType } from "@/lib/whatsapp/meta-shape";
-import type { Format } from "./format";
+import { newSecret, protocolHeaders, type Format } from "./format";
 import { metaBody } from "./meta-body";
-import { newSecret } from "./new-secret";
-import { protocolHeaders } from "./protocol-headers";
 
 /** What Meta itself would send, for tools that expect to be its one callback. */
 export const meta: Format = {

@@ -1,7 +1,6 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { envelopeParts } from "@/lib/log/events/envelope";
-import type { Format } from "./format";
-import { protocolHeaders } from "./protocol-headers";
+import { protocolHeaders, type Format } from "./format";
 
 const PREFIX = "whsec_";
 

@@ -1,8 +1,6 @@
 import { SIGNATURE_HEADER, signTimestamped } from "@/lib/base/signing/timestamped-signature";
 import { envelopeParts } from "@/lib/log/events/envelope";
-import type { Format } from "./format";
-import { newSecret } from "./new-secret";
-import { protocolHeaders } from "./protocol-headers";
+import { newSecret, protocolHeaders, type Format } from "./format";
 
 export const whabuzz: Format = {
   name: "whabuzz",

@@ -1,11 +1,13 @@
 import type { Context } from "@/lib/access/context";
-import { Prisma, type Endpoint as EndpointRow, type Event as EventRow } from "@/lib/base/db/generated/client";
+import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
+import { sql } from "@/lib/base/db/sql";
 import { notFound } from "@/lib/base/errors";
 import { JsonText } from "@/lib/base/output";
 import { mismatchOf } from "@/lib/delivery/matching/subscription";
 import { envelopeParts } from "@/lib/log/events/envelope";
-import { loadBodies } from "@/lib/log/events/read-envelopes";
-import { windowStart, withinWindow } from "@/lib/log/events/retention-window";
+import { eventWithId, readBodies, timesReceived } from "@/lib/log/store/read";
+import { windowStart, withinWindow } from "@/lib/log/store/retention-window";
+import type { StoredEvent } from "@/lib/log/store/stored-event";
 import type { SkippedEndpoint } from "./schemas";
 import { showDeliveries } from "./show-deliveries";
 
@@ -21,14 +23,17 @@ const EXPLANATIONS: Record<SkippedEndpoint["reason"], string> = {
   subscribed_later: "The endpoint did not subscribe to this event when it arrived.",
 };
 
-function reasonFor(endpoint: EndpointRow, event: EventRow): SkippedEndpoint["reason"] {
+function reasonFor(endpoint: EndpointRow, event: StoredEvent): SkippedEndpoint["reason"] {
   if (endpoint.collectsFromSeq === null || endpoint.collectsFromSeq > event.seq) {
     return endpoint.createdAt > event.createdAt ? "created_later" : "not_verified";
   }
   return mismatchOf(endpoint, event) ?? "subscribed_later";
 }
 
-async function skippedEndpoints({ db, workspaceId }: Context, event: EventRow): Promise<SkippedEndpoint[]> {
+async function skippedEndpoints(
+  { db, workspaceId }: Context,
+  event: StoredEvent,
+): Promise<SkippedEndpoint[]> {
   const served = await db.delivery.groupBy({
     by: ["endpointId"],
     where: { workspaceId, eventSeq: event.seq },
@@ -46,19 +51,20 @@ async function skippedEndpoints({ db, workspaceId }: Context, event: EventRow): 
 /** The envelope, with where the event went and where it did not. */
 export async function getEventDetail(context: Context, id: string, includeRaw: boolean): Promise<JsonText> {
   const { db, workspaceId } = context;
-  const stored = await db.event.findUnique({ where: { workspaceId_id: { workspaceId, id } } });
+  const stored = await eventWithId(db, workspaceId, id);
   if (!stored) throw notFound("event");
   const event = withinWindow(stored, await windowStart(context));
-  const [bodies, deliveries, skipped] = await Promise.all([
-    includeRaw ? loadBodies(context, [event.bodySeq]) : undefined,
-    showDeliveries(context, Prisma.sql`d.event_seq = ${event.seq}`, MAX_DELIVERIES),
+  const [bodies, times, deliveries, skipped] = await Promise.all([
+    includeRaw ? readBodies(db, workspaceId, [event.bodySeq]) : undefined,
+    timesReceived(db, workspaceId, [event.seq]),
+    showDeliveries(context, sql`d.event_seq = ${event.seq}`, MAX_DELIVERIES),
     skippedEndpoints(context, event),
   ]);
   return new JsonText(
     envelopeParts(event, bodies && (bodies.get(event.bodySeq) ?? null), {
       source_id: event.sourceId,
       received_at: event.receivedAt,
-      times_received: event.timesReceived,
+      times_received: times.get(event.seq),
       deliveries,
       skipped_endpoints: skipped,
     }),

@@ -1,54 +1,144 @@
 import type { Context } from "@/lib/access/context";
-import { Prisma } from "@/lib/base/db/generated/client";
+import { join, sql, type Sql } from "@/lib/base/db/sql";
 import { idBoundAt } from "@/lib/base/ids";
 import { toPage, type Page } from "@/lib/base/pages";
+import { unfinishedOf } from "@/lib/delivery/backlog/measure";
 import { typeCondition } from "@/lib/log/events/type-condition";
-import { needsBacklog, newestIds } from "./newest-ids";
+import { labelsOf, type EventLabel } from "@/lib/log/store/read";
+import { matchesEventType } from "@/lib/whatsapp/subscriptions";
 import type { Delivery, DeliveryFilters, ListDeliveriesInput } from "./schemas";
 import { showDeliveries } from "./show-deliveries";
 
-const { sql, join } = Prisma;
+/** A call looks at this many deliveries of each index that it walks, and then gives a cursor with what it has found. */
+export const MAX_DELIVERIES_LOOKED_AT = 5000;
 
-async function eventCondition({ db, workspaceId }: Context, eventIds: string[]): Promise<Prisma.Sql> {
-  const events = await db.event.findMany({
-    where: { workspaceId, id: { in: eventIds } },
-    select: { seq: true },
-  });
-  return events.length === 0 ? sql`FALSE` : sql`d.event_seq IN (${join(events.map(({ seq }) => seq))})`;
+/** The indexes leave out the commonest values, which would double their size and are usually found at once. */
+const COMMON_TYPES = ["message.status", "message.inbound"];
+
+interface Search {
+  /** Conditions on `deliveries d` that an index serves. */
+  narrowing: Sql[];
+  /** All of the filters. */
+  matches: Sql;
+  /** The conditions on the id alone. */
+  bounds: Sql;
+  count: number;
 }
 
-async function deliveryConditions(context: Context, filters: DeliveryFilters): Promise<Prisma.Sql[]> {
-  return [
-    filters.endpoint_id && sql`d.endpoint_id IN (${join(filters.endpoint_id)})`,
-    filters.event_id && (await eventCondition(context, filters.event_id)),
-    filters.replay_id && sql`d.replay_id IN (${join(filters.replay_id)})`,
-    filters.status && sql`d.status IN (${join(filters.status)})`,
-    filters.event_type && typeCondition(sql`d.event_type`, filters.event_type),
-    filters.http_status && sql`d.last_http_status IN (${join(filters.http_status)})`,
-    filters.is_replay === undefined ? undefined : sql`d.is_replay = ${filters.is_replay}`,
-  ].filter((condition) => condition !== undefined);
+interface Seen {
+  id: string;
+  matches: boolean;
+  /** The walk that found it stopped here, so nothing older is known. */
+  isEdge: boolean;
 }
 
-function idBounds(id: Prisma.Sql, { from, to }: DeliveryFilters, cursor: string | undefined): Prisma.Sql {
-  const bounds = [
-    cursor ? sql`${id} < ${cursor}` : sql`TRUE`,
-    from && sql`${id} >= ${idBoundAt("dlv", from)}`,
-    to && sql`${id} < ${idBoundAt("dlv", to)}`,
-  ];
-  return join(
-    bounds.filter((bound) => bound !== undefined),
-    " AND ",
-  );
+function allOf(conditions: (Sql | false | undefined)[]): Sql {
+  return join([sql`TRUE`, ...conditions.filter((condition) => typeof condition === "object")], " AND ");
 }
 
-export async function listDeliveries(
-  context: Context,
+async function searchFor(
+  { workspaceId, db }: Context,
   { limit, cursor, ...filters }: ListDeliveriesInput,
-): Promise<Page<Delivery>> {
-  const bounds = (id: Prisma.Sql): Prisma.Sql => idBounds(id, filters, cursor);
-  const where = join([bounds(sql`d.id`), ...(await deliveryConditions(context, filters))], " AND ");
-  const narrowed = needsBacklog(filters)
-    ? sql`d.id = ANY (${await newestIds(context, { filters, where, bounds, count: limit + 1 })})`
-    : where;
-  return toPage(await showDeliveries(context, narrowed, limit + 1), limit, ({ id }) => id);
+): Promise<Search> {
+  const { endpoint_id, event_id, replay_id, status, event_type, http_status, is_replay, from, to } = filters;
+  const events =
+    event_id &&
+    (await db.$queryRaw<
+      EventLabel[]
+    >`SELECT seq FROM ${labelsOf(workspaceId)} e WHERE id IN (${join(event_id)})`);
+  const conditions: [condition: Sql | false | undefined, isIndexed: boolean | undefined][] = [
+    [events && sql`d.event_seq = ANY (${events.map(({ seq }) => seq)}::bigint[])`, true],
+    [replay_id && sql`d.replay_id IN (${join(replay_id)})`, true],
+    [
+      event_type && typeCondition(sql`d.event_type`, event_type),
+      !COMMON_TYPES.some((type) => matchesEventType(event_type ?? [], type)),
+    ],
+    [http_status && sql`d.last_http_status IN (${join(http_status)})`, !http_status?.includes(200)],
+    [is_replay !== undefined && sql`d.is_replay = ${is_replay}`, is_replay],
+    [endpoint_id && sql`d.endpoint_id IN (${join(endpoint_id)})`, false],
+    [status && sql`d.status IN (${join(status)})`, false],
+  ];
+  return {
+    narrowing: conditions.flatMap(([condition, isIndexed]) => (condition && isIndexed ? condition : [])),
+    matches: allOf(conditions.map(([condition]) => condition)),
+    bounds: allOf([
+      cursor !== undefined && sql`id < ${cursor}`,
+      from && sql`id >= ${idBoundAt("dlv", from)}`,
+      to && sql`id < ${idBoundAt("dlv", to)}`,
+    ]),
+    count: limit + 1,
+  };
+}
+
+/** Reads `newestFirst` only until it has given enough matches, or as many rows as a call may look at. */
+function walk(newestFirst: Sql, { matches, count }: Search): Sql {
+  return sql`(
+    SELECT * FROM (
+      SELECT id, (${matches}) IS TRUE AS matches, row_number() OVER (ROWS UNBOUNDED PRECEDING) = ${MAX_DELIVERIES_LOOKED_AT} AS "isEdge"
+      FROM (${newestFirst} LIMIT ${MAX_DELIVERIES_LOOKED_AT}) d
+    ) seen WHERE matches OR "isEdge" LIMIT ${count})`;
+}
+
+/** The indexes by endpoint and by status leave out pending deliveries, which are found through each endpoint's backlog. */
+async function walksFor(
+  { db, workspaceId }: Context,
+  { endpoint_id, status, http_status }: DeliveryFilters,
+  search: Search,
+): Promise<Sql[]> {
+  const among = (...conditions: (Sql | undefined)[]): Sql =>
+    walk(
+      sql`SELECT * FROM deliveries d WHERE workspace_id = ${workspaceId}::uuid AND ${allOf([...conditions, search.bounds])} ORDER BY id DESC`,
+      search,
+    );
+  if (search.narrowing.length > 0 || !(endpoint_id ?? status)) return [among(...search.narrowing)];
+
+  const ended = status?.filter((each) => each !== "pending");
+  const ofEndpoints = endpoint_id && sql`endpoint_id IN (${join(endpoint_id)}) AND status <> 'pending'`;
+  const isRare = ended && !ended.includes("succeeded");
+  const walks = isRare
+    ? ended.map((each) => among(sql`status = ${each}`, ofEndpoints))
+    : [among(ofEndpoints)];
+  if (status?.includes("pending") === false || http_status) return walks;
+
+  const endpoints = await db.endpoint.findMany({
+    where: { workspaceId, id: endpoint_id && { in: endpoint_id } },
+    select: { id: true },
+  });
+  // A deleted endpoint's deliveries are pending until its task has cancelled them.
+  const deleted = await db.task.findMany({
+    where: {
+      workspaceId,
+      kind: "delete_endpoint",
+      finishedAt: null,
+      subjectId: endpoint_id && { in: endpoint_id },
+    },
+  });
+  const ids = [...endpoints.map(({ id }) => id), ...deleted.map(({ subjectId }) => subjectId)];
+  const unfinished = sql`
+    SELECT d.* FROM (SELECT id FROM ${unfinishedOf(sql`endpoint`)} own WHERE ${search.bounds} ORDER BY id DESC) newest,
+      LATERAL (SELECT * FROM deliveries WHERE workspace_id = ${workspaceId}::uuid AND id = newest.id LIMIT 1) d`;
+  const pending = walk(unfinished, { ...search, matches: sql`d.status = 'pending' AND ${search.matches}` });
+  return [...walks, sql`(SELECT seen.* FROM unnest(${ids}::uuid[]) endpoint, LATERAL ${pending} seen)`];
+}
+
+/** Newest first. Where few deliveries match, a page can be short or empty and still have a `next_cursor`. */
+export async function listDeliveries(context: Context, input: ListDeliveriesInput): Promise<Page<Delivery>> {
+  const search = await searchFor(context, input);
+  const walks = await walksFor(context, input, search);
+  if (walks.length === 0) return { data: [], next_cursor: null };
+  const seen = await context.db.$queryRaw<Seen[]>`
+    SELECT id, bool_or(matches) AS matches, bool_or("isEdge") AS "isEdge" FROM (${join(walks, " UNION ALL ")}) walks
+    GROUP BY id ORDER BY id DESC LIMIT ${search.count}`;
+  const edge = seen.find(({ isEdge }) => isEdge);
+  const ids = seen.filter(({ id, matches }) => matches && id >= (edge?.id ?? "")).map(({ id }) => id);
+  const { data, next_cursor } = toPage(ids, input.limit, (id) => id);
+  return {
+    // The filters again, since a delivery may have moved on between the two statements.
+    data: await showDeliveries(
+      context,
+      sql`d.id = ANY (${data}::text[]) AND (${search.matches}) IS TRUE`,
+      input.limit,
+    ),
+    next_cursor: next_cursor ?? edge?.id ?? null,
+  };
 }

@@ -1,9 +1,11 @@
 import type { Context } from "@/lib/access/context";
 import { after } from "@/lib/base/clock";
-import { Prisma } from "@/lib/base/db/generated/client";
+import { sql, type Sql } from "@/lib/base/db/sql";
 import { isoOrNull } from "@/lib/base/output";
-import { toWallTime, type EndpointClock } from "@/lib/delivery/endpoints/endpoint-clock";
+import { toWallTime, type EndpointClock } from "@/lib/delivery/backlog/endpoint-clock";
+import { waitingOf, type Waiting } from "@/lib/delivery/backlog/measure";
 import type { EndpointStatus } from "@/lib/delivery/endpoints/schemas";
+import { labelsOf } from "@/lib/log/store/read";
 import type { Delivery } from "./schemas";
 
 type Stored = Pick<
@@ -21,23 +23,20 @@ type Stored = Pick<
   | "cancel_reason"
 >;
 
-interface Waiting extends EndpointClock {
-  dueAt: Date;
-  horizonFrom: Date;
-  isLeased: boolean;
+interface Outstanding extends Waiting, EndpointClock {
   endpointStatus: EndpointStatus;
   nextProbeAt: Date | null;
 }
 
 type Row = Stored & { event_seq: bigint; created_at: Date; finished_at: Date | null } & (
-    Waiting | { dueAt: null }
+    Outstanding | { dueAt: null }
   );
 
 type Outlook = Pick<Delivery, "next_attempt_at" | "dies_at" | "waiting_for">;
 
 const NO_OUTLOOK: Outlook = { next_attempt_at: null, dies_at: null, waiting_for: null };
 
-function outlookOf(row: Waiting, tried: boolean, horizonMs: number, now: Date): Outlook {
+function outlookOf(row: Outstanding, tried: boolean, horizonMs: number, now: Date): Outlook {
   if (row.endpointStatus !== "active") {
     return { ...NO_OUTLOOK, waiting_for: row.endpointStatus === "disabled" ? "resume" : "verification" };
   }
@@ -58,22 +57,21 @@ function outlookOf(row: Waiting, tried: boolean, horizonMs: number, now: Date): 
 /** The newest deliveries that meet `where`, which is SQL over `deliveries d`. */
 export async function showDeliveries(
   { db, clock, config, workspaceId }: Context,
-  where: Prisma.Sql,
+  where: Sql,
   limit: number,
 ): Promise<Delivery[]> {
-  const rows = await db.$queryRaw<Row[]>(Prisma.sql`
+  const rows = await db.$queryRaw<Row[]>(sql`
     SELECT d.id, d.endpoint_id, d.event_seq, d.event_type, d.status, d.attempt_count, d.is_replay, d.replay_id,
       d.last_http_status AS http_status, d.last_error AS error, d.cancel_reason, d.created_at, d.finished_at,
-      (SELECT id FROM events WHERE workspace_id = d.workspace_id AND seq = d.event_seq) AS event_id,
+      (SELECT id FROM ${labelsOf(workspaceId)} e WHERE seq = d.event_seq) AS event_id,
       waiting.*
     FROM (
       SELECT * FROM deliveries d WHERE d.workspace_id = ${workspaceId}::uuid AND ${where} ORDER BY d.id DESC LIMIT ${limit}
     ) d
     LEFT JOIN LATERAL (
-      SELECT b.due_at AS "dueAt", b.horizon_from AS "horizonFrom", b.lease_id IS NOT NULL AS "isLeased",
-        e.status AS "endpointStatus", e.next_probe_at AS "nextProbeAt", e.stopped_at AS "stoppedAt", e.stopped_ms AS "stoppedMs"
-      FROM backlog b, endpoints e
-      WHERE d.finished_at IS NULL AND b.delivery_id = d.id AND e.id = d.endpoint_id
+      SELECT b.*, e.status AS "endpointStatus", e.next_probe_at AS "nextProbeAt", e.stopped_at AS "stoppedAt", e.stopped_ms AS "stoppedMs"
+      FROM ${waitingOf(sql`d.endpoint_id`, sql`d.id`)} b, endpoints e
+      WHERE d.finished_at IS NULL AND e.id = d.endpoint_id
       LIMIT 1
     ) waiting ON TRUE
     ORDER BY d.id DESC`);

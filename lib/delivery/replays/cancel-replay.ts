@@ -1,47 +1,29 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
-import { Prisma, type Replay as ReplayRow } from "@/lib/base/db/generated/client";
-import type { Services } from "@/lib/base/process/services";
-import { cancelDeliveries } from "@/lib/delivery/backlog/cancel-deliveries";
-import { holdEndpoint } from "@/lib/delivery/endpoints/hold-endpoint";
-import { getReplay } from "./get-replay";
-import type { Replay } from "./schemas";
+import { startTask, takeFirstSteps, type TaskStep } from "@/lib/base/tasks/tasks";
+import { cancelSomeOfReplay, END_AT_ONCE } from "@/lib/delivery/backlog/cancel";
+import { getReplay } from "./read-replays";
+import { MAX_EVENTS_PER_REPLAY, type Replay } from "./schemas";
 
-/** Recording waits for the endpoint's lock, so it is given up between batches. */
-const BATCH = 1000;
-
-export async function cancelUnfinished(
-  { db, clock }: Services,
-  { id, workspaceId, endpointId }: Pick<ReplayRow, "id" | "workspaceId" | "endpointId">,
-): Promise<void> {
-  const where = Prisma.sql`b.delivery_id = ANY (ARRAY(
-    SELECT id FROM deliveries WHERE replay_id = ${id} AND status IN ('pending', 'failed') ORDER BY status LIMIT ${BATCH}))`;
-  for (let cancelled = BATCH; cancelled > 0;) {
-    cancelled = await db.$transaction(async (transaction) => {
-      await holdEndpoint(transaction, workspaceId, endpointId);
-      return cancelDeliveries(transaction, {
-        workspaceId,
-        endpointId,
-        reason: "replay_cancelled",
-        now: clock.now(),
-        where,
-      });
-    });
-  }
-}
+export const cancelReplayStep: TaskStep = ({ clock }, transaction, { workspaceId, subjectId }) =>
+  cancelSomeOfReplay(transaction, { workspaceId, reason: "replay_cancelled", now: clock.now() }, subjectId);
 
 /** Older chains of the same events go on. A replay that has already completed is left as it is. */
 export async function cancelReplay(context: Context, id: string): Promise<Replay> {
   const { db, clock, workspaceId } = context;
   const replay = await getReplay(context, id);
   if (replay.finished_at) return replay;
-  await db.$transaction(async (transaction) => {
+  const taskId = await db.$transaction(async (transaction) => {
+    const now = clock.now();
     const { count } = await transaction.replay.updateMany({
       where: { id, workspaceId, cancelledAt: null },
-      data: { cancelledAt: clock.now() },
+      data: { cancelledAt: now },
     });
     if (count > 0) await recordAudit(transaction, context, { action: "replay.cancelled", targetId: id });
+    const total = replay.progress.waiting + replay.progress.retrying;
+    return startTask(transaction, { workspaceId, kind: "cancel_replay", subjectId: id, total, now });
   });
-  await cancelUnfinished(context, { id, workspaceId, endpointId: replay.endpoint_id });
+  // All of its steps, since its deliveries would otherwise go on being sent. A replay is small enough for that.
+  await takeFirstSteps(context, taskId, cancelReplayStep, MAX_EVENTS_PER_REPLAY / END_AT_ONCE + 1);
   return getReplay(context, id);
 }

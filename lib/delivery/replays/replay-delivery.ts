@@ -1,33 +1,34 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
-import type { Event as EventRow } from "@/lib/base/db/generated/client";
 import { notFound, PosternError } from "@/lib/base/errors";
-import { leaseHeld } from "@/lib/delivery/backlog/lease";
-import { FIRST_ATTEMPT_TIMEOUT_MS } from "@/lib/delivery/backlog/retry-ladder";
+import { addReplays } from "@/lib/delivery/backlog/add";
+import type { LeaseHolder } from "@/lib/delivery/backlog/lease";
 import { lockEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
 import { getDelivery } from "@/lib/delivery/history/get-delivery";
 import type { DeliveryWithAttempts } from "@/lib/delivery/history/schemas";
 import { makeAttempt } from "@/lib/delivery/sending/attempt";
-import { newLeaseId, type LeaseHolder } from "@/lib/delivery/sending/lease-terms";
+import { readEndpoint } from "@/lib/delivery/sending/endpoint-state";
+import { leaseEnd, newLeaseId } from "@/lib/delivery/sending/lease-terms";
 import { Leaser } from "@/lib/delivery/sending/leaser";
-import { readEndpoint } from "@/lib/delivery/sending/read-endpoint";
 import { recordOutcomes } from "@/lib/delivery/sending/record-outcomes";
-import { payloadExpired, windowStart } from "@/lib/log/events/retention-window";
-import { insertReplays } from "./insert-replays";
+import { FIRST_ATTEMPT_TIMEOUT_MS } from "@/lib/delivery/sending/retry-ladder";
+import { keptEventAt, payloadExpired } from "@/lib/log/store/retention-window";
+import type { StoredEvent } from "@/lib/log/store/stored-event";
 
 const NOT_SENDABLE = {
   disabled: "This endpoint is paused. Resume it, then replay.",
   pending_verification: "This endpoint is not verified. Verify it, then replay.",
 };
 
-async function findOriginal(context: Context, id: string): Promise<{ endpointId: string; event: EventRow }> {
+async function findOriginal(
+  context: Context,
+  id: string,
+): Promise<{ endpointId: string; event: StoredEvent }> {
   const { db, workspaceId } = context;
   const delivery = await db.delivery.findUnique({ where: { workspaceId_id: { workspaceId, id } } });
   if (!delivery) throw notFound("delivery");
-  const event = await db.event.findUnique({
-    where: { workspaceId_seq: { workspaceId, seq: delivery.eventSeq } },
-  });
-  if (!event?.data || event.createdAt < (await windowStart(context)))
+  const event = await keptEventAt(context, Number(delivery.eventSeq));
+  if (!event)
     throw payloadExpired("This event's content has expired or been erased, so it cannot be sent again.");
   if ((await db.endpoint.count({ where: { id: delivery.endpointId, workspaceId } })) === 0)
     throw new PosternError("not_found", "This delivery's endpoint has been deleted.", {
@@ -38,15 +39,8 @@ async function findOriginal(context: Context, id: string): Promise<{ endpointId:
 
 /** The worker's own steps. Should this process die among them, the lease runs out and a worker takes over. */
 async function attemptNow(context: Context, holder: LeaseHolder): Promise<void> {
-  const [endpoint] = await context.hotSql.run(
-    readEndpoint,
-    holder.endpointId,
-    holder.leaseId,
-    context.clock.now(),
-  );
-  const [parcel] = endpoint
-    ? (await new Leaser(context, holder).lease(endpoint, 1, 1, leaseHeld)).parcels
-    : [];
+  const endpoint = await readEndpoint(context.hotSql, holder.endpointId, holder.leaseId, context.clock.now());
+  const [parcel] = endpoint ? (await new Leaser(context, holder).lease(endpoint, 1, 1, "held")).parcels : [];
   if (!parcel) return;
   const attempt = await makeAttempt(context, parcel, FIRST_ATTEMPT_TIMEOUT_MS);
   await recordOutcomes(context, holder, [{ deliveryId: parcel.deliveryId, attemptCount: 0, attempt }]);
@@ -60,11 +54,12 @@ export async function replayDelivery(context: Context, id: string): Promise<Deli
   const deliveryId = await db.$transaction(async (transaction) => {
     const endpoint = await lockEndpoint(transaction, workspaceId, endpointId);
     if (endpoint.status !== "active") throw new PosternError("conflict", NOT_SENDABLE[endpoint.status]);
-    const [made = ""] = await insertReplays(transaction, {
-      endpoint,
-      events: [event],
-      now: clock.now(),
-      leaseId,
+    const createdAt = clock.now();
+    const dueAt = leaseEnd(createdAt, FIRST_ATTEMPT_TIMEOUT_MS);
+    const [made = ""] = await addReplays(transaction, endpoint, [event], {
+      createdAt,
+      dueAt,
+      replay: { leaseId },
     });
     await recordAudit(transaction, context, {
       action: "delivery.replayed",

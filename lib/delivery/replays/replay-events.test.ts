@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { manyMessages, templateUpdate } from "@/e2e/support/meta-bodies";
 import { addWorker, openPipeline, sharedHarness } from "@/e2e/support/pipeline";
-import { settleReplays } from "./settle-replays";
+import { settleReplays } from "./read-replays";
 
 const harness = sharedHarness();
 

@@ -1,11 +1,43 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
+import { PosternError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
-import { lockEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
-import { insertReplays } from "./insert-replays";
-import { openRequest } from "./open-request";
-import type { QueuedReplay, ReplayFilters } from "./schemas";
-import { selectEvents } from "./select-events";
+import { addReplays } from "@/lib/delivery/backlog/add";
+import { findEndpoint, lockEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
+import type { Match, ReplayRequest } from "./scan-events";
+import type { QueuedReplay, ReplayCounts, ReplayFilters } from "./schemas";
+import { countMatches, selectEvents } from "./select-events";
+
+/** A paused endpoint collects replays as it does live events. One that was never verified collects nothing. */
+async function openRequest(
+  { db, clock, workspaceId }: Context,
+  endpointId: string,
+  filters: ReplayFilters,
+): Promise<ReplayRequest> {
+  const askedAt = clock.now();
+  const endpoint = await findEndpoint(db, workspaceId, endpointId);
+  if (endpoint.collectsFromSeq === null)
+    throw new PosternError("conflict", "This endpoint has never been verified. Verify it, then replay.");
+  return { endpoint, filters, askedAt };
+}
+
+/** The dry run. It chooses as a real call would, and counts what that would leave for the calls after it. */
+export async function countReplay(
+  context: Context,
+  endpointId: string,
+  filters: ReplayFilters,
+): Promise<ReplayCounts> {
+  const request = await openRequest(context, endpointId, filters);
+  const { counts, endSeq, isExact } = await selectEvents(context, request);
+  const isReplayable = ({ isErased, isInProgress }: Match): boolean => !isErased && !isInProgress;
+  const rest = await countMatches(context, request, [counts.next_from_seq ?? endSeq, endSeq], isReplayable);
+  return {
+    ...counts,
+    matching: counts.queued + rest.count,
+    over_cap: rest.count,
+    exact: isExact && rest.isExact,
+  };
+}
 
 /** The deliveries are stored before the answer, so a replay that was accepted survives any crash. */
 export async function replayEvents(
@@ -21,7 +53,11 @@ export async function replayEvents(
     const { events, counts } = await selectEvents({ ...context, db: transaction }, request);
     const now = clock.now();
     const replayId = newId("rpl", now);
-    await insertReplays(transaction, { endpoint: request.endpoint, events, now, replayId });
+    await addReplays(transaction, request.endpoint, events, {
+      createdAt: now,
+      dueAt: now,
+      replay: { id: replayId },
+    });
     await transaction.replay.create({
       data: {
         id: replayId,
@@ -45,6 +81,6 @@ export async function replayEvents(
     await lockEndpoint(transaction, workspaceId, endpointId);
     return { replay_id: replayId, ...counts };
   });
-  wakeups.wake(endpointId);
+  wakeups.wake({ workspaceId, endpointId });
   return queued;
 }

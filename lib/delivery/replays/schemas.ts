@@ -5,8 +5,8 @@ import { idPageQuery } from "@/lib/base/pages";
 import { eventTypePattern } from "@/lib/log/events/schemas";
 
 export const MAX_EVENTS_PER_REPLAY = 10_000;
-/** Counts of events that a call does not take stop here, so that their cost does not grow with the log. */
-export const MAX_COUNTED = 100_000;
+/** A call looks at no more events than this, and nor does each of its counts, so that its cost does not grow with the log. */
+export const MAX_LOOKED_AT = 100_000;
 
 export const REPLAYABLE_STATUSES = ["dead", "failed", "pending", "succeeded", "missing"] as const;
 
@@ -47,7 +47,12 @@ const countsShape = {
   skipped_in_progress: z
     .int()
     .describe("Matching events that another replay is already bringing to this endpoint."),
-  next_from_seq: z.int().nullable().describe("Where the next call continues. Null when nothing is left."),
+  next_from_seq: z
+    .int()
+    .nullable()
+    .describe(
+      "Where the next call continues, once this one has taken 10,000 events or looked at 100,000. Null when nothing is left.",
+    ),
 };
 
 export const queuedReplaySchema = z
@@ -62,7 +67,7 @@ export const replayCountsSchema = z
     over_cap: z.int().describe("Left for further calls."),
     exact: z
       .boolean()
-      .describe("False when over_cap or skipped_expired reached 100,000, where counting stops."),
+      .describe("False when counting stopped after 100,000 events, so that there may be more."),
   })
   .meta({ id: "ReplayCounts" });
 

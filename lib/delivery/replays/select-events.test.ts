@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { manyMessages, statusUpdate, templateUpdate, textMessage } from "@/e2e/support/meta-bodies";
 import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
 import { DAY, MINUTE } from "@/lib/base/clock";
-import { ERASED_CONTENT } from "@/lib/log/events/retention-window";
+import { NO_CONTENT } from "@/lib/log/store/stored-event";
 
 // No worker runs, so the deliveries stay as the calls made them.
 const harness = sharedHarness();
@@ -127,7 +127,7 @@ test("skips expired events, and refuses a range of nothing else", async () => {
 });
 
 const erase = (workspaceId: string, seqs: number[]) =>
-  harness.services.db.event.updateMany({ where: { workspaceId, seq: { in: seqs } }, data: ERASED_CONTENT });
+  harness.services.db.event.updateMany({ where: { workspaceId, seq: { in: seqs } }, data: NO_CONTENT });
 
 test("filters that match only expired or erased events queue nothing, unless the range has no others", async () => {
   const { id, post, replay } = await arrange();

@@ -1,26 +1,31 @@
-import { Prisma } from "@/lib/base/db/generated/client";
-import { lastSeqOf } from "@/lib/log/events/check-since";
-import { payloadExpired, windowStart, type Log } from "@/lib/log/events/retention-window";
-import { firstSeqAt } from "@/lib/log/events/seq-at";
-import { matchingEvents, type Match, type ReplayRequest } from "./matching-events";
-import { MAX_COUNTED, MAX_EVENTS_PER_REPLAY, type QueuedReplay } from "./schemas";
+import { firstSeqAt, lastSeqOf } from "@/lib/log/store/head";
+import { labelsOf, oldestSeqOf } from "@/lib/log/store/read";
+import { payloadExpired, windowStart, type Log } from "@/lib/log/store/retention-window";
+import { scanEvents, type Match, type ReplayRequest } from "./scan-events";
+import { MAX_EVENTS_PER_REPLAY, type QueuedReplay } from "./schemas";
 
 export interface Selection {
   events: Match[];
   counts: Omit<QueuedReplay, "replay_id">;
   /** One past the last `seq` of the range. */
   endSeq: number;
+  /** False if there were too many expired events to count. */
+  isExact: boolean;
 }
 
-/** Counts the rows of `matchingEvents` that meet `where`, up to `MAX_COUNTED`. */
+/** Counts the matches that meet `condition`, and says whether it got to the end of the range. */
 export async function countMatches(
   { db }: Log,
-  matches: Prisma.Sql,
-  where = Prisma.sql`TRUE`,
-): Promise<number> {
-  const [row] = await db.$queryRaw<{ count: number }[]>`
-    SELECT count(*)::int AS count FROM (SELECT FROM (${matches}) matches WHERE ${where} LIMIT ${MAX_COUNTED}) counted`;
-  return row?.count ?? 0;
+  request: ReplayRequest,
+  [firstSeq, endSeq]: [number, number],
+  condition: (match: Match) => boolean = () => true,
+): Promise<{ count: number; isExact: boolean }> {
+  const counted = { count: 0, isExact: true };
+  for await (const { matches, nextSeq } of scanEvents(db, request, firstSeq, endSeq)) {
+    counted.count += matches.filter(condition).length;
+    counted.isExact = nextSeq >= endSeq;
+  }
+  return counted;
 }
 
 async function take(
@@ -29,7 +34,6 @@ async function take(
   firstSeq: number,
   endSeq: number,
 ): Promise<Selection> {
-  const limit = MAX_EVENTS_PER_REPLAY + 1;
   const events: Match[] = [];
   const counts: Selection["counts"] = {
     queued: 0,
@@ -37,30 +41,25 @@ async function take(
     skipped_in_progress: 0,
     next_from_seq: null,
   };
-  for (let from = firstSeq; from < endSeq && counts.next_from_seq === null;) {
-    const matches = await db.$queryRaw<Match[]>`${matchingEvents(request, from, endSeq)} LIMIT ${limit}`;
+  const selection = { events, counts, endSeq, isExact: true };
+  for await (const { matches, nextSeq } of scanEvents(db, request, firstSeq, endSeq)) {
     for (const match of matches) {
       if (match.isErased) counts.skipped_expired++;
       else if (match.isInProgress) counts.skipped_in_progress++;
       else if (events.length < MAX_EVENTS_PER_REPLAY) counts.queued = events.push(match);
-      else {
-        counts.next_from_seq = Number(match.seq);
-        break;
-      }
+      else return { ...selection, counts: { ...counts, next_from_seq: match.seq } };
     }
-    from = matches.length < limit ? endSeq : Number(matches.at(-1)?.seq) + 1;
+    counts.next_from_seq = nextSeq < endSeq ? nextSeq : null;
   }
-  return { events, counts, endSeq };
+  return selection;
 }
 
 /** Whatever the filters and the subscription. */
 async function hasContent({ db, workspaceId }: Log, firstSeq: number, endSeq: number): Promise<boolean> {
-  const event = await db.event.findFirst({
-    where: { workspaceId, seq: { gte: firstSeq, lt: endSeq }, data: { not: null } },
-    orderBy: { seq: "desc" },
-    select: { seq: true },
-  });
-  return event !== null;
+  const found = await db.$queryRaw<unknown[]>`
+    SELECT seq FROM ${labelsOf(workspaceId)} e
+    WHERE seq >= ${firstSeq}::bigint AND seq < ${endSeq}::bigint AND NOT "isErased" ORDER BY seq DESC LIMIT 1`;
+  return found.length > 0;
 }
 
 /** The events that one call takes, and the counts of those that it passes over. */
@@ -70,17 +69,23 @@ export async function selectEvents(log: Log, request: ReplayRequest): Promise<Se
   const start = await windowStart(log);
   const firstKept = await seqAt(start);
   const firstSeq = Math.max(from_seq ?? 1, from ? await seqAt(from) : 1);
-  const endSeq = Math.min((to_seq ?? Infinity) + 1, to ? await seqAt(to) : (await lastSeqOf(log)) + 1);
+  const endSeq = Math.min(
+    (to_seq ?? Infinity) + 1,
+    to ? await seqAt(to) : (await lastSeqOf(log.db, log.workspaceId)) + 1,
+  );
 
   const firstInWindow = Math.max(firstSeq, firstKept);
   const selection = await take(log, request, firstInWindow, endSeq);
   const { counts } = selection;
-  if (firstSeq < firstKept)
-    counts.skipped_expired += await countMatches(
-      log,
-      matchingEvents(request, firstSeq, Math.min(firstKept, endSeq)),
-    );
-
+  if (firstSeq < firstKept) {
+    const oldestStub = (await oldestSeqOf(log.db, log.workspaceId)) ?? firstKept;
+    const expired = await countMatches(log, request, [
+      Math.max(firstSeq, oldestStub),
+      Math.min(firstKept, endSeq),
+    ]);
+    counts.skipped_expired += expired.count;
+    selection.isExact = expired.isExact;
+  }
   const endsBeforeWindow = (to && to <= start) || (to_seq && to_seq < firstKept);
   const allExpired = firstSeq < endSeq && !(await hasContent(log, firstInWindow, endSeq));
   if (endsBeforeWindow || allExpired) {

@@ -1,16 +1,41 @@
-import { randomBytes } from "node:crypto";
+import { randomBytes, randomInt } from "node:crypto";
 import { z } from "zod";
 import { SECOND } from "@/lib/base/clock";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { showAnswer, type ShownAnswer } from "@/lib/base/http/answer";
 import type { Services } from "@/lib/base/process/services";
-import { BASE_HEADERS } from "@/lib/delivery/formats/protocol-headers";
+import { BASE_HEADERS } from "@/lib/delivery/formats/format";
+import { signRequest } from "./build-request";
 import { openDestination, type Destination, type SealedDestination } from "./destination";
-import { handshake } from "./handshake";
 import type { Verification } from "./schemas";
 
-const PING_TYPE = "webhook.verify";
 const PING_TIMEOUT_MS = 5 * SECOND;
+const HOW_TO_SHAKE_HANDS =
+  "Give the verify_token that the receiver expects, and have it answer the GET with 200 and hub.challenge as text.";
+
+/** Makes the GET by which Meta checks a callback URL, and judges the answer as Meta does. */
+export async function handshake(
+  { outbound }: Services,
+  callback: URL,
+  verifyToken: string,
+  headers: Record<string, string> = {},
+): Promise<ShownAnswer> {
+  // A number, as Meta's is: many receivers parse it as one.
+  const challenge = String(randomInt(10 ** 9, 2 ** 31));
+  const query = `hub.mode=subscribe&hub.challenge=${challenge}&hub.verify_token=${encodeURIComponent(verifyToken)}`;
+  const url = new URL(callback);
+  url.search = url.search ? `${url.search}&${query}` : query;
+  const answer = showAnswer(await outbound.get({ url, headers, timeoutMs: PING_TIMEOUT_MS }));
+
+  if (answer.http_status === 200 && answer.body_excerpt?.trim() === challenge) return answer;
+  if (answer.error !== null && answer.error !== "timeout") return answer;
+  const explanation = answer.succeeded
+    ? `The receiver answered ${answer.http_status}, but not 200 with the challenge.`
+    : answer.explanation;
+  return { ...answer, succeeded: false, explanation, fix: HOW_TO_SHAKE_HANDS };
+}
+
+const PING_TYPE = "webhook.verify";
 const HOW_TO_ANSWER =
   'When "type" is "webhook.verify", answer 2xx within 5 seconds with the body\'s "challenge", as text or as {"challenge": "…"}.';
 
@@ -26,19 +51,19 @@ function echoes(answer: string, challenge: string): boolean {
 async function postChallenge(
   { outbound, clock }: Services,
   endpointId: string,
-  { url, format, secrets, customHeaders }: Destination,
+  destination: Destination,
 ): Promise<ShownAnswer> {
+  const { format } = destination;
   const now = clock.now();
   const challenge = randomBytes(16).toString("hex");
   const body = [
     Buffer.from(JSON.stringify({ type: PING_TYPE, challenge, endpoint_id: endpointId, created_at: now })),
   ];
-  const headers = {
-    ...customHeaders,
-    ...BASE_HEADERS,
-    "X-WhaBuzz-Event-Type": PING_TYPE,
-    ...format.sign(secrets, { id: `ping_${challenge}`, body, now }),
-  };
+  const { url, headers } = signRequest(
+    destination,
+    { ...BASE_HEADERS, "X-WhaBuzz-Event-Type": PING_TYPE },
+    { id: `ping_${challenge}`, body, now },
+  );
   const answer = showAnswer(await outbound.post({ url, headers, body, timeoutMs: PING_TIMEOUT_MS }));
 
   if (answer.error === "timeout")

@@ -1,18 +1,13 @@
 import type { Answer } from "@/lib/base/http/answer";
-import { joinIfSmall } from "@/lib/base/http/outbound";
 import type { Services } from "@/lib/base/process/services";
-import type { SendableEvent } from "@/lib/delivery/formats/format";
-import { maskHeaders } from "@/lib/delivery/requests/custom-headers";
+import { buildRequest, type Payload } from "@/lib/delivery/requests/build-request";
 import type { Destination } from "@/lib/delivery/requests/destination";
 
 /** A leased delivery with all that is needed to send it. */
-export interface Parcel {
+export interface Parcel extends Payload {
   deliveryId: string;
   /** Attempts made before this one. */
   attemptCount: number;
-  event: SendableEvent;
-  /** Undefined when the endpoint does not want it. */
-  raw: Uint8Array | null | undefined;
   destination: Destination;
 }
 
@@ -33,31 +28,21 @@ export async function makeAttempt(
   parcel: Parcel,
   timeoutMs: number,
 ): Promise<MadeAttempt> {
-  const { deliveryId, event, raw, destination } = parcel;
-  const { format, secrets } = destination;
+  const { deliveryId, destination } = parcel;
   const number = parcel.attemptCount + 1;
   const startedAt = clock.now();
-  const body = joinIfSmall(format.body(event, raw));
-  const signature = format.sign(secrets, { id: event.id, body, now: startedAt });
-  const headers = Object.assign(
-    format.headers({
-      eventId: event.id,
-      eventType: event.type,
-      deliveryId,
-      number,
-      receivedAt: event.receivedAt,
-      startedAt,
-    }),
-    destination.customHeaders,
-    signature,
-  );
+  const { url, headers, body, headersToKeep } = buildRequest(destination, parcel, {
+    deliveryId,
+    number,
+    startedAt,
+  });
   return {
     number,
     startedAt,
-    url: destination.url.href,
-    format: format.name,
-    includedRaw: raw !== undefined,
-    requestHeaders: Object.assign(maskHeaders(destination.customHeaders), signature),
-    answer: await outbound.post({ url: destination.url, headers, body, timeoutMs }),
+    url: url.href,
+    format: destination.format.name,
+    includedRaw: parcel.raw !== undefined,
+    requestHeaders: headersToKeep,
+    answer: await outbound.post({ url, headers, body, timeoutMs }),
   };
 }

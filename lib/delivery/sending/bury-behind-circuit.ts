@@ -1,12 +1,9 @@
 import { after } from "@/lib/base/clock";
-import { idBoundAt } from "@/lib/base/ids";
 import type { Services } from "@/lib/base/process/services";
-import { buryExpired } from "@/lib/delivery/backlog/bury-expired";
-import { toEndpointTime } from "@/lib/delivery/endpoints/endpoint-clock";
+import { buryExpired, END_AT_ONCE } from "@/lib/delivery/backlog/cancel";
+import { toEndpointTime } from "@/lib/delivery/backlog/endpoint-clock";
+import type { LeaseHolder } from "@/lib/delivery/backlog/lease";
 import { lockEndpointState } from "./endpoint-state";
-import type { LeaseHolder } from "./lease-terms";
-
-const BATCH = 2000;
 
 /**
  * Marks as dead the deliveries whose horizon passed while the circuit was open, and says whether more may be
@@ -18,23 +15,14 @@ export async function buryBehindCircuit(
   now: Date,
 ): Promise<boolean> {
   const { horizonMs } = config.retry;
-  const buried = await hotSql.transaction(async (sql) => {
-    const [endpoint] = await sql.run(lockEndpointState, workspaceId, endpointId);
-    if (!endpoint?.circuitOpenedAt || endpoint.stoppedAt) return [];
+  const buried = await hotSql.transaction(async (db) => {
+    const [endpoint] = await lockEndpointState(db, workspaceId, endpointId);
+    if (!endpoint?.circuitOpenedAt || endpoint.stoppedAt) return 0;
     const horizonStartFor = (end: Date): Date => after(toEndpointTime(endpoint, end), -horizonMs);
-    const idBound = idBoundAt("dlv", after(now, 1 - horizonMs));
-    return sql.run(
-      buryExpired,
-      workspaceId,
-      endpointId,
-      now,
-      idBound,
-      horizonStartFor(endpoint.circuitOpenedAt),
-      horizonStartFor(now),
-      BATCH,
-    );
+    const horizons = { from: horizonStartFor(endpoint.circuitOpenedAt), to: horizonStartFor(now) };
+    return buryExpired(db, { workspaceId, endpointId }, horizons, now);
   });
-  if (buried.length > 0)
-    log.warn({ endpoint_id: endpointId, count: buried.length }, "Deliveries died behind an open circuit");
-  return buried.length === BATCH;
+  if (buried > 0)
+    log.warn({ endpoint_id: endpointId, count: buried }, "Deliveries died behind an open circuit");
+  return buried >= END_AT_ONCE;
 }

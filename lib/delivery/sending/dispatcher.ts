@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { after, SECOND } from "@/lib/base/clock";
 import type { Services } from "@/lib/base/process/services";
-import { RETRY_TIMEOUT_MS } from "@/lib/delivery/backlog/retry-ladder";
+import { readEndpoint } from "./endpoint-state";
 import { Lane, type Step } from "./lane";
 import { newLeaseId, RECORD_WITHIN_MS } from "./lease-terms";
-import { readEndpoint } from "./read-endpoint";
+import { RETRY_TIMEOUT_MS } from "./retry-ladder";
 
 /** A job yields after this long, so that a busy endpoint cannot keep another from its turn. */
 const TIME_SLICE_MS = SECOND;
 
-/** A worker process's lanes, one for each endpoint that it is sending to. */
+/** Runs a worker process's endpoint jobs. It keeps a `Lane` for each endpoint that it is sending to. */
 export class Dispatcher {
   private readonly lanes = new Map<string, Lane>();
   private readonly running = new Map<string, Promise<void>>();
@@ -51,14 +51,13 @@ export class Dispatcher {
     while (!this.stopping && performance.now() < endsAt) {
       if ((await this.step(endpointId)) === "done") return;
     }
-    if (!this.stopping) this.services.wakeups.wake(endpointId);
+    if (!this.stopping) this.lanes.get(endpointId)?.wake();
   }
 
-  /** The endpoint is read anew for every lease, so a change to it is in force at once. */
   private async step(endpointId: string): Promise<Step> {
     const { clock, hotSql } = this.services;
-    const [endpoint] = await hotSql.run(
-      readEndpoint,
+    const endpoint = await readEndpoint(
+      hotSql,
       endpointId,
       this.leaseId,
       after(clock.now(), RECORD_WITHIN_MS),

@@ -1,40 +1,97 @@
-import type { Statement } from "@/lib/base/db/hot-sql";
-import type { EndpointClock } from "@/lib/delivery/endpoints/endpoint-clock";
+import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
+import { sql, type SqlRunner } from "@/lib/base/db/sql";
+import type { EndpointClock } from "@/lib/delivery/backlog/endpoint-clock";
+import { leasedByOthers } from "@/lib/delivery/backlog/lease";
+import type { SealedDestination } from "@/lib/delivery/requests/destination";
+import { snapshotsReach } from "@/lib/delivery/snapshots/load-snapshots";
+import type { Retention } from "@/lib/log/store/retention-window";
 import type { Circuit } from "./circuit";
+
+export interface SendableEndpoint
+  extends
+    SealedDestination,
+    EndpointClock,
+    Circuit,
+    Retention,
+    Pick<
+      EndpointRow,
+      | "id"
+      | "workspaceId"
+      | "status"
+      | "includeRaw"
+      | "phoneNumberIds"
+      | "maxConcurrency"
+      | "rateLimitPerSecond"
+      | "nextSendAt"
+    > {
+  /** Requests that other processes may have in flight, which count against `maxConcurrency`. */
+  leasedElsewhere: number;
+  /** The last event that can be sent in a format that needs snapshots. */
+  snapshotsReach: number;
+}
+
+/** It is read anew for every lease, so a change to the endpoint is in force at once. */
+export async function readEndpoint(
+  db: SqlRunner,
+  endpointId: string,
+  leaseId: number,
+  leasesEndingAfter: Date,
+): Promise<SendableEndpoint | undefined> {
+  const [endpoint] = await db.$queryRaw<SendableEndpoint[]>`
+    SELECT id, workspace_id AS "workspaceId", status, url, format, include_raw AS "includeRaw", phone_number_ids AS "phoneNumberIds",
+      sealed_secret AS "sealedSecret", sealed_previous_secret AS "sealedPreviousSecret",
+      previous_secret_expires_at AS "previousSecretExpiresAt", sealed_headers AS "sealedHeaders",
+      max_concurrency AS "maxConcurrency", rate_limit_per_second AS "rateLimitPerSecond", next_send_at AS "nextSendAt",
+      stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs", consecutive_failures AS "consecutiveFailures",
+      circuit_opened_at AS "circuitOpenedAt", next_probe_at AS "nextProbeAt",
+      (SELECT retention_days FROM workspaces WHERE id = endpoints.workspace_id) AS "retentionDays",
+      (SELECT expired_before FROM purge_marks WHERE workspace_id = endpoints.workspace_id) AS "expiredBefore",
+      ${leasedByOthers(endpointId, leaseId, leasesEndingAfter)} AS "leasedElsewhere",
+      ${snapshotsReach(sql`endpoints.workspace_id`)} AS "snapshotsReach"
+    FROM endpoints WHERE id = ${endpointId}::uuid`;
+  return endpoint;
+}
 
 export interface EndpointState extends Circuit, EndpointClock {}
 
-export const lockEndpointState: Statement<[workspaceId: string, endpointId: string], EndpointState> = {
-  name: "lock-endpoint-state",
-  text: `
+export function lockEndpointState(
+  db: SqlRunner,
+  workspaceId: string,
+  endpointId: string,
+): Promise<EndpointState[]> {
+  return db.$queryRaw`
     SELECT consecutive_failures AS "consecutiveFailures", circuit_opened_at AS "circuitOpenedAt",
       next_probe_at AS "nextProbeAt", stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs"
-    FROM endpoints WHERE workspace_id = $1 AND id = $2 FOR NO KEY UPDATE`,
-};
+    FROM endpoints WHERE workspace_id = ${workspaceId}::uuid AND id = ${endpointId}::uuid FOR NO KEY UPDATE`;
+}
 
-export const writeCircuit: Statement<
-  [
-    workspaceId: string,
-    endpointId: string,
-    failures: number,
-    openedAt: Date | null,
-    nextProbeAt: Date | null,
-  ],
-  never
-> = {
-  name: "write-circuit",
-  text: `
-    UPDATE endpoints SET consecutive_failures = $3, circuit_opened_at = $4, next_probe_at = $5
-    WHERE workspace_id = $1 AND id = $2`,
-};
+export function writeCircuit(
+  db: SqlRunner,
+  workspaceId: string,
+  endpointId: string,
+  failures: number,
+  openedAt: Date | null,
+  nextProbeAt: Date | null,
+): Promise<unknown> {
+  return db.$queryRaw`
+    UPDATE endpoints SET consecutive_failures = ${failures}, circuit_opened_at = ${openedAt}::timestamptz, next_probe_at = ${nextProbeAt}::timestamptz
+    WHERE workspace_id = ${workspaceId}::uuid AND id = ${endpointId}::uuid`;
+}
 
-export const writeNextProbe: Statement<[workspaceId: string, endpointId: string, nextProbeAt: Date], never> =
-  {
-    name: "write-next-probe",
-    text: "UPDATE endpoints SET next_probe_at = $3 WHERE workspace_id = $1 AND id = $2 AND circuit_opened_at IS NOT NULL",
-  };
+export function writeNextProbe(
+  db: SqlRunner,
+  workspaceId: string,
+  endpointId: string,
+  nextProbeAt: Date,
+): Promise<unknown> {
+  return db.$queryRaw`UPDATE endpoints SET next_probe_at = ${nextProbeAt}::timestamptz WHERE workspace_id = ${workspaceId}::uuid AND id = ${endpointId}::uuid AND circuit_opened_at IS NOT NULL`;
+}
 
-export const writeNextSend: Statement<[workspaceId: string, endpointId: string, nextSendAt: Date], never> = {
-  name: "write-next-send",
-  text: "UPDATE endpoints SET next_send_at = $3 WHERE workspace_id = $1 AND id = $2",
-};
+export function writeNextSend(
+  db: SqlRunner,
+  workspaceId: string,
+  endpointId: string,
+  nextSendAt: Date,
+): Promise<unknown> {
+  return db.$queryRaw`UPDATE endpoints SET next_send_at = ${nextSendAt}::timestamptz WHERE workspace_id = ${workspaceId}::uuid AND id = ${endpointId}::uuid`;
+}

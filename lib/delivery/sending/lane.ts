@@ -2,16 +2,15 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { after, SECOND } from "@/lib/base/clock";
 import type { Services } from "@/lib/base/process/services";
-import { nextDue } from "@/lib/delivery/backlog/next-due";
+import type { LeaseHolder } from "@/lib/delivery/backlog/lease";
+import { nextDueAt } from "@/lib/delivery/backlog/measure";
 import { formatOf } from "@/lib/delivery/formats/formats";
 import { buryBehindCircuit } from "./bury-behind-circuit";
 import { FAILURES_TO_OPEN, hasStoppedTicking, PROBES_PER_TICK } from "./circuit";
-import { writeNextProbe, writeNextSend } from "./endpoint-state";
-import type { LeaseHolder } from "./lease-terms";
+import { writeNextProbe, writeNextSend, type SendableEndpoint } from "./endpoint-state";
 import { Leaser, type Lease } from "./leaser";
 import { Linger } from "./linger";
 import { freeSlots, slotAfter, type Slots } from "./rate-limit";
-import type { SendableEndpoint } from "./read-endpoint";
 import { Recorder } from "./recorder";
 import { SendWindow } from "./send-window";
 
@@ -43,12 +42,16 @@ export class Lane {
     this.window.on("progress", () => {
       if (!this.hasRoomAgain?.()) return;
       this.hasRoomAgain = undefined;
-      services.wakeups.wake(holder.endpointId);
+      this.wake();
     });
   }
 
   get isIdle(): boolean {
     return this.window.held === 0 && this.recorder.isIdle;
+  }
+
+  wake(): void {
+    this.services.wakeups.wake(this.holder);
   }
 
   /** Leases once, if the endpoint as just read allows it. */
@@ -103,7 +106,7 @@ export class Lane {
     if (tickAt > now) return this.comeBackAt(tickAt);
 
     const nextTickAt = after(now, config.retry.circuitTickMs);
-    await hotSql.run(writeNextProbe, this.holder.workspaceId, this.holder.endpointId, nextTickAt);
+    await writeNextProbe(hotSql, this.holder.workspaceId, this.holder.endpointId, nextTickAt);
     await this.probe(endpoint, now);
     return this.comeBackAt(nextTickAt);
   }
@@ -115,10 +118,10 @@ export class Lane {
     // The sweep goes on waking an endpoint whose tick is overdue.
     if (now < this.probeAgainAt || endpoint.leasedElsewhere > 0) return "done";
     this.probeAgainAt = after(now, config.retry.circuitTickMs);
-    const [next] = await hotSql.run(nextDue, endpointId);
+    const dueAt = await nextDueAt(hotSql, endpointId);
     await this.probe(endpoint, now);
-    const hasNothingToLose = !next?.dueAt && this.isIdle;
-    if (hasNothingToLose) await hotSql.run(writeNextProbe, workspaceId, endpointId, this.probeAgainAt);
+    const hasNothingToLose = !dueAt && this.isIdle;
+    if (hasNothingToLose) await writeNextProbe(hotSql, workspaceId, endpointId, this.probeAgainAt);
     return this.comeBackAt(this.probeAgainAt);
   }
 
@@ -140,8 +143,8 @@ export class Lane {
     const notBefore = performance.now() + slots.first.getTime() - clock.now().getTime();
     this.window.accept(lease.parcels, { width, intervalMs: slots.intervalMs, notBefore });
     if (slots.intervalMs > 0 && lease.parcels.length > 0) {
-      await hotSql.run(
-        writeNextSend,
+      await writeNextSend(
+        hotSql,
         this.holder.workspaceId,
         this.holder.endpointId,
         slotAfter(slots, lease.parcels.length),
@@ -158,12 +161,12 @@ export class Lane {
   }
 
   private async comeBackWhenDue(notBefore: Date): Promise<Step> {
-    const [next] = await this.services.hotSql.run(nextDue, this.holder.endpointId);
-    return next?.dueAt ? this.comeBackAt(next.dueAt > notBefore ? next.dueAt : notBefore) : "done";
+    const dueAt = await nextDueAt(this.services.hotSql, this.holder.endpointId);
+    return dueAt ? this.comeBackAt(dueAt > notBefore ? dueAt : notBefore) : "done";
   }
 
   private comeBackAt(time: Date): Step {
-    this.services.wakeups.wakeAt(this.holder.endpointId, time);
+    this.services.wakeups.wakeAt(this.holder, time);
     return "done";
   }
 }

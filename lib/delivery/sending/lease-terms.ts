@@ -6,12 +6,6 @@ export const START_WITHIN_MS = SECOND;
 /** What a lease leaves for recording the outcome, after the request's deadline. */
 export const RECORD_WITHIN_MS = 4 * SECOND;
 
-export interface LeaseHolder {
-  workspaceId: string;
-  endpointId: string;
-  leaseId: number;
-}
-
 export function newLeaseId(): number {
   return randomInt(2 ** 48 - 1);
 }

@@ -3,8 +3,8 @@ import { manyMessages, textMessage } from "@/e2e/support/meta-bodies";
 import { addWorker, openPipeline, sharedHarness } from "@/e2e/support/pipeline";
 import { after, MINUTE } from "@/lib/base/clock";
 import { makeAttempt } from "./attempt";
+import { readEndpoint } from "./endpoint-state";
 import { Leaser } from "./leaser";
-import { readEndpoint } from "./read-endpoint";
 import { recordOutcomes } from "./record-outcomes";
 
 const harness = sharedHarness();
@@ -15,7 +15,7 @@ test("a lease that runs out uses no attempt, and its late holder cannot overwrit
   const { services, clock } = harness;
   await post(textMessage());
   const holder = { workspaceId, endpointId, leaseId: 7 };
-  const [endpoint] = await services.hotSql.run(readEndpoint, endpointId, 7, clock.now());
+  const endpoint = await readEndpoint(services.hotSql, endpointId, 7, clock.now());
   const [parcel] = (await new Leaser(services, holder).lease(endpoint, 10, 1_000_000)).parcels;
   receiver.onEvent = 500;
   const attempt = await makeAttempt(services, parcel, 10_000);

@@ -1,23 +1,16 @@
 import { after } from "@/lib/base/clock";
 import type { RetryPolicy } from "@/lib/base/config/settings";
-import type { SqlRunner } from "@/lib/base/db/hot-sql";
 import { isSuccess } from "@/lib/base/http/attempt-errors";
 import type { Services } from "@/lib/base/process/services";
-import { cancelSuperseded } from "@/lib/delivery/backlog/cancel-superseded";
-import { pullForward } from "@/lib/delivery/backlog/pull-forward";
-import { nextAttemptAt } from "@/lib/delivery/backlog/retry-ladder";
-import { takeLeased, type BacklogRow } from "@/lib/delivery/backlog/take-leased";
-import {
-  ATTEMPTS,
-  writeOutcomes,
-  type AttemptRow,
-  type ReturningRow,
-} from "@/lib/delivery/backlog/write-outcomes";
-import { toEndpointTime, toWallTime } from "@/lib/delivery/endpoints/endpoint-clock";
+import { toEndpointTime, toWallTime } from "@/lib/delivery/backlog/endpoint-clock";
+import { takeLeased, type LeaseHolder } from "@/lib/delivery/backlog/lease";
+import { releaseBacklog } from "@/lib/delivery/backlog/release";
+import type { TakenRow } from "@/lib/delivery/backlog/rows";
+import { settle, type AttemptRecord, type Settlement } from "@/lib/delivery/backlog/settle";
 import type { MadeAttempt } from "./attempt";
 import { circuitAfter, type Circuit } from "./circuit";
 import { lockEndpointState, writeCircuit, type EndpointState } from "./endpoint-state";
-import type { LeaseHolder } from "./lease-terms";
+import { nextAttemptAt } from "./retry-ladder";
 
 /** How a lease ended: with an attempt, or given back untried to be due at `dueAt`. */
 export type Outcome = { deliveryId: string; attemptCount: number } & (
@@ -25,130 +18,104 @@ export type Outcome = { deliveryId: string; attemptCount: number } & (
 );
 
 interface Plan {
-  attempts: AttemptRow[];
-  returning: ReturningRow[];
-  succeededReplays: BacklogRow[];
+  settlements: Settlement[];
   circuit: Circuit;
 }
 
-function afterFailure(
-  row: BacklogRow,
+function recordOf({
+  answer,
+  number,
+  startedAt,
+  url,
+  format,
+  includedRaw,
+  requestHeaders,
+}: MadeAttempt): AttemptRecord {
+  return {
+    number,
+    startedAt,
+    url,
+    format,
+    includedRaw,
+    requestHeaders: JSON.stringify(requestHeaders),
+    durationMs: answer.durationMs,
+    httpStatus: answer.httpStatus,
+    error: answer.error,
+    responseHeaders: answer.headers && JSON.stringify(answer.headers),
+    excerpt: answer.excerpt,
+  };
+}
+
+/** This is where a retry is scheduled. */
+function afterAttempt(
+  row: TakenRow,
   attempt: MadeAttempt,
   endpoint: EndpointState,
   policy: RetryPolicy,
   now: Date,
-): ReturningRow | undefined {
+): Settlement["next"] {
+  const at = after(attempt.startedAt, attempt.answer.durationMs);
+  if (isSuccess(attempt.answer.httpStatus)) return { status: "succeeded", at };
   const horizonFrom = attempt.number === 1 ? toEndpointTime(endpoint, attempt.startedAt) : row.horizonFrom;
   const dueAt = nextAttemptAt(
     policy,
     attempt,
     toWallTime(endpoint, after(horizonFrom, policy.horizonMs), now),
   );
-  return dueAt && { ...row, attemptCount: attempt.number, horizonFrom, dueAt };
+  return dueAt ? { dueAt, horizonFrom } : { status: "dead", at };
 }
 
 function planOf(
   outcomes: Outcome[],
-  held: BacklogRow[],
+  taken: TakenRow[],
   endpoint: EndpointState,
   policy: RetryPolicy,
   now: Date,
 ): Plan {
-  const rows = new Map(held.map((row) => [row.deliveryId, row]));
-  const plan: Plan = {
-    attempts: [],
-    returning: [],
-    succeededReplays: [],
-    circuit: endpoint,
-  };
+  const rows = new Map(taken.map((row) => [row.deliveryId, row]));
+  const plan: Plan = { settlements: [], circuit: endpoint };
   for (const outcome of outcomes) {
     const row = rows.get(outcome.deliveryId);
     if (row?.attemptCount !== outcome.attemptCount) continue;
     rows.delete(row.deliveryId);
     if ("dueAt" in outcome) {
-      plan.returning.push({ ...row, dueAt: outcome.dueAt });
+      plan.settlements.push({ row, next: { dueAt: outcome.dueAt, horizonFrom: row.horizonFrom } });
       continue;
     }
-    const { answer, number, startedAt, url, format, includedRaw, requestHeaders } = outcome.attempt;
-    const succeeded = isSuccess(answer.httpStatus);
-    const retry = succeeded ? undefined : afterFailure(row, outcome.attempt, endpoint, policy, now);
-    if (retry) plan.returning.push(retry);
-    if (succeeded && row.isReplay) plan.succeededReplays.push(row);
-    plan.circuit = circuitAfter(plan.circuit, succeeded, now, policy.circuitTickMs);
-    plan.attempts.push({
-      number,
-      startedAt,
-      url,
-      format,
-      includedRaw,
-      requestHeaders: JSON.stringify(requestHeaders),
-      excerpt: answer.excerpt,
-      deliveryId: row.deliveryId,
-      status: succeeded ? "succeeded" : retry ? "failed" : "dead",
-      durationMs: answer.durationMs,
-      httpStatus: answer.httpStatus,
-      error: answer.error,
-      responseHeaders: answer.headers && JSON.stringify(answer.headers),
+    const { attempt } = outcome;
+    plan.settlements.push({
+      row,
+      attempt: recordOf(attempt),
+      next: afterAttempt(row, attempt, endpoint, policy, now),
     });
+    plan.circuit = circuitAfter(
+      plan.circuit,
+      isSuccess(attempt.answer.httpStatus),
+      now,
+      policy.circuitTickMs,
+    );
   }
   return plan;
 }
 
-async function writePlan(
-  sql: SqlRunner,
-  { workspaceId, endpointId }: LeaseHolder,
-  before: Circuit,
-  plan: Plan,
-  now: Date,
-): Promise<void> {
-  const { attempts, returning, succeededReplays: replays, circuit } = plan;
-  await sql.run(
-    writeOutcomes,
-    workspaceId,
-    endpointId,
-    JSON.stringify(returning),
-    ...ATTEMPTS.pack(attempts),
-  );
-  if (replays.length > 0) {
-    await sql.run(
-      cancelSuperseded,
-      workspaceId,
-      endpointId,
-      replays.map((row) => row.deliveryId),
-      replays.map((row) => row.eventSeq),
-      now,
-    );
-  }
-  if (circuit.consecutiveFailures > 0 || before.consecutiveFailures > 0) {
-    await sql.run(
-      writeCircuit,
-      workspaceId,
-      endpointId,
-      circuit.consecutiveFailures,
-      circuit.circuitOpenedAt,
-      circuit.nextProbeAt,
-    );
-  }
-  if (before.circuitOpenedAt && !circuit.circuitOpenedAt) await sql.run(pullForward, endpointId, now);
-}
-
 function announce(
   { log, wakeups }: Services,
-  endpointId: string,
+  holder: LeaseHolder,
   before: Circuit,
-  { circuit, attempts, returning }: Plan,
+  { circuit, settlements }: Plan,
 ): void {
-  const about = { endpoint_id: endpointId };
-  const dead = attempts.filter(({ status }) => status === "dead").length;
+  const about = { endpoint_id: holder.endpointId };
+  const dead = settlements.filter(({ next }) => "status" in next && next.status === "dead").length;
+  const dueTimes = settlements.flatMap(({ next }) => ("dueAt" in next ? next.dueAt.getTime() : []));
   if (dead > 0) log.warn({ ...about, count: dead }, "Deliveries are dead");
   if (circuit.nextProbeAt) {
     if (!before.circuitOpenedAt) log.warn(about, "The circuit opened");
-    wakeups.wakeAt(endpointId, circuit.nextProbeAt);
+    wakeups.wakeAt(holder, circuit.nextProbeAt);
   } else if (before.circuitOpenedAt) {
     log.info(about, "The circuit closed");
-    wakeups.wake(endpointId);
-  } else if (returning.length > 0) {
-    wakeups.wakeAt(endpointId, new Date(Math.min(...returning.map(({ dueAt }) => dueAt.getTime()))));
+    wakeups.wake(holder);
+  } else if (dueTimes.length > 0) {
+    wakeups.wakeAt(holder, new Date(Math.min(...dueTimes)));
   }
 }
 
@@ -158,19 +125,21 @@ export async function recordOutcomes(
   holder: LeaseHolder,
   outcomes: Outcome[],
 ): Promise<void> {
-  const { workspaceId, endpointId, leaseId } = holder;
-  const counts = new Map(outcomes.map(({ deliveryId, attemptCount }) => [deliveryId, attemptCount]));
-  const retried = Object.fromEntries([...counts].filter(([, count]) => count > 0));
-  const recorded = await services.hotSql.transaction(async (sql) => {
-    const [[endpoint], held] = await Promise.all([
-      sql.run(lockEndpointState, workspaceId, endpointId),
-      sql.run(takeLeased, endpointId, leaseId, [...counts.keys()], JSON.stringify(retried)),
+  const { workspaceId, endpointId } = holder;
+  const recorded = await services.hotSql.transaction(async (db) => {
+    const [[before], taken] = await Promise.all([
+      lockEndpointState(db, workspaceId, endpointId),
+      takeLeased(db, holder, outcomes),
     ]);
-    if (!endpoint) return undefined;
+    if (!before) return undefined;
     const now = services.clock.now();
-    const plan = planOf(outcomes, held, endpoint, services.config.retry, now);
-    await writePlan(sql, holder, endpoint, plan, now);
-    return { endpoint, plan };
+    const plan = planOf(outcomes, taken, before, services.config.retry, now);
+    const { consecutiveFailures, circuitOpenedAt, nextProbeAt } = plan.circuit;
+    await settle(db, workspaceId, plan.settlements, now);
+    if (consecutiveFailures > 0 || before.consecutiveFailures > 0)
+      await writeCircuit(db, workspaceId, endpointId, consecutiveFailures, circuitOpenedAt, nextProbeAt);
+    if (before.circuitOpenedAt && !circuitOpenedAt) await releaseBacklog(db, holder, now);
+    return { before, plan };
   });
-  if (recorded) announce(services, endpointId, recorded.endpoint, recorded.plan);
+  if (recorded) announce(services, holder, recorded.before, recorded.plan);
 }

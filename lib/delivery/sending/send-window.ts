@@ -2,11 +2,11 @@ import { EventEmitter } from "node:events";
 import { after, SECOND } from "@/lib/base/clock";
 import { isSuccess } from "@/lib/base/http/attempt-errors";
 import type { Services } from "@/lib/base/process/services";
-import { attemptTimeoutMs } from "@/lib/delivery/backlog/retry-ladder";
 import { makeAttempt, type Parcel } from "./attempt";
 import { FAILURES_TO_OPEN } from "./circuit";
 import { START_WITHIN_MS } from "./lease-terms";
 import type { Recorder } from "./recorder";
+import { attemptTimeoutMs } from "./retry-ladder";
 
 export interface LeasedParcel extends Parcel {
   dueAt: Date;

@@ -1,7 +1,7 @@
 import type { Services } from "@/lib/base/process/services";
-import { overdueEndpoints } from "@/lib/delivery/backlog/overdue-endpoints";
+import { overdueEndpoints } from "@/lib/delivery/backlog/measure";
 
 /** Wakes every endpoint with overdue work. It is why a lost job, or a wiped queue, costs only seconds. */
 export async function sweep({ hotSql, clock, wakeups }: Services): Promise<void> {
-  for (const { id } of await hotSql.run(overdueEndpoints, clock.now())) wakeups.wake(id);
+  for (const endpoint of await overdueEndpoints(hotSql, clock.now())) wakeups.wake(endpoint);
 }

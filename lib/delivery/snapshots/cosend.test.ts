@@ -5,7 +5,7 @@ import { changeBody, statusUpdate, textMessage } from "@/e2e/support/meta-bodies
 import { sharedHarness } from "@/e2e/support/pipeline";
 import type { Arrival, Receiver } from "@/e2e/support/receiver";
 import { EVENT_TYPES } from "@/lib/whatsapp/catalogue";
-import { holdSnapshots } from "./snapshot-lock";
+import { holdSnapshots } from "./load-snapshots";
 
 const harness = sharedHarness({ queue: "PostgreSQL" });
 const T = 1_800_000_000;

@@ -1,10 +1,10 @@
 import type { Transaction } from "@/lib/base/db/database";
 import type { Vault } from "@/lib/base/vault";
-import type { StoredEvent } from "@/lib/log/events/envelope";
 import { loadParts } from "@/lib/log/messages/load-messages";
-import { readEvent } from "@/lib/log/messages/logged-event";
+import { parseEvent } from "@/lib/log/messages/logged-event";
 import { messageRowIds, toMessageId } from "@/lib/log/messages/message-id";
 import { MESSAGE_TYPES, partsOf } from "@/lib/log/messages/parts";
+import type { StoredEvent } from "@/lib/log/store/stored-event";
 import { cosendBody, eventSubject, messageSubject } from "./cosend-body";
 
 export interface MadeSnapshot {
@@ -25,7 +25,7 @@ export async function makeSnapshots(
 ): Promise<MadeSnapshot[]> {
   const rowIdOf = messageRowIds(vault, workspaceId);
   const subjects = stored.map((source) => {
-    const event = readEvent(source);
+    const event = parseEvent(source);
     const [part] = MESSAGE_TYPES.has(event.type) ? partsOf(event) : [];
     return { source, event, own: part && { part, rowId: rowIdOf(part.key) } };
   });
@@ -50,7 +50,7 @@ export async function makeSnapshots(
           earlier,
           own.part,
         )
-      : eventSubject(event, new TextDecoder().decode(data ?? undefined));
+      : eventSubject(event, data ?? "");
     const connectionId =
       connections.find(({ phoneNumberId }) => phoneNumberId === event.phoneNumberId)?.id ?? null;
     return {

@@ -1,13 +1,12 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
 import type { Transaction } from "@/lib/base/db/database";
-import { sqlOn } from "@/lib/base/db/hot-sql";
 import { notFound } from "@/lib/base/errors";
 import { lockInbox } from "@/lib/inbox/lock-inbox";
 import type { Conversation, ConversationStatus } from "@/lib/inbox/schemas";
 import { showConversations } from "@/lib/inbox/show-conversations";
 import { conversationFact } from "@/lib/inbox/state";
-import { raiseEvents } from "@/lib/ingest/commit/raise-events";
+import { raiseEvents } from "@/lib/ingest/commit/commit";
 
 export async function getConversation(
   db: Transaction,
@@ -42,7 +41,7 @@ export async function updateConversation(
     });
     const conversation = { ...before, status };
     const fact = conversationFact("updated", conversation, { status: before.status });
-    return { conversation, raised: await raiseEvents(context, sqlOn(transaction), workspaceId, [fact]) };
+    return { conversation, raised: await raiseEvents(context, transaction, workspaceId, [fact]) };
   });
   raised?.wake();
   return conversation;

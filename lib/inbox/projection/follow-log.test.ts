@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { editOf, type Inbox, messageOf, openInbox, reactionTo, revokeOf } from "@/e2e/support/inbox";
+import { editOf, messageOf, openInbox, reactionTo, revokeOf, type Inbox } from "@/e2e/support/inbox";
 import {
   changeBody,
   manyMessages,
@@ -10,8 +10,10 @@ import {
   textMessage,
 } from "@/e2e/support/meta-bodies";
 import { sharedHarness } from "@/e2e/support/pipeline";
-import { followLog } from "./follow-log";
-import { followLogs, startInbox } from "./follower";
+import { inboxOf } from "@/lib/inbox/lock-inbox";
+import { followLogs } from "@/lib/log/follow/follow-logs";
+import { followLog } from "@/lib/log/follow/follower";
+import { inboxFollower, startInbox } from "./follower";
 
 const harness = sharedHarness();
 const T = 1_800_000_000;
@@ -66,8 +68,8 @@ it("gives the same inbox for any order and batching of the same events", async (
   const outcome = async (bodies: string[], sizes: number[]) => {
     const inbox = await openInbox(harness);
     for (const body of bodies) await inbox.post(body);
-    await harness.services.db.inboxCursor.create({ data: { workspaceId: inbox.id } });
-    for (const size of sizes) await followLog(harness.services, inbox.id, size);
+    await harness.services.db.cursor.create({ data: inboxOf(inbox.id) });
+    for (const size of sizes) await followLog(harness.services, inboxFollower, inbox.id, size);
     await inbox.follow();
     const all = await everything(inbox);
     all.messages.sort((a, b) => a.wamid.localeCompare(b.wamid));
@@ -89,7 +91,7 @@ it("applies each event once when several workers follow at the same time", async
   const workers = [harness.addServices(), harness.addServices()].map(startInbox);
   const racing = harness.addServices();
   for (let round = 0; round < 8; round++)
-    await Promise.all([inbox.post(manyMessages(20)), followLogs(racing), inbox.follow()]);
+    await Promise.all([inbox.post(manyMessages(20)), followLogs(racing, inboxFollower), inbox.follow()]);
   await expect.poll(async () => (await inbox.api("GET", "/v1/inbox")).body.applied_seq).toBe(200);
   await Promise.all(workers.map((worker) => worker.stop()));
   const messages = await inbox.messages("limit=200");
@@ -132,7 +134,7 @@ it("sees what an operator and another worker changed between two of its batches"
   expect(await inbox.conversations()).toMatchObject([{ id, status: "resolved" }]);
 
   await inbox.post(statusUpdate({ status: "sent", timestamp: T + 9 }));
-  await followLogs(harness.addServices());
+  await followLogs(harness.addServices(), inboxFollower);
   await inbox.receive(statusUpdate({ status: "sent", timestamp: T + 5 }));
   expect(await inbox.conversations()).toMatchObject([
     { id, last_message_at: new Date((T + 9) * 1000).toISOString() },
@@ -152,6 +154,9 @@ it("leaves out an event that the database refuses, and no other", async () => {
   const bodies = ["111", "222", "666", "333", "444"].map((from) => textMessage({ from }));
   await whileRefusing("contact_keys", "NEW.key = 'wa_id:666'", "22000", () => inbox.receive(...bodies));
   expect((await inbox.contacts()).map(({ wa_id }) => wa_id).sort()).toEqual(["111", "222", "333", "444"]);
+  expect((await inbox.api("GET", "/v1/inbox/left-out")).body.data).toMatchObject([
+    { seq: 3, error: "PostgreSQL refused a value (22000)" },
+  ]);
 });
 
 it("applies and shows items of any shape", async () => {
@@ -188,6 +193,7 @@ it("applies and shows items of any shape", async () => {
     changeBody("smb_app_state_sync", { state_sync: items }),
     "not JSON",
   );
+  expect((await inbox.api("GET", "/v1/inbox")).body.left_out).toBe(0);
   const shown = new Set((await inbox.messages("limit=200")).flatMap(({ event_ids }) => event_ids));
   const statuses = (await inbox.events()).filter(({ type }) => type === "message.status");
   expect(statuses.length).toBeGreaterThan(50);

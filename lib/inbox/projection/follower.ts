@@ -1,52 +1,93 @@
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import { SECOND } from "@/lib/base/clock";
+import { inChunks, type SqlRunner } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
 import { repeat, type Repeating } from "@/lib/base/repeat";
-import { addCursors, workspacesBehind } from "./cursor";
-import { followLog } from "./follow-log";
+import { idKeysOf } from "@/lib/inbox/claims";
+import { INBOX } from "@/lib/inbox/lock-inbox";
+import { raiseEvents } from "@/lib/ingest/commit/commit";
+import { startFollower } from "@/lib/log/follow/follow-logs";
+import type { Follower } from "@/lib/log/follow/follower";
+import { parseEvent } from "@/lib/log/messages/logged-event";
+import type { StoredEvent } from "@/lib/log/store/stored-event";
+import { Draft } from "./draft";
+import { keepKnown, takeKnown, type Known } from "./known";
 import { raiseDue } from "./raise-due";
+import { reduce, type Entry } from "./reduce";
+import { sightingsOf } from "./sightings";
+import { writeDraft } from "./write-draft";
 
-const LOOK_EVERY_MS = 250;
-/** A contact's and a conversation's rows are written once a batch, so under load fewer batches cost less. */
-const BUSY_EVENTS = 100;
-const BUSY_PAUSE_MS = 750;
-/** A round ends after this long even if work is left, so that a stop need not wait for it. */
-const ROUND_MS = 2 * SECOND;
+/** Parsed events then die young, which spares the collector, and deliveries go on between slices. */
+const SLICE_EVENTS = 250;
 const RAISE_DUE_EVERY_MS = 2 * SECOND;
 
-/** Gives each workspace that is behind a batch in turn, until none is or `deadline` passes. Gives the events applied, or 0 if cut short. */
-export async function followLogs(services: Services, deadline = Infinity): Promise<number> {
-  const found = await services.hotSql.run(workspacesBehind);
-  const newcomers = found.filter(({ hasCursor }) => !hasCursor).map(({ id }) => id);
-  if (newcomers.length > 0) await services.hotSql.run(addCursors, newcomers);
-
-  let applied = 0;
-  let behind = found.map(({ id }) => id);
-  while (behind.length > 0 && performance.now() < deadline) {
-    const still: string[] = [];
-    for (const workspaceId of behind) {
-      const progress = await followLog(services, workspaceId).catch((err: unknown) =>
-        services.log.warn({ err, workspace_id: workspaceId }, "The inbox could not follow a log"),
-      );
-      applied += progress?.applied ?? 0;
-      if (progress?.isBehind) still.push(workspaceId);
-    }
-    behind = still;
-  }
-  return behind.length > 0 ? 0 : applied;
+function entryOf(stored: StoredEvent): Entry {
+  const event = parseEvent(stored);
+  return { event, sightings: sightingsOf(event) };
 }
 
-/** Timers of the process rather than jobs: a round is cheaper than a job, and the cursors' locks keep workers apart. */
+function loadFor(db: SqlRunner, known: Known, entries: Entry[]): Promise<void> {
+  const keys = new Set<string>();
+  const groupIds = new Set<string>();
+  for (const { event, sightings } of entries) {
+    for (const { claims } of sightings) for (const key of idKeysOf(claims)) keys.add(key);
+    if (event.groupId !== null) groupIds.add(event.groupId);
+  }
+  return known.load(db, keys, groupIds);
+}
+
+/** Derives contacts, conversations and messages from the log, and raises the events that tell of them. */
+export const inboxFollower: Follower = {
+  name: INBOX,
+
+  async apply(services, db, { workspaceId, events, quietThrough, versions }) {
+    const known = takeKnown(services, workspaceId, versions.before);
+    const draft = new Draft(known);
+    for (const slice of inChunks(
+      events.filter(({ isTest }) => !isTest),
+      SLICE_EVENTS,
+    )) {
+      const entries = slice.map(entryOf);
+      await loadFor(db, known, entries);
+      reduce(draft, entries, quietThrough);
+      await letOthersRun();
+    }
+    await writeDraft(services, db, draft);
+    const raised = await raiseEvents(services, db, workspaceId, draft.facts);
+    return () => {
+      keepKnown(services, workspaceId, known, versions.after);
+      raised.wake();
+    };
+  },
+
+  /** Contacts and conversations stay, since their ids and status must. */
+  async clearSome(db, workspaceId) {
+    const [{ found }] = await db.$queryRaw<[{ found: boolean }]>`
+      WITH removed AS (
+        DELETE FROM messages WHERE id = ANY (ARRAY(
+          SELECT id FROM messages WHERE workspace_id = ${workspaceId}::uuid ORDER BY first_seq LIMIT 10000))
+        RETURNING 1
+      ),
+      reset AS (
+        UPDATE conversations SET last_message_at = NULL, last_inbound_at = NULL, active_at = created_at
+        WHERE id = ANY (ARRAY(
+          SELECT id FROM conversations
+          WHERE workspace_id = ${workspaceId}::uuid AND coalesce(last_message_at, last_inbound_at) IS NOT NULL LIMIT 10000))
+        RETURNING 1
+      )
+      SELECT EXISTS (SELECT FROM removed) OR EXISTS (SELECT FROM reset) AS found`;
+    return found;
+  },
+};
+
 export function startInbox(services: Services): Repeating {
-  const warn = (err: unknown): void => services.log.warn({ err }, "The inbox could not look for work");
-  let restUntil = 0;
-  const follow = async (): Promise<void> => {
-    if (performance.now() < restUntil) return;
-    const applied = await followLogs(services, performance.now() + ROUND_MS);
-    if (applied >= BUSY_EVENTS) restUntil = performance.now() + BUSY_PAUSE_MS;
-  };
   const loops = [
-    repeat(LOOK_EVERY_MS, follow, warn),
-    repeat(RAISE_DUE_EVERY_MS, () => raiseDue(services), warn),
+    startFollower(services, inboxFollower),
+    repeat(
+      RAISE_DUE_EVERY_MS,
+      () => raiseDue(services),
+      (err) => services.log.warn({ err }, "The inbox could not raise what is due"),
+    ),
   ];
   return { stop: async () => void (await Promise.all(loops.map((loop) => loop.stop()))) };
 }

@@ -1,7 +1,45 @@
-import type { SqlRunner } from "@/lib/base/db/hot-sql";
+import { SECOND } from "@/lib/base/clock";
+import { milliseconds, type SqlRunner } from "@/lib/base/db/sql";
+import type { Services } from "@/lib/base/process/services";
+import type { ContactState, ConversationState } from "@/lib/inbox/state";
 import { idKeysOf, type Claim } from "../claims";
-import type { ContactState, ConversationState } from "../state";
-import { readKnown } from "./read-known";
+
+interface Row {
+  contacts: (Omit<ContactState, "claims"> & { claims: string })[] | null;
+  conversations: ConversationState[] | null;
+}
+
+/** The contacts that the keys lead to, all their conversations, and those of the groups. */
+export function readKnown(
+  db: SqlRunner,
+  workspaceId: string,
+  keys: string[],
+  groupIds: string[],
+): Promise<Row[]> {
+  return db.$queryRaw`
+    WITH wanted AS (
+      SELECT ARRAY(
+        SELECT (SELECT contact_id FROM contact_keys WHERE workspace_id = ${workspaceId}::uuid AND key = given) FROM unnest(${keys}::text[]) given
+      ) AS ids
+    ),
+    contact AS (
+      SELECT id, ${milliseconds("created_at")} AS "createdAt", claims, merged_ids AS "mergedIds"
+      FROM contacts WHERE id = ANY ((SELECT ids FROM wanted)::text[])
+    ),
+    found AS (
+      SELECT * FROM conversations WHERE contact_id = ANY ((SELECT ids FROM wanted)::text[])
+      UNION ALL
+      SELECT * FROM conversations WHERE group_id = ANY (${groupIds}) AND workspace_id IS NOT DISTINCT FROM ${workspaceId}::uuid
+    ),
+    conversation AS (
+      SELECT id, contact_id AS "contactId", group_id AS "groupId", phone_number_id AS "phoneNumberId", waba_id AS "wabaId",
+        ${milliseconds("created_at")} AS "createdAt", ${milliseconds("last_message_at")} AS "lastMessageAt",
+        ${milliseconds("last_inbound_at")} AS "lastInboundAt", ${milliseconds("warn_at")} AS "warnAt",
+        is_resolved AS "isResolved", resolved_seq AS "resolvedSeq", merged_ids AS "mergedIds"
+      FROM found
+    )
+    SELECT (SELECT json_agg(contact) FROM contact) AS contacts, (SELECT json_agg(conversation) FROM conversation) AS conversations`;
+}
 
 export function peerOf({ contactId, groupId }: Pick<ConversationState, "contactId" | "groupId">): string {
   return contactId ?? `group:${groupId}`;
@@ -29,16 +67,55 @@ export class Known {
   }
 
   /** Reads whichever of these people and groups are not here yet. */
-  async load(sql: SqlRunner, keys: Set<string>, groupIds: Set<string>): Promise<void> {
+  async load(db: SqlRunner, keys: Set<string>, groupIds: Set<string>): Promise<void> {
     const missingKeys = [...keys].filter((key) => !this.contactsByKey.has(key));
     const missingGroups = [...groupIds].filter(
       (groupId) => !this.conversationsByPeer.has(peerOf({ contactId: null, groupId })),
     );
     if (missingKeys.length + missingGroups.length === 0) return;
-    const [found] = await sql.run(readKnown, this.workspaceId, missingKeys, missingGroups);
+    const [found] = await readKnown(db, this.workspaceId, missingKeys, missingGroups);
     for (const { id, createdAt, claims, mergedIds } of found?.contacts ?? [])
       this.index({ id, createdAt, claims: JSON.parse(claims) as Claim[], mergedIds });
     for (const conversation of found?.conversations ?? [])
       this.conversationsOf(peerOf(conversation)).push(conversation);
   }
+}
+
+/** Long enough for the next batch of a busy workspace, and short so that an erased person soon leaves memory. */
+const KEEP_MS = 3 * SECOND;
+const MAX_KEPT_ENTRIES = 20_000;
+
+interface Kept {
+  known: Known;
+  cursorVersion: string;
+  expiry: NodeJS.Timeout;
+}
+
+function keptIn(services: Services): Map<string, Kept> {
+  return services.shared("known to the inbox", () => new Map());
+}
+
+/**
+ * What this process's last batch left in memory, unless anyone has written to the inbox since: each writer leaves a
+ * new version of the cursor. It is given out once, so the changes of a batch that fails are never seen again.
+ */
+export function takeKnown(services: Services, workspaceId: string, cursorVersion: string): Known {
+  const kept = keptIn(services).get(workspaceId);
+  keptIn(services).delete(workspaceId);
+  clearTimeout(kept?.expiry);
+  return kept?.cursorVersion === cursorVersion ? kept.known : new Known(workspaceId);
+}
+
+/** Call it once the batch has committed. */
+export function keepKnown(
+  services: Services,
+  workspaceId: string,
+  known: Known,
+  cursorVersion: string,
+): void {
+  const kept = keptIn(services);
+  const entries = [...kept.values()].reduce((sum, other) => sum + other.known.size, known.size);
+  if (entries > MAX_KEPT_ENTRIES) return;
+  const expiry = setTimeout(() => kept.delete(workspaceId), KEEP_MS).unref();
+  kept.set(workspaceId, { known, cursorVersion, expiry });
 }

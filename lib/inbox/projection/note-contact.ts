@@ -2,8 +2,7 @@ import { previousAttributes, raisedFact } from "@/lib/log/events/raised-fact";
 import { absorb, idKeysOf, profileOf, type Claim } from "../claims";
 import type { Contact } from "../schemas";
 import { showContact, type ContactState } from "../state";
-import { derivedId } from "./derived-id";
-import type { Draft, Moment } from "./draft";
+import { derivedId, type Draft, type Moment } from "./draft";
 import { moveConversations } from "./note-conversation";
 
 /** True of nearly every sighting, which then needs no more than new times. */

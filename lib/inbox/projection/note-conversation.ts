@@ -9,8 +9,7 @@ import {
   type ContactState,
   type ConversationState,
 } from "../state";
-import { derivedId } from "./derived-id";
-import type { Draft, Moment } from "./draft";
+import { derivedId, type Draft, type Moment } from "./draft";
 import { peerOf } from "./known";
 
 const WARN_AFTER_MS = WINDOW_MS - HOUR;

@@ -1,15 +1,15 @@
 import { after, DAY, MINUTE } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
-import { sqlOn } from "@/lib/base/db/hot-sql";
+import { sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
-import { raiseEvents } from "@/lib/ingest/commit/raise-events";
-import { lockLog } from "@/lib/log/events/lock-log";
+import { raiseEvents } from "@/lib/ingest/commit/commit";
 import { raisedFact } from "@/lib/log/events/raised-fact";
+import { lockHead } from "@/lib/log/store/head";
+import { readEvents } from "@/lib/log/store/read";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { lockInbox } from "../lock-inbox";
 import { showConversations } from "../show-conversations";
 import { conversationFact } from "../state";
-import { workspacesDue } from "./workspaces-due";
 
 const MAX_WARNINGS = 1000;
 /** A commit that began before midnight has ended by then. */
@@ -39,7 +39,7 @@ async function windowWarnings(
 async function withoutDirect(db: Transaction, workspaceId: string, warnings: Fact[]): Promise<Fact[]> {
   if (warnings.length === 0) return warnings;
   // A change of mode takes this lock too.
-  await lockLog(db, workspaceId);
+  await lockHead(db, workspaceId);
   const direct = await db.connection.findMany({
     where: { workspaceId, mode: "direct" },
     select: { phoneNumberId: true },
@@ -61,22 +61,25 @@ async function dailyUsage(db: Transaction, workspaceId: string, reached: Date): 
   );
 }
 
+function workspacesDue(db: SqlRunner, now: Date, inLastSettledDay: Date): Promise<{ id: string }[]> {
+  return db.$queryRaw`
+    SELECT workspace_id AS id FROM conversations WHERE warn_at <= ${now}
+    UNION SELECT workspace_id FROM usage_days WHERE day <= ${inLastSettledDay}::timestamptz`;
+}
+
 /** Raises the events that time alone causes, but none that an event which the inbox has yet to apply could change. */
 export async function raiseDue(services: Services): Promise<void> {
   const { db, hotSql, clock } = services;
   const now = clock.now();
-  for (const { id: workspaceId } of await hotSql.run(workspacesDue, now, after(now, -DAY_SETTLED_MS))) {
+  for (const { id: workspaceId } of await workspacesDue(hotSql, now, after(now, -DAY_SETTLED_MS))) {
     const raised = await db.$transaction(async (transaction) => {
       const { seq } = await lockInbox(transaction, workspaceId);
-      const next = await transaction.event.findFirst({
-        where: { workspaceId, seq: { gt: seq } },
-        orderBy: { seq: "asc" },
-        select: { createdAt: true },
-      });
+      const unapplied = { where: sql`e.seq > ${seq}`, limit: 1, maxBytes: 0 };
+      const [next] = (await readEvents(transaction, workspaceId, unapplied)).events;
       const reached = next && next.createdAt < now ? next.createdAt : now;
       const warnings = await windowWarnings(transaction, workspaceId, reached, now);
       const usage = await dailyUsage(transaction, workspaceId, reached);
-      return raiseEvents(services, sqlOn(transaction), workspaceId, [
+      return raiseEvents(services, transaction, workspaceId, [
         ...(await withoutDirect(transaction, workspaceId, warnings)),
         ...usage,
       ]);

@@ -1,6 +1,7 @@
 import { Columns } from "@/lib/base/db/columns";
-import type { Statement } from "@/lib/base/db/hot-sql";
+import { raw, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { ConversationState } from "@/lib/inbox/state";
+import type { Usage } from "./draft";
 
 /** A JSON list of strings. Most are empty, and those are null so that they need no parsing. */
 type List = string | null;
@@ -32,7 +33,7 @@ export interface MessageRow {
   copies: List;
 }
 
-const CONTACTS = new Columns<ContactRow>(4, {
+const CONTACTS = new Columns<ContactRow>({
   id: "text",
   createdAt: "int8",
   oldestSeq: "int8",
@@ -41,7 +42,7 @@ const CONTACTS = new Columns<ContactRow>(4, {
   terms: "json",
   keys: "json",
 });
-const CONVERSATIONS = new Columns<ConversationRow>(CONTACTS.next, {
+const CONVERSATIONS = new Columns<ConversationRow>({
   id: "text",
   contactId: "text",
   groupId: "text",
@@ -55,7 +56,7 @@ const CONVERSATIONS = new Columns<ConversationRow>(CONTACTS.next, {
   resolvedSeq: "int8",
   mergedIds: "json",
 });
-const MESSAGES = new Columns<MessageRow>(CONVERSATIONS.next, {
+const MESSAGES = new Columns<MessageRow>({
   id: "uuid",
   firstSeq: "int8",
   sentAt: "int8",
@@ -66,52 +67,52 @@ const MESSAGES = new Columns<MessageRow>(CONVERSATIONS.next, {
   copies: "json",
 });
 
-export function packChanges(
-  contacts: ContactRow[],
-  conversations: ConversationRow[],
-  messages: MessageRow[],
-): Buffer[] {
-  return [...CONTACTS.pack(contacts), ...CONVERSATIONS.pack(conversations), ...MESSAGES.pack(messages)];
+const texts = (list: string, ifNull = "'{}'"): Sql =>
+  raw(`CASE WHEN ${list} IS NULL THEN ${ifNull} ELSE ARRAY(SELECT json_array_elements_text(${list})) END`);
+const time = (milliseconds: string): Sql => raw(`to_timestamp(${milliseconds}::float8 / 1000)`);
+
+export interface Changes {
+  contacts: ContactRow[];
+  conversations: ConversationRow[];
+  messages: MessageRow[];
+  usage: Usage[];
 }
 
-type Parameters = [workspaceId: string, throughSeq: number, usage: string, ...rows: Buffer[]];
-
-const texts = (list: string, ifNull = "'{}'"): string =>
-  `CASE WHEN ${list} IS NULL THEN ${ifNull} ELSE ARRAY(SELECT json_array_elements_text(${list})) END`;
-const time = (milliseconds: string): string => `to_timestamp(${milliseconds}::float8 / 1000)`;
-
-/** Writes a draft, and moves the cursor. Messages are never read first, only added to. */
-export const writeChanges: Statement<Parameters, { version: string }> = {
-  name: "inbox-write-changes",
-  text: `
-    WITH contact AS ${CONTACTS.rows},
+/** Messages are never read first, only added to. */
+export function writeChanges(
+  db: SqlRunner,
+  workspaceId: string,
+  { contacts, conversations, messages, usage }: Changes,
+): Promise<unknown> {
+  return db.$queryRaw`
+    WITH contact AS ${CONTACTS.of(contacts)},
     written_contacts AS (
       INSERT INTO contacts AS held (workspace_id, id, created_at, review_seq, claims, merged_ids, terms)
-      SELECT $1, id, ${time('"createdAt"')}, "oldestSeq", claims, ${texts('"mergedIds"')},
+      SELECT ${workspaceId}::uuid, id, ${time('"createdAt"')}, "oldestSeq", claims, ${texts('"mergedIds"')},
         array_to_tsvector(${texts("terms", "NULL")})
       FROM contact
       ON CONFLICT (id) DO UPDATE SET claims = excluded.claims, merged_ids = excluded.merged_ids,
         review_seq = least(held.review_seq, excluded.review_seq), terms = coalesce(excluded.terms, held.terms)
     ),
     written_keys AS (
-      INSERT INTO contact_keys AS held (workspace_id, key, contact_id) SELECT $1, json_array_elements_text(keys), id FROM contact
+      INSERT INTO contact_keys AS held (workspace_id, key, contact_id) SELECT ${workspaceId}::uuid, json_array_elements_text(keys), id FROM contact
       ON CONFLICT (workspace_id, key) DO UPDATE SET contact_id = excluded.contact_id WHERE held.contact_id <> excluded.contact_id
     ),
     written_conversations AS (
       INSERT INTO conversations (workspace_id, id, contact_id, group_id, phone_number_id, waba_id, created_at, active_at,
         last_message_at, last_inbound_at, warn_at, is_resolved, resolved_seq, merged_ids)
-      SELECT $1, id, "contactId", "groupId", "phoneNumberId", "wabaId", ${time('"createdAt"')},
+      SELECT ${workspaceId}::uuid, id, "contactId", "groupId", "phoneNumberId", "wabaId", ${time('"createdAt"')},
         ${time('coalesce("lastMessageAt", "createdAt")')}, ${time('"lastMessageAt"')}, ${time('"lastInboundAt"')},
         ${time('"warnAt"')}, "isResolved", "resolvedSeq", ${texts('"mergedIds"')}
-      FROM ${CONVERSATIONS.rows} conversation
+      FROM ${CONVERSATIONS.of(conversations)} conversation
       ON CONFLICT (id) DO UPDATE SET contact_id = excluded.contact_id, active_at = excluded.active_at,
         last_message_at = excluded.last_message_at, last_inbound_at = excluded.last_inbound_at, warn_at = excluded.warn_at,
         is_resolved = excluded.is_resolved, resolved_seq = excluded.resolved_seq, merged_ids = excluded.merged_ids
     ),
     written_messages AS (
       INSERT INTO messages AS held (workspace_id, id, first_seq, sent_at, certainty, has_failed, conversation_id, seqs, copies)
-      SELECT $1, id, "firstSeq", ${time('"sentAt"')}, certainty, "hasFailed", "conversationId", seqs::bigint[], ${texts("copies")}
-      FROM ${MESSAGES.rows} message
+      SELECT ${workspaceId}::uuid, id, "firstSeq", ${time('"sentAt"')}, certainty, "hasFailed", "conversationId", seqs::bigint[], ${texts("copies")}
+      FROM ${MESSAGES.of(messages)} message
       ON CONFLICT (id) DO UPDATE SET seqs = held.seqs || excluded.seqs, copies = held.copies || excluded.copies,
         sent_at = least(held.sent_at, excluded.sent_at), has_failed = held.has_failed OR excluded.has_failed,
         certainty = greatest(held.certainty, excluded.certainty),
@@ -119,12 +120,31 @@ export const writeChanges: Statement<Parameters, { version: string }> = {
     ),
     written_usage AS (
       INSERT INTO usage_days AS held (workspace_id, day, phone_number_id, waba_id, received, echoed, sent, delivered, read, failed)
-      SELECT $1, date '1970-01-01' + day, "phoneNumberId", "wabaId", received, echoed, sent, delivered, read, failed
-      FROM json_to_recordset($3) AS usage(
+      SELECT ${workspaceId}::uuid, date '1970-01-01' + day, "phoneNumberId", "wabaId", received, echoed, sent, delivered, read, failed
+      FROM json_to_recordset(${JSON.stringify(usage)}::json) AS usage(
         day int, "phoneNumberId" text, "wabaId" text, received int, echoed int, sent int, delivered int, read int, failed int)
       ON CONFLICT (workspace_id, day, phone_number_id) DO UPDATE SET received = held.received + excluded.received,
         echoed = held.echoed + excluded.echoed, sent = held.sent + excluded.sent, delivered = held.delivered + excluded.delivered,
         read = held.read + excluded.read, failed = held.failed + excluded.failed
     )
-    UPDATE inbox_cursors SET seq = $2 WHERE workspace_id = $1 RETURNING xmin AS version`,
-};
+    SELECT`;
+}
+
+/** `moves` is a JSON list of `{gone, kept}` conversation ids. */
+export function removeMerged(
+  db: SqlRunner,
+  workspaceId: string,
+  contactIds: string[],
+  moves: string,
+): Promise<unknown> {
+  return db.$queryRaw`
+    WITH move AS (SELECT * FROM json_to_recordset(${moves}) AS move(gone text, kept text)),
+    moved AS (
+      UPDATE messages SET conversation_id = (SELECT kept FROM move WHERE gone = conversation_id)
+      WHERE conversation_id = ANY (ARRAY(SELECT gone FROM move)) AND workspace_id IS NOT DISTINCT FROM ${workspaceId}::uuid
+    ),
+    emptied AS (
+      DELETE FROM conversations WHERE id = ANY (ARRAY(SELECT gone FROM move)) AND workspace_id IS NOT DISTINCT FROM ${workspaceId}::uuid
+    )
+    DELETE FROM contacts WHERE id = ANY (${contactIds}) AND workspace_id IS NOT DISTINCT FROM ${workspaceId}::uuid`;
+}

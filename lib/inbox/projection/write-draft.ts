@@ -1,12 +1,11 @@
-import type { SqlRunner } from "@/lib/base/db/hot-sql";
+import type { SqlRunner } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
 import { termsOf } from "@/lib/inbox/search";
 import { messageRowIds } from "@/lib/log/messages/message-id";
 import { keysOf } from "../claims";
 import type { Draft } from "./draft";
-import { removeMerged } from "./remove-merged";
 import {
-  packChanges,
+  removeMerged,
   writeChanges,
   type ContactRow,
   type ConversationRow,
@@ -49,28 +48,19 @@ function messageRows({ vault }: Services, draft: Draft): MessageRow[] {
   }));
 }
 
-/** Moves the cursor too, and gives its new version. */
-export async function writeDraft(
-  services: Services,
-  sql: SqlRunner,
-  draft: Draft,
-  throughSeq: number,
-): Promise<string> {
+export async function writeDraft(services: Services, db: SqlRunner, draft: Draft): Promise<void> {
   const { workspaceId } = draft.known;
   if (draft.mergedContactIds.length > 0) {
     const moves = [...draft.mergedConversations.keys()].map((gone) => ({
       gone,
       kept: draft.survivorOf(gone),
     }));
-    await sql.run(removeMerged, workspaceId, draft.mergedContactIds, JSON.stringify(moves));
+    await removeMerged(db, workspaceId, draft.mergedContactIds, JSON.stringify(moves));
   }
-  const [cursor] = await sql.run(
-    writeChanges,
-    workspaceId,
-    throughSeq,
-    JSON.stringify([...draft.usage.values()]),
-    ...packChanges(contactRows(draft), conversationRows(draft), messageRows(services, draft)),
-  );
-  if (!cursor) throw new Error("The inbox has no cursor.");
-  return cursor.version;
+  await writeChanges(db, workspaceId, {
+    contacts: contactRows(draft),
+    conversations: conversationRows(draft),
+    messages: messageRows(services, draft),
+    usage: [...draft.usage.values()],
+  });
 }

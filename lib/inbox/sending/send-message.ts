@@ -1,15 +1,14 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
 import type { Connection as ConnectionRow } from "@/lib/base/db/generated/client";
-import { sqlOn } from "@/lib/base/db/hot-sql";
 import { PosternError } from "@/lib/base/errors";
 import { phoneDigits } from "@/lib/inbox/search";
-import { raiseEvents } from "@/lib/ingest/commit/raise-events";
+import { raiseEvents } from "@/lib/ingest/commit/commit";
 import { graphOf } from "@/lib/ingest/sources/graph-of-source";
-import { lockLog } from "@/lib/log/events/lock-log";
 import { raisedFact } from "@/lib/log/events/raised-fact";
 import { idAt, type Loose } from "@/lib/log/messages/loose";
 import { messageRowIds, toMessageId } from "@/lib/log/messages/message-id";
+import { lockHead } from "@/lib/log/store/head";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { findNumber } from "./find-number";
 import { metaAnswerSchema, type MetaAnswer, type SendMessageInput, type SentMessage } from "./schemas";
@@ -55,14 +54,14 @@ async function record(
   const raised = await db.$transaction(async (transaction) => {
     await recordAudit(transaction, context, { action: "message.sent", targetId: messageId });
     // A change of mode takes this lock too, so a number that went direct during the send is seen here.
-    await lockLog(transaction, workspaceId);
+    await lockHead(transaction, workspaceId);
     const isDirect = await transaction.connection.count({
       where: { id: connectionId, workspaceId, mode: "direct" },
     });
-    return raiseEvents(context, sqlOn(transaction), workspaceId, isDirect ? [] : [fact]);
+    return raiseEvents(context, transaction, workspaceId, isDirect ? [] : [fact]);
   });
   raised.wake();
-  return raised.eventIds[0] ?? null;
+  return raised.events[0]?.id ?? null;
 }
 
 /** Asks Meta once, whatever happens. */

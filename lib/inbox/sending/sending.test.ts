@@ -3,7 +3,8 @@ import { openAccount, reachableHarness } from "@/e2e/support/connected";
 import { statusUpdate } from "@/e2e/support/meta-bodies";
 import { handleApiRequest } from "@/lib/api/handlers/handle-request";
 import { Graph } from "@/lib/base/graph/graph";
-import { followLogs } from "../projection/follower";
+import { inboxFollower } from "@/lib/inbox/projection/follower";
+import { followLogs } from "@/lib/log/follow/follow-logs";
 
 const harness = reachableHarness({ env: { POSTERN_GRAPH_TIMEOUT: "2s" } });
 const HELLO = { to: "+1 202-555-0142", type: "text", text: { body: "Hello" } };
@@ -45,7 +46,7 @@ it("sends Meta's own body once under a key, raises message.outbound, and joins t
   ]);
 
   await post(statusUpdate({ ...number.to, id: body.wamid, status: "read" }));
-  await followLogs(harness.services);
+  await followLogs(harness.services, inboxFollower);
   expect((await api("GET", "/v1/messages")).body.data).toMatchObject([
     { id: body.id, origin: "api", text: "Hello", status: "read" },
   ]);

@@ -1,11 +1,12 @@
 import { Batcher } from "@/lib/base/batcher";
-import { SECOND } from "@/lib/base/clock";
+import { after, SECOND } from "@/lib/base/clock";
 import { isDatabaseOutage } from "@/lib/base/db/failures";
+import type { SqlRunner } from "@/lib/base/db/sql";
 import { PosternError } from "@/lib/base/errors";
 import type { Services } from "@/lib/base/process/services";
+import { addFirstSeen } from "@/lib/ingest/modes/first-seen";
 import { isModesChanged } from "@/lib/ingest/modes/modes";
-import { LogWriter } from "./log-writer";
-import type { Post } from "./post";
+import { commitPosts, type Post } from "./commit";
 
 const MAX_GROUP_WEIGHT = 4 * 1024 * 1024;
 const MAX_WAITING_WEIGHT = 48 * 1024 * 1024;
@@ -25,6 +26,35 @@ export function overloaded(): PosternError {
   return new PosternError("unavailable", "Too much is waiting to be stored. Send it again shortly.", {
     retry_after_seconds: 1,
   });
+}
+
+/** Notes that Meta has been heard from. The time is kept to about a second, which spares a busy source a write with every commit. */
+export function touchSources(
+  db: SqlRunner,
+  workspaceId: string,
+  sourceIds: string[],
+  now: Date,
+): Promise<unknown> {
+  return db.$queryRaw`
+    UPDATE sources SET last_event_at = ${now}, signature_failures_in_a_row = 0
+    WHERE workspace_id = ${workspaceId}::uuid AND id = ANY (${sourceIds})
+      AND (last_event_at IS NULL OR last_event_at < ${after(now, -SECOND)} OR signature_failures_in_a_row > 0)`;
+}
+
+/** Two trips to the database: one locks the head and reads, the other writes and commits. */
+async function commitTogether(services: Services, workspaceId: string, posts: Post[]): Promise<void> {
+  const sourceIds = [...new Set(posts.flatMap(({ sourceId }) => sourceId ?? []))];
+  const firstSeen = posts.flatMap((post) => post.firstSeen ?? []);
+  const { wake } = await services.hotSql.transaction(async (db) => {
+    const now = services.clock.now();
+    const [committed] = await Promise.all([
+      commitPosts(services, db, workspaceId, posts),
+      touchSources(db, workspaceId, sourceIds, now),
+    ]);
+    await addFirstSeen(db, workspaceId, firstSeen, now);
+    return committed;
+  });
+  wake();
 }
 
 interface Queue {
@@ -52,7 +82,6 @@ export class GroupCommit {
   private queueOf(workspaceId: string): Queue {
     const known = this.queues.get(workspaceId);
     if (known) return known;
-    const writer = new LogWriter(this.services, workspaceId);
     const queue: Queue = {
       busySince: undefined,
       batcher: new Batcher({
@@ -60,7 +89,7 @@ export class GroupCommit {
         weigh,
         run: (posts) => {
           queue.busySince = performance.now();
-          return this.commitGroup(writer, posts).finally(() => {
+          return this.commitGroup(workspaceId, posts).finally(() => {
             queue.busySince = undefined;
             for (const post of posts) this.waitingWeight -= weigh(post);
           });
@@ -72,15 +101,15 @@ export class GroupCommit {
   }
 
   /** A group that the database refuses is halved until the post at fault stands alone. */
-  private async commitGroup(writer: LogWriter, posts: Post[]): Promise<PromiseSettledResult<void>[]> {
+  private async commitGroup(workspaceId: string, posts: Post[]): Promise<PromiseSettledResult<void>[]> {
     try {
-      await writer.commit(posts);
+      await commitTogether(this.services, workspaceId, posts);
       return posts.map(() => ({ status: "fulfilled", value: undefined }));
     } catch (err) {
       if (isModesChanged(err)) return posts.map(() => ({ status: "rejected", reason: err }));
       if (posts.length === 1 || isDatabaseOutage(err)) {
         this.services.log.error(
-          { err, workspace_id: writer.workspaceId, posts: posts.length },
+          { err, workspace_id: workspaceId, posts: posts.length },
           "A commit failed, so Meta is asked to retry",
         );
         const reason = new PosternError(
@@ -91,8 +120,8 @@ export class GroupCommit {
       }
       const half = Math.ceil(posts.length / 2);
       return [
-        ...(await this.commitGroup(writer, posts.slice(0, half))),
-        ...(await this.commitGroup(writer, posts.slice(half))),
+        ...(await this.commitGroup(workspaceId, posts.slice(0, half))),
+        ...(await this.commitGroup(workspaceId, posts.slice(half))),
       ];
     }
   }

@@ -1,9 +1,8 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { startHarness, type Harness } from "@/e2e/support/harness";
-import { sqlOn } from "@/lib/base/db/hot-sql";
 import { raisedFact } from "@/lib/log/events/raised-fact";
 import { EVENT_TYPES } from "@/lib/whatsapp/catalogue";
-import { raiseEvents } from "./raise-events";
+import { raiseEvents } from "./commit";
 
 let harness: Harness;
 beforeAll(async () => void (harness = await startHarness()));
@@ -15,7 +14,7 @@ it("keys each raised event by its own id, in either kind of transaction", async 
   const fact = raisedFact("usage.daily", { note: "é\0" }, { phoneNumberId: "1" });
   await services.hotSql.transaction((sql) => raiseEvents(services, sql, id, [fact, fact]));
   await services.db.$transaction((transaction) =>
-    raiseEvents(services, sqlOn(transaction), id, [raisedFact("message.outbound", {})]),
+    raiseEvents(services, transaction, id, [raisedFact("message.outbound", {})]),
   );
 
   const [first, second, third] = (await api("GET", "/v1/events?since=0")).body.data;

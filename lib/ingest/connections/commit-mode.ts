@@ -25,10 +25,11 @@ export async function commitMode(
 ): Promise<ConnectionRow> {
   const { db, vault, wakeups, workspaceId } = context;
   const direct = wanted.mode === "direct" ? wanted : undefined;
+  let cancelFirst: (() => Promise<void>) | undefined;
   const saved = await db.$transaction(async (transaction) => {
     if (forward) await saveForward(transaction, context, before, forward);
     if (before.endpoint && wanted.mode !== "forward")
-      await removeEndpoint(
+      cancelFirst = await removeEndpoint(
         transaction,
         context,
         await lockEndpoint(transaction, workspaceId, before.endpoint.id),
@@ -54,6 +55,7 @@ export async function commitMode(
     return saveConnection(transaction, context, before, data, { isNew: action === "connection.created" });
   });
   saved.wake();
-  if (forward) wakeups.wake(forward.columns.id);
+  if (forward) wakeups.wake({ workspaceId, endpointId: forward.columns.id });
+  await cancelFirst?.();
   return saved.connection;
 }

@@ -40,10 +40,15 @@ export function deleteConnection(context: Context, id: string, force = false): P
       const message = `The override of ${connection.displayPhoneNumber ?? connection.phoneNumberId} could not be cleared, so its connection stays. ${error.message}`;
       throw new PosternError(error.code, message, { ...error.details, connection_id: id });
     });
-    await db.$transaction(async (transaction) => {
+    const cancelFirst = await db.$transaction(async (transaction) => {
       const { endpoint, phoneNumberId, mode } = connection;
-      if (endpoint)
-        await removeEndpoint(transaction, context, await lockEndpoint(transaction, workspaceId, endpoint.id));
+      const cancelFirst =
+        endpoint &&
+        (await removeEndpoint(
+          transaction,
+          context,
+          await lockEndpoint(transaction, workspaceId, endpoint.id),
+        ));
       await outdateModes(transaction, workspaceId);
       await transaction.connection.delete({ where: { id, workspaceId } });
       await recordAudit(transaction, context, {
@@ -51,7 +56,9 @@ export function deleteConnection(context: Context, id: string, force = false): P
         targetId: id,
         details: { phone_number_id: phoneNumberId, mode, override_left: overrideLeft },
       });
+      return cancelFirst;
     });
+    await cancelFirst?.();
     return { id, deleted: true };
   });
 }

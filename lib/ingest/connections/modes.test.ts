@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { openAccount, reachableHarness } from "@/e2e/support/connected";
 import type { Fault } from "@/e2e/support/graph-stand-in";
 import { textMessage } from "@/e2e/support/meta-bodies";
-import { followLogs } from "@/lib/inbox/projection/follower";
+import { inboxFollower } from "@/lib/inbox/projection/follower";
+import { followLogs } from "@/lib/log/follow/follow-logs";
 import { DEFAULT_FORWARD_FORMAT } from "./schemas";
 
 const harness = reachableHarness({ worker: true, env: { POSTERN_GRAPH_TIMEOUT: "3s" } });
@@ -150,7 +151,7 @@ describe("forward", () => {
 
     await post(textMessage({ ...other.to, text: "for the other" }));
     await post(textMessage({ ...number.to, text: "for this one" }));
-    await followLogs(harness.services);
+    await followLogs(harness.services, inboxFollower);
     await deliveryThat({ status: "succeeded", endpoint_id: body.endpoint_id }, "event_type=message.inbound");
     const received = receiver.arrivals.map(({ text }) => text).join();
     expect([received.includes("for this one"), received.includes("for the other")]).toEqual([true, false]);

@@ -1,7 +1,7 @@
 import type { Transaction } from "@/lib/base/db/database";
 import { graphFailureOf } from "@/lib/base/graph/failures";
 import type { Services } from "@/lib/base/process/services";
-import { lockLog } from "@/lib/log/events/lock-log";
+import { lockHead } from "@/lib/log/store/head";
 import { isBusy } from "./hold-connection";
 import type { AccountSubscription, MetaApp } from "./meta-app";
 import { failedReading, readingOf, type Reading } from "./reading";
@@ -19,7 +19,7 @@ async function saveReading(
 ): Promise<void> {
   const { id, workspaceId } = asked;
   const saved = await services.db.$transaction(async (transaction) => {
-    await lockLog(transaction, workspaceId);
+    await lockHead(transaction, workspaceId);
     const before = await transaction.connection.findUnique({
       where: { id, workspaceId },
       include: { endpoint: true },

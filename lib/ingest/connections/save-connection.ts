@@ -1,8 +1,7 @@
 import type { Transaction } from "@/lib/base/db/database";
 import type { Prisma } from "@/lib/base/db/generated/client";
-import { sqlOn } from "@/lib/base/db/hot-sql";
 import type { Services } from "@/lib/base/process/services";
-import { raiseEvents } from "@/lib/ingest/commit/raise-events";
+import { raiseEvents } from "@/lib/ingest/commit/commit";
 import { previousAttributes, raisedFact } from "@/lib/log/events/raised-fact";
 import type { Connection } from "./schemas";
 import { showConnection, type ConnectionRow } from "./show-connection";
@@ -42,6 +41,6 @@ export async function saveConnection(
     { connection: showConnection(services, connection), previous_attributes: previous },
     { phoneNumberId, wabaId },
   );
-  const { wake } = await raiseEvents(services, sqlOn(transaction), workspaceId, [fact]);
+  const { wake } = await raiseEvents(services, transaction, workspaceId, [fact]);
   return { connection, wake };
 }

@@ -1,5 +1,5 @@
 import { Batcher } from "@/lib/base/batcher";
-import type { Statement } from "@/lib/base/db/hot-sql";
+import type { SqlRunner } from "@/lib/base/db/sql";
 import { newId } from "@/lib/base/ids";
 import type { Services } from "@/lib/base/process/services";
 import type { Relay } from "@/lib/ingest/connections/schemas";
@@ -16,22 +16,20 @@ export interface RelayRecord {
   error?: Relay["error"];
 }
 
-const insertRelays: Statement<[records: string, now: Date], never> = {
-  name: "insert-relays",
-  text: `
+function insertRelays(db: SqlRunner, records: string, now: Date): Promise<unknown> {
+  return db.$queryRaw`
     INSERT INTO relays (created_at, id, connection_id, fields, size_bytes, result, http_status, error)
-    SELECT $2, relay.* FROM json_to_recordset($1)
+    SELECT ${now}::timestamptz, relay.* FROM json_to_recordset(${records})
       AS relay(id text, "connectionId" text, fields text[], "sizeBytes" int, result text, "httpStatus" smallint, error text)
-    WHERE EXISTS (SELECT FROM connections WHERE connections.id = relay."connectionId")`,
-};
+    WHERE EXISTS (SELECT FROM connections WHERE connections.id = relay."connectionId")`;
+}
 
-const trimRelays: Statement<[connectionIds: string[]], never> = {
-  name: "trim-relays",
-  text: `
-    DELETE FROM relays USING unnest($1::text[]) trimmed,
+function trimRelays(db: SqlRunner, connectionIds: string[]): Promise<unknown> {
+  return db.$queryRaw`
+    DELETE FROM relays USING unnest(${connectionIds}::text[]) trimmed,
       LATERAL (SELECT id FROM relays WHERE connection_id = trimmed ORDER BY id DESC OFFSET ${RELAYS_KEPT} LIMIT 1) newest_gone
-    WHERE relays.connection_id = trimmed AND relays.id <= newest_gone.id`,
-};
+    WHERE relays.connection_id = trimmed AND relays.id <= newest_gone.id`;
+}
 
 async function write(
   { hotSql, clock }: Services,
@@ -39,8 +37,8 @@ async function write(
 ): Promise<PromiseSettledResult<void>[]> {
   const now = clock.now();
   const rows = groups.flat().map((record) => ({ ...record, id: newId("rly", now) }));
-  await hotSql.run(insertRelays, JSON.stringify(rows), now);
-  await hotSql.run(trimRelays, [...new Set(rows.map(({ connectionId }) => connectionId))]);
+  await insertRelays(hotSql, JSON.stringify(rows), now);
+  await trimRelays(hotSql, [...new Set(rows.map(({ connectionId }) => connectionId))]);
   return groups.map(() => ({ status: "fulfilled", value: undefined }));
 }
 

@@ -1,4 +1,4 @@
-import type { SqlRunner, Statement } from "@/lib/base/db/hot-sql";
+import type { SqlRunner } from "@/lib/base/db/sql";
 import { newId } from "@/lib/base/ids";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { displayNumberOf, META_ID } from "@/lib/whatsapp/identifiers";
@@ -13,22 +13,21 @@ export interface FirstSeen {
 }
 
 /** Whether an account has a stored number matters only beside a direct one, so only then are the modes outdated. */
-const insertFirstSeen: Statement<[workspaceId: string, numbers: string, now: Date], never> = {
-  name: "insert-first-seen",
-  text: `
+function insertFirstSeen(db: SqlRunner, workspaceId: string, numbers: string, now: Date): Promise<unknown> {
+  return db.$queryRaw`
     WITH added AS (
       INSERT INTO connections (workspace_id, next_check_at, created_at, updated_at,
         id, source_id, waba_id, phone_number_id, display_phone_number)
-      SELECT $1, $3, $3, $3, number.*
-      FROM json_to_recordset($2) AS number(id text, "sourceId" text, "wabaId" text, "phoneNumberId" text, "displayPhoneNumber" text)
+      SELECT ${workspaceId}::uuid, ${now}::timestamptz, ${now}::timestamptz, ${now}::timestamptz, number.*
+      FROM json_to_recordset(${numbers}) AS number(id text, "sourceId" text, "wabaId" text, "phoneNumberId" text, "displayPhoneNumber" text)
       WHERE EXISTS (SELECT FROM sources WHERE sources.id = number."sourceId")
       ON CONFLICT (workspace_id, phone_number_id) DO NOTHING
       RETURNING id
     )
     UPDATE log_heads SET modes_version = modes_version + 1
-    WHERE workspace_id = $1 AND EXISTS (SELECT FROM added)
-      AND EXISTS (SELECT FROM connections WHERE workspace_id = $1 AND mode = 'direct')`,
-};
+    WHERE workspace_id = ${workspaceId}::uuid AND EXISTS (SELECT FROM added)
+      AND EXISTS (SELECT FROM connections WHERE workspace_id = ${workspaceId}::uuid AND mode = 'direct')`;
+}
 
 export function firstSeenIn({ connectedIds }: Modes, sourceId: string, facts: Fact[]): FirstSeen[] {
   let found: Map<string, FirstSeen> | undefined;
@@ -43,12 +42,12 @@ export function firstSeenIn({ connectedIds }: Modes, sourceId: string, facts: Fa
 
 /** In the commit of their first events, so that no event's number lacks a connection. */
 export async function addFirstSeen(
-  sql: SqlRunner,
+  db: SqlRunner,
   workspaceId: string,
   numbers: FirstSeen[],
   now: Date,
 ): Promise<void> {
   if (numbers.length === 0) return;
   const rows = numbers.map((number) => ({ ...number, id: newId("conn", now) }));
-  await sql.run(insertFirstSeen, workspaceId, JSON.stringify(rows), now);
+  await insertFirstSeen(db, workspaceId, JSON.stringify(rows), now);
 }

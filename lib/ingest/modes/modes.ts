@@ -1,6 +1,6 @@
 import type { Transaction } from "@/lib/base/db/database";
 import type { Connection as ConnectionRow } from "@/lib/base/db/generated/client";
-import type { Statement } from "@/lib/base/db/hot-sql";
+import type { SqlRunner } from "@/lib/base/db/sql";
 import { PosternError } from "@/lib/base/errors";
 import type { Services } from "@/lib/base/process/services";
 
@@ -21,18 +21,16 @@ export interface Modes {
   connectedIds: Set<string>;
 }
 
-const readModesVersion: Statement<[workspaceId: string], { version: number }> = {
-  name: "read-modes-version",
-  text: "SELECT modes_version AS version FROM log_heads WHERE workspace_id = $1",
-};
+function readModesVersion(db: SqlRunner, workspaceId: string): Promise<{ version: number }[]> {
+  return db.$queryRaw`SELECT modes_version AS version FROM log_heads WHERE workspace_id = ${workspaceId}::uuid`;
+}
 
-const readNumbers: Statement<[workspaceId: string], KnownNumber> = {
-  name: "read-numbers",
-  text: `
+function readNumbers(db: SqlRunner, workspaceId: string): Promise<KnownNumber[]> {
+  return db.$queryRaw`
     SELECT id, source_id AS "sourceId", waba_id AS "wabaId", phone_number_id AS "phoneNumberId",
       display_phone_number AS "displayPhoneNumber", direct_url AS "directUrl"
-    FROM connections WHERE workspace_id = $1`,
-};
+    FROM connections WHERE workspace_id = ${workspaceId}::uuid`;
+}
 
 const CHANGED = "modes_changed";
 
@@ -41,7 +39,7 @@ function cacheOf(services: Services): Map<string, Promise<Modes>> {
 }
 
 async function readVersion({ hotSql }: Services, workspaceId: string): Promise<number> {
-  const [head] = await hotSql.run(readModesVersion, workspaceId);
+  const [head] = await readModesVersion(hotSql, workspaceId);
   if (!head) throw new Error("The workspace has no log.");
   return head.version;
 }
@@ -49,7 +47,7 @@ async function readVersion({ hotSql }: Services, workspaceId: string): Promise<n
 async function load(services: Services, workspaceId: string): Promise<Modes> {
   // The version first: one that is older than the numbers costs another load, a newer one would be believed.
   const version = await readVersion(services, workspaceId);
-  const numbers = await services.hotSql.run(readNumbers, workspaceId);
+  const numbers = await readNumbers(services.hotSql, workspaceId);
   return {
     version,
     numbers,

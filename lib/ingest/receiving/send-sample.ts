@@ -1,7 +1,7 @@
 import type { Context } from "@/lib/access/context";
 import { PosternError } from "@/lib/base/errors";
 import { findEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
-import { appendToLog } from "@/lib/ingest/commit/append-to-log";
+import { commitPosts } from "@/lib/ingest/commit/commit";
 import { findSource } from "@/lib/ingest/sources/get-source";
 import type { Sample, SendSampleInput } from "@/lib/ingest/sources/schemas";
 import { makeExample } from "@/lib/log/events/example-event";
@@ -12,7 +12,7 @@ export async function sendSample(
   sourceId: string,
   input: SendSampleInput,
 ): Promise<Sample> {
-  const { db, clock, hotSql, wakeups, workspaceId } = context;
+  const { db, clock, hotSql, workspaceId } = context;
   await findSource(db, workspaceId, sourceId);
   const onlyEndpointId = input.endpoint_id ?? null;
   if (onlyEndpointId && (await findEndpoint(db, workspaceId, onlyEndpointId)).collectsFromSeq === null) {
@@ -21,10 +21,10 @@ export async function sendSample(
   const receivedAt = clock.now();
   const { fact, raw } = makeExample(input.event_type, receivedAt);
   const post = { sourceId, receivedAt, raw, facts: [fact], sample: { onlyEndpointId } };
-  const { events, deliveries, endpointsWithWork } = await hotSql.transaction((sql) =>
-    appendToLog(context, sql, workspaceId, [post]),
+  const { events, deliveries, wake } = await hotSql.transaction((transaction) =>
+    commitPosts(context, transaction, workspaceId, [post]),
   );
-  for (const endpointId of endpointsWithWork) wakeups.wake(endpointId);
+  wake();
 
   const [event] = events;
   if (!event) throw new Error("A sample's dedupe key was already in the log.");

@@ -1,6 +1,6 @@
 import type { Services } from "@/lib/base/process/services";
+import type { Post } from "@/lib/ingest/commit/commit";
 import { groupCommit } from "@/lib/ingest/commit/group-commit";
-import type { Post } from "@/lib/ingest/commit/post";
 import { firstSeenIn } from "@/lib/ingest/modes/first-seen";
 import type { Modes } from "@/lib/ingest/modes/modes";
 import type { IngestSource } from "@/lib/ingest/sources/ingest-sources";

@@ -1,6 +1,6 @@
 import { PosternError } from "@/lib/base/errors";
 import type { Services } from "@/lib/base/process/services";
-import { touchSources } from "@/lib/ingest/commit/touch-sources";
+import { touchSources } from "@/lib/ingest/commit/group-commit";
 import { cutBody } from "@/lib/ingest/direct/cut-body";
 import { recordRelays, type RelayRecord } from "@/lib/ingest/direct/record-relays";
 import { relay } from "@/lib/ingest/direct/relay";
@@ -46,7 +46,7 @@ export async function takeBesideDirect(
     });
   } else {
     await confirmModes(services, source.workspaceId, modes);
-    await services.hotSql.run(touchSources, source.workspaceId, [source.id], services.clock.now());
+    await touchSources(services.hotSql, source.workspaceId, [source.id], services.clock.now());
   }
   if (relayed.size === 0 && doubted.size === 0) return;
 

@@ -1,6 +1,6 @@
 import { SECOND } from "@/lib/base/clock";
 import type { Source as SourceRow } from "@/lib/base/db/generated/client";
-import type { Statement } from "@/lib/base/db/hot-sql";
+import type { SqlRunner } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
 import { formerSecretsInForce } from "./app-secrets";
 
@@ -12,16 +12,15 @@ export interface IngestSource {
   verifyToken: string;
 }
 
-const readSource: Statement<
-  [id: string],
-  Pick<SourceRow, "workspaceId" | "sealedAppSecret" | "formerAppSecrets" | "sealedVerifyToken">
-> = {
-  name: "read-source",
-  text: `
+function readSource(
+  db: SqlRunner,
+  id: string,
+): Promise<Pick<SourceRow, "workspaceId" | "sealedAppSecret" | "formerAppSecrets" | "sealedVerifyToken">[]> {
+  return db.$queryRaw`
     SELECT workspace_id AS "workspaceId", sealed_app_secret AS "sealedAppSecret",
       former_app_secrets AS "formerAppSecrets", sealed_verify_token AS "sealedVerifyToken"
-    FROM sources WHERE id = $1`,
-};
+    FROM sources WHERE id = ${id}`;
+}
 
 const FRESH_MS = SECOND;
 const SOURCE_ID = /^src_[0-9A-Z]{26}$/;
@@ -66,7 +65,7 @@ export class IngestSources {
 
   private async load(id: string): Promise<IngestSource | undefined> {
     const { hotSql, vault, clock } = this.services;
-    const [source] = await hotSql.run(readSource, id);
+    const [source] = await readSource(hotSql, id);
     if (!source) return undefined;
     const formerSecrets = formerSecretsInForce(source, clock.now()).map(({ sealed }) => sealed);
     return {

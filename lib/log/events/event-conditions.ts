@@ -1,13 +1,12 @@
 import type { Context } from "@/lib/access/context";
-import { Prisma } from "@/lib/base/db/generated/client";
+import { join, sql, type Sql } from "@/lib/base/db/sql";
 import { normalizeId } from "@/lib/base/input";
-import { firstKeptSeq } from "./retention-window";
+import { firstSeqAt } from "@/lib/log/store/head";
+import { IS_HIDDEN } from "@/lib/log/store/read";
+import { firstKeptSeq } from "@/lib/log/store/retention-window";
+import { toStoredText } from "@/lib/log/store/stored-event";
 import type { EventFilters } from "./schemas";
-import { firstSeqAt } from "./seq-at";
-import { toStoredText } from "./stored-text";
 import { typeCondition } from "./type-condition";
-
-const { sql, join } = Prisma;
 
 /** The spellings to try for a phone number: as typed, and as Meta writes it. */
 function phoneSpellings(typed: string): string[] {
@@ -16,17 +15,17 @@ function phoneSpellings(typed: string): string[] {
   return /^\d+$/.test(plain) ? [...new Set([typed, plain.replace(/^00/, "")])] : [typed];
 }
 
-function isOneOf(column: Prisma.Sql, values: string[]): Prisma.Sql {
+function isOneOf(column: Sql, values: string[]): Sql {
   return sql`${column} IN (${join(values.map(toStoredText))})`;
 }
 
-/** An expired event has no identifiers to be found by, even before the purge has erased them. */
-async function keptCondition(context: Context): Promise<Prisma.Sql> {
-  return sql`e.seq >= ${await firstKeptSeq(context)}::bigint`;
+/** An expired or hidden event has no identifiers to be found by, even before they are erased. */
+async function keptCondition(context: Context): Promise<Sql> {
+  return sql`e.seq >= ${await firstKeptSeq(context)}::bigint AND NOT ${IS_HIDDEN}`;
 }
 
 /** Each reading of the text is looked up on its own, so that a miss costs no scan. */
-async function searchCondition(context: Context, text: string): Promise<Prisma.Sql> {
+async function searchCondition(context: Context, text: string): Promise<Sql> {
   const { db, workspaceId } = context;
   const id = normalizeId(text);
   if (id.startsWith("evt_")) return sql`e.id = ${id}`;
@@ -57,7 +56,7 @@ async function searchCondition(context: Context, text: string): Promise<Prisma.S
 }
 
 /** The filters as SQL over `events e`, always within the workspace. */
-export async function eventConditions(context: Context, filters: EventFilters): Promise<Prisma.Sql> {
+export async function eventConditions(context: Context, filters: EventFilters): Promise<Sql> {
   const { db, workspaceId } = context;
   const conditions = [
     sql`e.workspace_id = ${workspaceId}::uuid`,

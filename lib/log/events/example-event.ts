@@ -1,9 +1,9 @@
 import { invalidField } from "@/lib/base/errors";
+import { storedIdentifiers, type StoredEvent } from "@/lib/log/store/stored-event";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { sampleBody } from "@/lib/whatsapp/sample-body";
 import { splitBody } from "@/lib/whatsapp/split-body";
 import { checkEventTypePattern } from "@/lib/whatsapp/subscriptions";
-import { storedIdentifiers, type StoredEvent } from "./envelope";
 import { raisedExample } from "./raised-examples";
 
 export interface Example {
@@ -36,6 +36,10 @@ export function exampleEvent({ fact }: Example, id: string, createdAt: Date): St
     createdAt,
     seq: 0,
     isTest: true,
-    data: Buffer.from(fact.data),
+    receivedAt: createdAt,
+    sourceId: null,
+    onlyEndpointId: null,
+    bodySeq: null,
+    data: fact.data,
   };
 }

@@ -1,7 +1,8 @@
 import type { Transaction } from "@/lib/base/db/database";
 import type { Message as MessageRow } from "@/lib/base/db/generated/client";
+import { eventsAt } from "@/lib/log/store/read";
 import { foldMessage, type MessageIds } from "./fold-message";
-import { readEvent } from "./logged-event";
+import { parseEvent } from "./logged-event";
 import { toMessageId } from "./message-id";
 import { partsOf, type Part } from "./parts";
 import type { Message } from "./schemas";
@@ -18,9 +19,11 @@ export async function loadParts(
   rows: MessageRow[],
 ): Promise<Map<string, LoadedMessage>> {
   if (rows.length === 0) return new Map();
-  const events = await db.event.findMany({
-    where: { workspaceId, seq: { in: rows.flatMap(({ seqs }) => seqs) } },
-  });
+  const events = await eventsAt(
+    db,
+    workspaceId,
+    rows.flatMap(({ seqs }) => seqs.map(Number)),
+  );
   const conversations = await db.conversation.findMany({
     where: {
       workspaceId,
@@ -28,14 +31,14 @@ export async function loadParts(
     },
     select: { id: true, contactId: true },
   });
-  const partsBySeq = new Map(events.map((event) => [event.seq, partsOf(readEvent(event))]));
+  const partsBySeq = new Map(events.map((event) => [event.seq, partsOf(parseEvent(event))]));
   const contactIds = new Map<string | null, string | null>(
     conversations.map(({ id, contactId }) => [id, contactId]),
   );
   return new Map(
     rows.flatMap(({ id, conversationId, seqs, copies }): [string, LoadedMessage][] => {
       const parts = [
-        ...seqs.flatMap((seq) => partsBySeq.get(seq) ?? []),
+        ...seqs.flatMap((seq) => partsBySeq.get(Number(seq)) ?? []),
         ...copies.map((copy) => JSON.parse(copy) as Part),
       ];
       const ids = {

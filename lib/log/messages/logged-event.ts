@@ -1,4 +1,4 @@
-import type { StoredEvent } from "@/lib/log/events/envelope";
+import { fromStoredText, type StoredEvent } from "@/lib/log/store/stored-event";
 import type { Identifiers } from "@/lib/whatsapp/fact";
 
 /** An event with its identifiers and data read back from the way the log stores them. */
@@ -11,19 +11,10 @@ export interface LoggedEvent extends Identifiers {
   data: unknown;
 }
 
-const decoder = new TextDecoder();
-
-export function fromStoredText(stored: string | null): string | null {
-  return stored?.includes("\\") ? (JSON.parse(`"${stored}"`) as string) : stored;
-}
-
-export function readEvent(
-  event: Omit<StoredEvent, "dedupeKey" | "isTest" | "data"> & { data: Uint8Array | string | null },
-): LoggedEvent {
-  const { data } = event;
+export function parseEvent(event: StoredEvent): LoggedEvent {
   return {
     id: event.id,
-    seq: Number(event.seq),
+    seq: event.seq,
     type: event.type,
     storedAt: event.createdAt.getTime(),
     phoneNumberId: fromStoredText(event.phoneNumberId),
@@ -32,6 +23,6 @@ export function readEvent(
     waId: fromStoredText(event.waId),
     userId: fromStoredText(event.userId),
     groupId: fromStoredText(event.groupId),
-    data: data && JSON.parse(typeof data === "string" ? data : decoder.decode(data)),
+    data: event.data && JSON.parse(event.data),
   };
 }

@@ -85,7 +85,7 @@ export function endpointNotice(finding: AboutEndpoint, count: number, endpoint: 
   }
 }
 
-export function otherNotice(finding: Exclude<Finding, AboutEndpoint>): Notice {
+export function otherNotice(finding: Exclude<Finding, AboutEndpoint>, count: number): Notice {
   const openSources = { label: "Open sources", path: "/sources" };
   switch (finding.kind) {
     case "signatures_failing":
@@ -105,6 +105,23 @@ export function otherNotice(finding: Exclude<Finding, AboutEndpoint>): Notice {
           "Check the callback URL and the subscribed fields in Meta's dashboard, and that Postern can be reached from the internet.",
         facts: [["Source", finding.subjectId]],
         action: openSources,
+      };
+    case "events_left_out":
+      return {
+        title: `${count.toLocaleString("en-US")} ${count === 1 ? "event was" : "events were"} left out of the ${finding.subjectId}`,
+        summary: `The ${finding.subjectId} failed on them and went on, so it is incomplete. They are stored, and are delivered as usual.`,
+        remedy: "Report the error that is shown with them. Once a version mends it, apply them again.",
+        facts: [],
+        action: { label: "See what was left out", path: "/inbox" },
+      };
+    case "task_failing":
+      return {
+        title: `A task keeps failing: ${finding.title}`,
+        summary:
+          "Its work so far is kept, and Postern goes on trying. Until it succeeds, the rest is not done.",
+        remedy: "Look for the task's id in the worker's log, and check the database's disk.",
+        facts: [["Task", finding.subjectId]],
+        action: { label: "Open the overview", path: "/" },
       };
     case "no_worker":
       return {

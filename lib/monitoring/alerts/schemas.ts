@@ -13,6 +13,8 @@ export const ALERT_KINDS = [
   "source_silent",
   "no_worker",
   "route_drifted",
+  "events_left_out",
+  "task_failing",
   "test",
 ] as const;
 
@@ -28,8 +30,8 @@ export const alertSchema = z
   .object({
     id: z.string(),
     kind: z.enum(ALERT_KINDS),
-    subject_id: z.string().nullable().describe("The endpoint, source or connection."),
-    count: z.int().describe("The deliveries that it is about, or else how often it happened."),
+    subject_id: z.string().nullable().describe("The endpoint, source, connection or task."),
+    count: z.int().describe("The deliveries or events that it is about, or else how often it happened."),
     title: z.string(),
     summary: z.string(),
     url: z.string().describe("The console page that it leads to."),

@@ -41,7 +41,7 @@ async function tell(
   const { count, finding } = topic;
   const notice = isAboutEndpoint(finding)
     ? endpointNotice(finding, count, await endpointFacts(transaction, workspaceId, subjectId))
-    : otherNotice(finding);
+    : otherNotice(finding, count);
   await recordAlert(
     transaction,
     services,

@@ -2,7 +2,9 @@ import { Counter, Gauge, Registry, type Metric } from "prom-client";
 import { SECOND } from "@/lib/base/clock";
 import { familyOf, NOBODY, sumOf, type Counts } from "@/lib/base/counting/measures";
 import type { Services } from "@/lib/base/process/services";
-import { readBacklog } from "@/lib/delivery/endpoints/backlog";
+import { readBacklog } from "@/lib/delivery/backlog/measure";
+import { INBOX } from "@/lib/inbox/lock-inbox";
+import { lagsOf } from "@/lib/log/follow/cursor";
 import { workerPresence } from "@/lib/monitoring/alerts/heartbeat";
 import { INGEST_BOUNDS_SECONDS } from "@/lib/monitoring/stats/ingest-meter";
 import { readTotals, type Totals } from "@/lib/monitoring/stats/read-totals";
@@ -109,16 +111,19 @@ async function systemMetrics({ db, clock }: Services): Promise<Metric[]> {
     _count: true,
     _min: { createdAt: true },
   });
-  const lags = await db.$queryRaw<{ workspace: string; lag: number }[]>`
-    SELECT workspace_id AS workspace, (last_seq - coalesce(seq, 0))::float8 AS lag
-    FROM log_heads LEFT JOIN inbox_cursors USING (workspace_id)`;
+  const lags = await lagsOf(db, INBOX);
   const now = clock.now();
   const mailAgeMs = now.getTime() - (mail._min.createdAt ?? now).getTime();
   return [
     gauge(
       "postern_follower_lag_events",
       "Events that a follower of the log has not yet applied.",
-      lags.map(({ workspace, lag }) => [{ workspace, follower: "inbox" }, lag]),
+      lags.map(({ workspaceId, lag }) => [{ workspace: workspaceId, follower: INBOX }, lag]),
+    ),
+    gauge(
+      "postern_follower_left_out_events",
+      "Events that a follower of the log failed on and passed over.",
+      lags.map(({ workspaceId, leftOut }) => [{ workspace: workspaceId, follower: INBOX }, leftOut]),
     ),
     gauge("postern_workers_alive", "Workers with a fresh heartbeat.", [[{}, alive]]),
     gauge("postern_mail_waiting", "Mail in the outbox.", [[{}, mail._count]]),

@@ -1,5 +1,7 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
+import { Counter } from "@/lib/base/counting/counter";
+import { write } from "@/lib/base/db/sql";
 import { lockEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
 import type { Dismissed } from "./schemas";
 
@@ -12,9 +14,9 @@ export function dismissDead(context: Context, endpointId: string): Promise<Dismi
       where: { workspaceId, endpointId, dismissed: false },
       data: { dismissed: true },
     });
-    await transaction.$executeRaw`
-      INSERT INTO stat_deltas (workspace_id, endpoint_id, at, measure, amount)
-      VALUES (${workspaceId}::uuid, ${endpointId}::uuid, ${clock.now()}, 'unresolved', ${-count})`;
+    const counter = new Counter(workspaceId);
+    counter.add(endpointId, clock.now().getTime(), "unresolved", -count);
+    await write(transaction, counter.toSql());
     await recordAudit(transaction, context, {
       action: "endpoint.dead_dismissed",
       targetId: endpointId,

@@ -1,4 +1,6 @@
+import { Counter } from "@/lib/base/counting/counter";
 import { addCounts, NOBODY, type Counts } from "@/lib/base/counting/measures";
+import { write } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
 
 export const INGEST_BOUNDS_SECONDS = [0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
@@ -29,11 +31,11 @@ export async function flushIngestMeter(services: Services): Promise<void> {
   const { counts } = meter;
   if (Object.keys(counts).length === 0) return;
   meter.counts = {};
+  const counter = new Counter(NOBODY);
+  const now = services.clock.now().getTime();
+  for (const [measure, amount] of Object.entries(counts)) counter.add(NOBODY, now, measure, amount);
   try {
-    await services.db.$executeRaw`
-      INSERT INTO stat_deltas (workspace_id, endpoint_id, at, measure, amount)
-      SELECT ${NOBODY}::uuid, ${NOBODY}::uuid, ${services.clock.now()}, key, value::bigint
-      FROM jsonb_each(${JSON.stringify(counts)}::jsonb)`;
+    await write(services.db, counter.toSql());
   } catch (error) {
     addCounts(meter.counts, counts);
     throw error;

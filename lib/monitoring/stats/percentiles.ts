@@ -1,10 +1,5 @@
-import { sumOf } from "@/lib/base/counting/measures";
+import { middleOfBin, sumOf } from "@/lib/base/counting/measures";
 import type { Percentiles } from "./schemas";
-
-/** The inverse of the database's `duration_bin`. */
-function middleOf(bin: number): number {
-  return Math.round(2 ** (bin / 4));
-}
 
 export function percentilesOf(bins: [bin: string, amount: number][]): Percentiles | null {
   const total = sumOf(bins);
@@ -12,7 +7,9 @@ export function percentilesOf(bins: [bin: string, amount: number][]): Percentile
   const ascending = bins.toSorted(([left], [right]) => Number(left) - Number(right));
   const at = (percent: number): number => {
     let seen = 0;
-    return middleOf(Number(ascending.find(([, amount]) => (seen += amount) * 100 >= total * percent)?.[0]));
+    return middleOfBin(
+      Number(ascending.find(([, amount]) => (seen += amount) * 100 >= total * percent)?.[0]),
+    );
   };
   return { p50: at(50), p95: at(95), p99: at(99) };
 }

@@ -1,35 +1,42 @@
 import { after } from "@/lib/base/clock";
+import { Counter } from "@/lib/base/counting/counter";
 import { NOBODY } from "@/lib/base/counting/measures";
+import type { Transaction } from "@/lib/base/db/database";
+import { write } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
+import { labelsOf } from "@/lib/log/store/read";
+import { firstKeptSeq, type Log } from "@/lib/log/store/retention-window";
 import { BUCKETS, HOURS_KEPT_MS } from "./buckets";
 
 const BATCH = 5000;
 
 /** What can no longer be replayed needs no attention. Gives the number of letters dropped. */
-async function dropStaleLetters({ db, clock }: Services): Promise<number> {
-  const now = clock.now();
-  const [row] = await db.$queryRaw<{ dropped: number }[]>`
-    WITH dropped AS (
-      DELETE FROM dead_letters WHERE ctid = ANY (ARRAY(
-        SELECT letter.ctid FROM dead_letters letter JOIN workspaces ON workspaces.id = letter.workspace_id
-        WHERE NOT EXISTS (SELECT FROM endpoints WHERE id = letter.endpoint_id) OR NOT EXISTS (
-          SELECT FROM events WHERE workspace_id = letter.workspace_id AND seq = letter.event_seq AND data IS NOT NULL
-            AND created_at > ${now}::timestamptz - make_interval(days => retention_days) OFFSET 0)
-        LIMIT ${BATCH} FOR UPDATE OF letter SKIP LOCKED
-      ))
-      RETURNING *
-    ),
-    counted AS (
-      INSERT INTO stat_deltas (workspace_id, endpoint_id, at, measure, amount)
-      SELECT workspace_id, endpoint_id, ${now}, 'unresolved', -count(*) FROM dropped WHERE NOT dismissed GROUP BY 1, 2
-    )
-    SELECT count(*)::int AS dropped FROM dropped`;
-  return row?.dropped ?? 0;
+async function dropStaleLetters(log: Log): Promise<number> {
+  const { db, clock, workspaceId } = log;
+  const dropped = await db.$queryRaw<{ endpointId: string; dismissed: boolean }[]>`
+    DELETE FROM dead_letters WHERE ctid = ANY (ARRAY(
+      SELECT ctid FROM dead_letters letter
+      WHERE workspace_id = ${workspaceId}::uuid AND (
+        event_seq < ${await firstKeptSeq(log)}::bigint
+        OR NOT EXISTS (SELECT FROM endpoints WHERE id = letter.endpoint_id)
+        OR NOT EXISTS (SELECT FROM ${labelsOf(workspaceId)} e WHERE seq = letter.event_seq AND NOT "isErased" OFFSET 0))
+      LIMIT ${BATCH} FOR UPDATE SKIP LOCKED
+    ))
+    RETURNING endpoint_id AS "endpointId", dismissed`;
+  const counter = new Counter(workspaceId);
+  const now = clock.now().getTime();
+  for (const { endpointId, dismissed } of dropped)
+    if (!dismissed) counter.add(endpointId, now, "unresolved", -1);
+  await write(db, counter.toSql());
+  return dropped.length;
 }
 
-export async function purgeStats(services: Services): Promise<void> {
-  const { db, clock } = services;
-  while ((await dropStaleLetters(services)) === BATCH);
+export async function purgeStats({ db, clock }: Services): Promise<void> {
+  for (const { workspaceId } of await db.deadLetter.groupBy({ by: ["workspaceId"] })) {
+    const drop = (transaction: Transaction): Promise<number> =>
+      dropStaleLetters({ db: transaction, clock, workspaceId });
+    while ((await db.$transaction(drop)) === BATCH);
+  }
   for (const { id: workspaceId } of await db.workspace.findMany({ select: { id: true } })) {
     const OR = BUCKETS.map(({ widthMs, keptMs }) => ({
       widthMs,

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { statusUpdate } from "@/e2e/support/meta-bodies";
-import { openPipeline, sharedHarness, type Pipeline } from "@/e2e/support/pipeline";
-import { DAY, HOUR, MINUTE } from "@/lib/base/clock";
-import { cancelDeliveries } from "@/lib/delivery/backlog/cancel-deliveries";
-import { cancelSuperseded } from "@/lib/delivery/backlog/cancel-superseded";
-import { ATTEMPTS, writeOutcomes } from "@/lib/delivery/backlog/write-outcomes";
-import { insertReplays } from "@/lib/delivery/replays/insert-replays";
+import { openPipeline, sharedHarness, takeFromBacklog, type Pipeline } from "@/e2e/support/pipeline";
+import { after, DAY, HOUR, MINUTE } from "@/lib/base/clock";
+import { addReplays } from "@/lib/delivery/backlog/add";
+import { cancelSomeOfEndpoint } from "@/lib/delivery/backlog/cancel";
+import { settle } from "@/lib/delivery/backlog/settle";
+import { timesReceived } from "@/lib/log/store/read";
 import { foldStats } from "./fold-stats";
 
 const harness = sharedHarness();
@@ -28,28 +28,32 @@ async function makeHistory(pipeline: Pipeline, endpointIds: string[], seed: numb
 
   async function attempt(endpointId: string) {
     const chosen = some(await deliveriesOf(endpointId, ["pending", "failed"]), 2);
-    const made = chosen.map(({ id, attemptCount }) => {
+    const rows = await takeFromBacklog(
+      harness.services,
+      endpointId,
+      chosen.map(({ id }) => id),
+    );
+    const now = clock.now();
+    const settlements = rows.map((row) => {
       const status = (["succeeded", "failed", "dead"] as const)[roll(3)]!;
       const httpStatus = ANSWERS[status];
       const answer = { httpStatus, error: httpStatus ? null : "timeout", durationMs: 20 + roll(3000) };
       const request = { url: "", format: "whabuzz", includedRaw: true, requestHeaders: "{}" };
-      return {
-        deliveryId: id,
-        number: attemptCount + 1,
-        status,
-        startedAt: clock.now(),
+      const attempt = {
+        number: row.attemptCount + 1,
+        startedAt: now,
         ...answer,
         ...request,
         responseHeaders: null,
         excerpt: null,
       };
+      const next =
+        status === "failed"
+          ? { dueAt: now, horizonFrom: now }
+          : { status, at: after(now, answer.durationMs) };
+      return { row, attempt, next };
     });
-    const finished = made.filter(({ status }) => status !== "failed").map(({ deliveryId }) => deliveryId);
-    await db.backlogEntry.deleteMany({ where: { deliveryId: { in: finished } } });
-    await hotSql.run(writeOutcomes, workspaceId, endpointId, "[]", ...ATTEMPTS.pack(made));
-    const good = chosen.filter(({ isReplay }, index) => isReplay && made[index]!.status === "succeeded");
-    const [ids, seqs] = [good.map(({ id }) => id), good.map(({ eventSeq }) => String(eventSeq))];
-    await hotSql.run(cancelSuperseded, workspaceId, endpointId, ids, seqs, clock.now());
+    await hotSql.transaction((transaction) => settle(transaction, workspaceId, settlements, now));
   }
 
   /** Only the newest chain of an event, and only once it is dead, as a bulk replay with `status: dead` does. */
@@ -57,17 +61,17 @@ async function makeHistory(pipeline: Pipeline, endpointIds: string[], seed: numb
     const all = await db.delivery.findMany({ where: { endpointId }, orderBy: { id: "asc" } });
     const newest = [...new Map(all.map((delivery) => [delivery.eventSeq, delivery])).values()];
     const dead = newest.filter(({ status }) => status === "dead");
-    await insertReplays(db, {
-      endpoint: await db.endpoint.findUniqueOrThrow({ where: { id: endpointId } }),
-      events: some(dead, 2).map(({ eventSeq, eventType }) => ({ seq: eventSeq, type: eventType })),
-      now: clock.now(),
-      replayId: "rpl_1",
-    });
+    await addReplays(
+      db,
+      await db.endpoint.findUniqueOrThrow({ where: { id: endpointId } }),
+      some(dead, 2).map(({ eventSeq, eventType }) => ({ seq: Number(eventSeq), type: eventType })),
+      { createdAt: clock.now(), dueAt: clock.now(), replay: { id: "rpl_1" } },
+    );
   }
 
   const cancel = (endpointId: string) =>
     roll(3) === 0 &&
-    cancelDeliveries(db, { workspaceId, endpointId, reason: "payload_expired", now: clock.now() });
+    cancelSomeOfEndpoint(db, { workspaceId, reason: "payload_expired", now: clock.now() }, endpointId);
   const fold = () => Promise.all([foldStats(harness.services), foldStats(harness.services)]);
   const wait = () => harness.clock.advance(roll(3) === 0 ? roll(5 * HOUR) : roll(10 * MINUTE));
 
@@ -85,6 +89,11 @@ async function countEveryRow(workspaceId: string) {
     db.delivery.findMany({ where }),
     db.attempt.findMany({ where }),
   ]);
+  const times = await timesReceived(
+    db,
+    workspaceId,
+    events.map(({ seq }) => Number(seq)),
+  );
   type Row = (typeof deliveries)[number];
   const madeGood = (row: Row) =>
     deliveries.some(
@@ -120,7 +129,7 @@ async function countEveryRow(workspaceId: string) {
     return {
       ...(!endpointId && {
         received: arrived.length,
-        duplicates: arrived.reduce((sum, { timesReceived }) => sum + timesReceived - 1, 0),
+        duplicates: arrived.reduce((sum, { seq }) => sum + times.get(Number(seq))! - 1, 0),
       }),
       ...ledger(live),
       recovered: live.filter((row) => row.status === "dead" && madeGood(row)).length,

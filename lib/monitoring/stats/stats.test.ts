@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { templateUpdate } from "@/e2e/support/meta-bodies";
-import { openPipeline, sharedHarness, type Pipeline } from "@/e2e/support/pipeline";
+import { openPipeline, sharedHarness, takeFromBacklog, type Pipeline } from "@/e2e/support/pipeline";
 import { handleMetrics } from "@/lib/api/handlers/handle-metrics";
 import { DAY } from "@/lib/base/clock";
+import { endAll } from "@/lib/delivery/backlog/settle";
 import { foldStats } from "./fold-stats";
 import { flushIngestMeter } from "./ingest-meter";
 import { purgeStats } from "./purge-stats";
@@ -14,9 +15,8 @@ async function withDeadDeliveries(count: number) {
   const pipeline = await openPipeline(harness);
   const endpoint = await pipeline.addEndpoint();
   for (let posted = 0; posted < count; posted++) await pipeline.post(templateUpdate());
-  const { db } = harness.services;
-  await db.backlogEntry.deleteMany({ where: { endpointId: endpoint.id } });
-  await db.delivery.updateMany({ where: { endpointId: endpoint.id }, data: { status: "dead" } });
+  const rows = await takeFromBacklog(harness.services, endpoint.id);
+  await endAll(harness.services.db, pipeline.id, rows, { status: "dead", at: harness.clock.now() });
   return { pipeline, endpoint };
 }
 

@@ -1,0 +1,142 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { textMessage } from "@/e2e/support/meta-bodies";
+import { after, HOUR, MINUTE } from "@/lib/base/clock";
+import { buryExpired, cancelSomeOfEvents } from "@/lib/delivery/backlog/cancel";
+import { nextDueAt, overdueEndpoints } from "@/lib/delivery/backlog/measure";
+import { releaseBacklog } from "@/lib/delivery/backlog/release";
+import { MAX_DELIVERIES_LOOKED_AT } from "@/lib/delivery/history/list-deliveries";
+import { readEndpoint } from "@/lib/delivery/sending/endpoint-state";
+import { Leaser } from "@/lib/delivery/sending/leaser";
+import { recordOutcomes } from "@/lib/delivery/sending/record-outcomes";
+import { costOf } from "./cost";
+import { buildScene, type Scene } from "./scene";
+
+const SMALL = 300;
+let small: Scene;
+let large: Scene;
+
+beforeAll(async () => {
+  [small, large] = await Promise.all([buildScene(SMALL), buildScene(100 * SMALL)]);
+  return () => Promise.all([small, large].map(({ harness }) => harness.stop()));
+});
+
+async function get({ api }: Scene, path: string) {
+  const { status, body, text } = await api("GET", path);
+  expect(status, text).toBe(200);
+  return body;
+}
+
+/** Leases three deliveries as a worker does, and records an answer for each. */
+async function send({ services, clock }: Scene, holder, choice, httpStatus: number) {
+  const endpoint = await readEndpoint(services.hotSql, holder.endpointId, holder.leaseId, clock.now());
+  const { parcels } = await new Leaser(services, holder).lease(endpoint, 3, 1_000_000, choice);
+  expect(parcels).toHaveLength(3);
+  const answer = { httpStatus, error: null, headers: null, excerpt: null, durationMs: 5 };
+  const attempt = {
+    startedAt: clock.now(),
+    url: "",
+    format: "whabuzz",
+    includedRaw: true,
+    requestHeaders: {},
+    answer,
+  };
+  await recordOutcomes(
+    services,
+    holder,
+    parcels.map((parcel) => ({ ...parcel, attempt: { ...attempt, number: parcel.attemptCount + 1 } })),
+  );
+}
+
+const WORK: Record<string, (scene: Scene) => Promise<unknown>> = {
+  "a commit, and a repeat of it": async ({ post }) => {
+    const body = textMessage();
+    expect([await post(body), await post(body)]).toEqual([200, 200]);
+  },
+  "the inbox's batch": ({ follow }) => follow(),
+  "a lease, and the record of its failures": (scene) => send(scene, scene.flooded, "due", 500),
+  "a probe, and the record of its successes": (scene) => send(scene, scene.flooded, "probes", 200),
+  "a lease beside another endpoint's backlog": (scene) => send(scene, scene.quiet, "due", 200),
+  "looking for the next due time": ({ services, flooded }) => nextDueAt(services.hotSql, flooded.endpointId),
+  "the sweep": ({ services, clock }) => overdueEndpoints(services.hotSql, clock.now()),
+  "looking for what has died behind a circuit": async ({ services, clock, quiet, flooded }) => {
+    const horizons = { from: after(clock.now(), -HOUR), to: after(clock.now(), -MINUTE) };
+    for (const endpoint of [quiet, flooded])
+      await services.hotSql.transaction((db) => buryExpired(db, endpoint, horizons, clock.now()));
+  },
+  "releasing a backlog beside another": ({ services, clock, quiet }) =>
+    releaseBacklog(services.hotSql, quiet, clock.now()),
+  "reading an endpoint": async (scene) => {
+    for (const { endpointId } of [scene.quiet, scene.flooded]) await get(scene, `/v1/webhooks/${endpointId}`);
+  },
+  "replaying one delivery": async (scene) => {
+    const [{ id }] = (
+      await get(scene, `/v1/webhook-deliveries?endpoint_id=${scene.flooded.endpointId}&status=failed&limit=1`)
+    ).data;
+    expect((await scene.api("POST", `/v1/webhook-deliveries/${id}/replay`)).body.status).toBe("succeeded");
+  },
+  "counting a replay of what is pending or failed, beside another's failures": async ({ api, quiet }) => {
+    const filters = { status: ["pending", "failed", "dead"], dry_run: true };
+    expect(
+      (await api("POST", `/v1/webhooks/${quiet.endpointId}/replay`, filters)).body.queued,
+    ).toBeGreaterThan(0);
+  },
+  "listing an endpoint's deliveries": async (scene) => {
+    for (const { endpointId } of [scene.quiet, scene.flooded, scene.served])
+      expect(
+        (await get(scene, `/v1/webhook-deliveries?endpoint_id=${endpointId}&limit=3`)).data,
+      ).toHaveLength(3);
+  },
+  "a page of events": (scene) => get(scene, "/v1/events?since=100&limit=3"),
+  "cancelling the deliveries of a few events": ({ services, clock, id }) =>
+    services.db.$transaction((db) =>
+      cancelSomeOfEvents(db, { workspaceId: id, reason: "contact_erased", now: clock.now() }, [200, 201]),
+    ),
+};
+
+describe.each(["that are out of date", "that are fresh"])("with statistics %s", (state) => {
+  beforeAll(async () => {
+    if (state === "that are fresh") await Promise.all([small, large].map(({ run }) => run("ANALYZE")));
+  });
+
+  test.each(Object.keys(WORK))("%s costs the same at a hundred times the size", async (name) => {
+    const few = await costOf(() => WORK[name](small));
+    const many = await costOf(() => WORK[name](large));
+    expect(few.buffers).toBeGreaterThan(0);
+    // Each index is a level or two deeper.
+    expect.soft(many.buffers, many.dearest).toBeLessThan(2 * few.buffers + 20);
+    expect.soft(many.rows, many.dearest).toBeLessThan(1.5 * few.rows + 20);
+  });
+
+  test.each([
+    "http_status=200",
+    "event_type=message.status",
+    "event_type=message.status&status=succeeded&endpoint_id=SERVED",
+  ])("a list by %s, which nothing matches, looks at a bounded number and gives a cursor", async (filters) => {
+    const to = after(large.clock.now(), -HOUR).toISOString();
+    const path = `/v1/webhook-deliveries?${filters.replace("SERVED", large.served.endpointId)}&to=${to}`;
+    const { rows, dearest } = await costOf(async () =>
+      expect(await get(large, path)).toEqual({ data: [], next_cursor: expect.any(String) }),
+    );
+    expect(rows, dearest).toBeLessThan(1.1 * MAX_DELIVERIES_LOOKED_AT);
+  });
+});
+
+test("following the cursors of short pages finds the few that match, each once", async () => {
+  await large.run(
+    `UPDATE deliveries SET last_http_status = 200 WHERE endpoint_id = '${large.served.endpointId}' AND event_seq % 5000 IN (1, 2)`,
+  );
+  const found = await large.deliveries(
+    `http_status=200&endpoint_id=${large.served.endpointId}&to=${after(large.clock.now(), -HOUR).toISOString()}`,
+  );
+  expect(found.map(({ event_seq }) => event_seq)).toEqual([
+    25002, 25001, 20002, 20001, 15002, 15001, 10002, 10001, 5002, 5001, 2,
+  ]);
+});
+
+test("the measure tells a scan from a look-up", async () => {
+  const scan = ({ services }: Scene) =>
+    costOf(() => services.hotSql.$queryRaw`SELECT count(*) FROM backlog WHERE event_seq = 5`);
+  const [few, many] = [await scan(small), await scan(large)];
+  expect(many.buffers).toBeGreaterThan(10 * few.buffers);
+  expect(many.rows).toBeGreaterThan(10 * few.rows);
+});

@@ -1,0 +1,94 @@
+import type { Transaction } from "@/lib/base/db/database";
+import { inChunks } from "@/lib/base/db/sql";
+import { idKeysOf, isId, keysOf } from "@/lib/inbox/claims";
+import { lockInbox } from "@/lib/inbox/lock-inbox";
+import { termsOf } from "@/lib/inbox/search";
+import { contactState, type ContactState } from "@/lib/inbox/state";
+import { messageRowIds } from "@/lib/log/messages/message-id";
+import { fromStoredText } from "@/lib/log/store/stored-event";
+import { ownWamid } from "./find-traces";
+import type { Place } from "./place";
+
+const CONTACTS_AT_ONCE = 1000;
+const MESSAGES_AT_ONCE = 5000;
+
+/** With their keys, their conversations and the messages in those. */
+async function deleteContacts(db: Transaction, workspaceId: string, contacts: ContactState[]): Promise<void> {
+  const ids = contacts.map(({ id }) => id);
+  await db.$executeRaw`
+    WITH gone AS (
+      DELETE FROM conversations WHERE workspace_id = ${workspaceId}::uuid AND contact_id = ANY (${ids}::text[]) RETURNING id
+    )
+    DELETE FROM messages WHERE conversation_id = ANY (ARRAY(SELECT id FROM gone))`;
+  await db.contactKey.deleteMany({ where: { workspaceId, key: { in: contacts.flatMap(keysOf) } } });
+  await db.contact.deleteMany({ where: { workspaceId, id: { in: ids } } });
+}
+
+/** A contact loses each id and name that no later event has given again, and goes with its last id. */
+async function expireClaims(db: Transaction, workspaceId: string, lastSeq: number): Promise<number> {
+  const rows = await db.contact.findMany({
+    where: { workspaceId, reviewSeq: { lte: lastSeq } },
+    take: CONTACTS_AT_ONCE,
+  });
+  if (rows.length === 0) return 0;
+  const contacts = rows.map(contactState).map((contact) => ({
+    ...contact,
+    left: contact.claims.filter(({ seq }) => seq > lastSeq),
+    lost: contact.claims.filter(({ seq }) => seq <= lastSeq),
+  }));
+  await deleteContacts(
+    db,
+    workspaceId,
+    contacts.filter(({ left }) => !left.some(isId)),
+  );
+  await db.contactKey.deleteMany({
+    where: { workspaceId, key: { in: contacts.flatMap(({ lost }) => idKeysOf(lost)) } },
+  });
+  const kept = contacts
+    .filter(({ left }) => left.some(isId))
+    .map(({ id, left }) => ({
+      id,
+      claims: JSON.stringify(left),
+      terms: termsOf(left),
+      seq: Math.min(...left.map(({ seq }) => seq)),
+    }));
+  await db.$executeRaw`
+    UPDATE contacts SET claims = kept.claims, terms = array_to_tsvector(kept.terms), review_seq = kept.seq
+    FROM json_to_recordset(${JSON.stringify(kept)}::json) AS kept(id text, claims text, terms text[], seq bigint)
+    WHERE contacts.id = kept.id AND workspace_id = ${workspaceId}::uuid`;
+  return rows.length;
+}
+
+export const inbox: Place = {
+  holds: {
+    contacts: ["claims", "terms"],
+    contact_keys: ["key"],
+    conversations: ["group_id"],
+    messages: ["copies"],
+  },
+
+  /** Also removes what the person wrote in groups. */
+  async forget(db, { vault, workspaceId, person, own }) {
+    await deleteContacts(db, workspaceId, person.contacts);
+    const wamids = new Set(own.flatMap((trace) => fromStoredText(ownWamid(trace)) ?? []));
+    for (const some of inChunks([...wamids], MESSAGES_AT_ONCE)) {
+      const rowIds = some.map(messageRowIds(vault, workspaceId));
+      await db.$executeRaw`DELETE FROM messages WHERE id = ANY (${rowIds}::uuid[]) AND workspace_id IS NOT DISTINCT FROM ${workspaceId}::uuid`;
+    }
+  },
+
+  /** A message goes with its first event, and a conversation with its last message. */
+  async expire(db, { workspaceId, seqs }) {
+    const { seq, furthest } = await lockInbox(db, workspaceId);
+    const messages = await db.$queryRaw<{ conversationId: string | null }[]>`
+      DELETE FROM messages WHERE workspace_id = ${workspaceId}::uuid AND first_seq = ANY (${seqs}::bigint[])
+      RETURNING conversation_id AS "conversationId"`;
+    // During a rebuild, a conversation with no messages may only be waiting for them.
+    if (seq === furthest) {
+      await db.$executeRaw`
+        DELETE FROM conversations c WHERE id = ANY (${messages.flatMap(({ conversationId }) => conversationId ?? [])}::text[])
+          AND workspace_id = ${workspaceId}::uuid AND NOT EXISTS (SELECT FROM messages WHERE conversation_id = c.id)`;
+    }
+    while ((await expireClaims(db, workspaceId, Math.max(...seqs))) === CONTACTS_AT_ONCE);
+  },
+};

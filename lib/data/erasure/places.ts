@@ -1,0 +1,124 @@
+import { dropStoredAnswers } from "@/lib/access/idempotency/forget-answers";
+import type { Transaction } from "@/lib/base/db/database";
+import { sql, type Sql } from "@/lib/base/db/sql";
+import { holdSnapshots } from "@/lib/delivery/snapshots/load-snapshots";
+import { deleteBodiesOf, redactEvent, rewriteBodies, stubEvents } from "@/lib/log/store/cut";
+import { labelsOf, type EventLabel } from "@/lib/log/store/read";
+import { bodiesRepeating, mentions, seqsInGroups } from "@/lib/log/store/search";
+import { fromStoredText } from "@/lib/log/store/stored-event";
+import { withoutFacts } from "@/lib/whatsapp/without-facts";
+import { cutPerson } from "./cut-person";
+import { inbox } from "./inbox-place";
+import type { Batch, Forgetting, Place } from "./place";
+
+const NO_ENTRIES = '{"object":"whatsapp_business_account","entry":[]}';
+
+/** SQL for an array of the ids of these events' deliveries. */
+export function deliveryIdsOf({ workspaceId, seqs }: Batch): Sql {
+  return sql`ARRAY(SELECT id FROM deliveries WHERE workspace_id = ${workspaceId}::uuid AND event_seq = ANY (${seqs}::bigint[]))`;
+}
+
+/** Cuts the person out of those of the POSTs that other events still show. */
+export async function cutFromBodies(
+  db: Transaction,
+  forgetting: Forgetting,
+  bodySeqs: number[],
+): Promise<void> {
+  if (bodySeqs.length === 0) return;
+  const { workspaceId, own, ids, changed } = forgetting;
+  const keys = new Set(own.flatMap(({ dedupeKey }) => fromStoredText(dedupeKey) ?? []));
+  const seqs = await rewriteBodies(db, workspaceId, bodySeqs, (body, receivedAt) => {
+    const kept = withoutFacts(body, receivedAt, keys);
+    const text = kept.toString();
+    const left = cutPerson(text, ids) ?? NO_ENTRIES;
+    return left === text ? kept : Buffer.from(left);
+  });
+  for (const seq of seqs) changed.add(seq);
+}
+
+const deleteBodies: Place["expire"] = (db, { workspaceId, seqs }) => deleteBodiesOf(db, workspaceId, seqs);
+
+const bodies: Place = {
+  holds: { bodies: ["bytes"] },
+  async forget(db, forgetting) {
+    const { workspaceId, person, own, shared } = forgetting;
+    const pointedAt = [...own, ...shared].flatMap(({ bodySeq }) => bodySeq ?? []);
+    await cutFromBodies(db, forgetting, [
+      ...pointedAt,
+      ...(await bodiesRepeating(db, workspaceId, person, 0)),
+    ]);
+  },
+  finish: deleteBodies,
+  expire: deleteBodies,
+};
+
+const snapshots: Place = {
+  holds: { snapshots: ["body"] },
+  async forget(db, { workspaceId, person, own, shared, changed }) {
+    await holdSnapshots(db, workspaceId);
+    // In a group, the snapshot of someone else's event can show the person's message, receipt or reaction.
+    const groupIds = [...new Set(own.flatMap(({ groupId }) => groupId ?? []))];
+    const dropped = await db.$queryRaw<{ seq: number }[]>`
+      DELETE FROM snapshots WHERE workspace_id = ${workspaceId}::uuid AND seq = ANY (
+        ${shared.map(({ seq }) => seq)}::bigint[] || ARRAY(
+          SELECT seq FROM ${seqsInGroups(workspaceId, groupIds)} e JOIN snapshots USING (seq)
+          WHERE workspace_id = ${workspaceId}::uuid AND ${mentions(sql`body`, person)}))
+      RETURNING seq::float8`;
+    for (const { seq } of dropped) changed.add(seq);
+  },
+  finish: (db, { workspaceId, seqs }) =>
+    db.snapshot.deleteMany({ where: { workspaceId, seq: { in: seqs } } }),
+  async expire(db, { workspaceId, seqs }) {
+    await holdSnapshots(db, workspaceId);
+    await db.snapshot.deleteMany({ where: { workspaceId, oldestSeq: { in: seqs } } });
+  },
+};
+
+const eraseAnswers: Place["expire"] = (db, batch) => db.$executeRaw`
+  UPDATE attempts SET body_excerpt = NULL, response_headers = NULL WHERE delivery_id = ANY (${deliveryIdsOf(batch)})`;
+
+/** A receiver may quote what it was sent. */
+const attempts: Place = {
+  holds: { attempts: ["body_excerpt", "response_headers", "request_headers"] },
+  forget: (db, { workspaceId, changed }) => eraseAnswers(db, { workspaceId, seqs: [...changed] }),
+  finish: eraseAnswers,
+  expire: (db, batch) => db.$executeRaw`
+    UPDATE attempts SET body_excerpt = NULL, response_headers = NULL, request_headers = '{}'
+    WHERE delivery_id = ANY (${deliveryIdsOf(batch)})`,
+};
+
+async function eventIdsOf(db: Transaction, { workspaceId, seqs }: Batch): Promise<string[]> {
+  const labels = await db.$queryRaw<
+    EventLabel[]
+  >`SELECT id FROM ${labelsOf(workspaceId)} e WHERE seq = ANY (${seqs}::bigint[])`;
+  return labels.map(({ id }) => id);
+}
+
+/** The answers that are kept for an Idempotency-Key. One that holds content names its event. */
+const storedAnswers: Place = {
+  holds: { idempotent_requests: ["sealed_answer"] },
+  async forget(db, { workspaceId, own, changed }) {
+    const changedIds = await eventIdsOf(db, { workspaceId, seqs: [...changed] });
+    await dropStoredAnswers(db, workspaceId, [...own.map(({ id }) => id), ...changedIds]);
+  },
+  expire: async (db, batch) => dropStoredAnswers(db, batch.workspaceId, await eventIdsOf(db, batch)),
+};
+
+const leaveStubs: Place["expire"] = (db, { workspaceId, seqs }) => stubEvents(db, workspaceId, seqs);
+
+const events: Place = {
+  holds: {
+    events: ["data", "phone_number_id", "waba_id", "wamid", "wa_id", "user_id", "group_id", "dedupe_key"],
+  },
+  async forget(db, { workspaceId, shared }) {
+    for (const { seq, data } of shared) await redactEvent(db, workspaceId, seq, data);
+  },
+  finish: leaveStubs,
+  expire: leaveStubs,
+};
+
+/**
+ * Every place that holds content or a person's id, for retention and erasure alike. They run in this order in one
+ * transaction: the inbox first, since its lock comes first, and events last, since the others read them.
+ */
+export const PLACES: Place[] = [inbox, snapshots, bodies, attempts, storedAnswers, events];

@@ -1,0 +1,71 @@
+import { recordAudit } from "@/lib/access/audit/record-audit";
+import type { Context } from "@/lib/access/context";
+import { isoOrNull } from "@/lib/base/output";
+import { bytesOfDeliveries, countUnfinished } from "@/lib/delivery/backlog/measure";
+import { firstSeqAt } from "@/lib/log/store/head";
+import { eventsAt, extentOf } from "@/lib/log/store/read";
+import { firstKeptSeq, windowStart, windowStartOf } from "@/lib/log/store/retention-window";
+import type { RetentionDays, RetentionPreview, Settings, UpdateSettingsInput } from "./schemas";
+
+async function storageOf({ db, workspaceId }: Context, start: Date): Promise<Settings["storage"]> {
+  const firstKept = await firstSeqAt(db, workspaceId, start);
+  const [[oldest], { lastSeq, rows, allRows, allBytes }, deliveryBytes] = await Promise.all([
+    eventsAt(db, workspaceId, [firstKept]),
+    extentOf(db, workspaceId),
+    bytesOfDeliveries(db),
+  ]);
+  const events = lastSeq + 1 - firstKept;
+  return {
+    events,
+    stubs: rows - events,
+    oldest_event_at: isoOrNull(oldest?.createdAt),
+    estimated_bytes: Math.round((rows / Math.max(allRows, 1)) * (allBytes + deliveryBytes)),
+  };
+}
+
+export async function getSettings(context: Context): Promise<Settings> {
+  const { db, config, workspaceId } = context;
+  const workspace = await db.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
+  const start = await windowStart(context);
+  return {
+    retention_days: workspace.retentionDays as RetentionDays,
+    alert_emails: workspace.alertEmails,
+    mail_configured: config.smtpUrl !== undefined,
+    window_starts_at: start.toISOString(),
+    storage: await storageOf(context, start),
+  };
+}
+
+export async function updateSettings(context: Context, input: UpdateSettingsInput): Promise<Settings> {
+  const { db, workspaceId } = context;
+  const alertEmails = input.alert_emails && [...new Set(input.alert_emails)];
+  await db.$transaction(async (transaction) => {
+    await transaction.workspace.update({
+      where: { id: workspaceId },
+      data: { retentionDays: input.retention_days, alertEmails },
+    });
+    await recordAudit(transaction, context, {
+      action: "settings.updated",
+      targetId: workspaceId,
+      details: { ...input, ...(alertEmails && { alert_emails: alertEmails }) },
+    });
+  });
+  return getSettings(context);
+}
+
+/** What a window of this length would erase beyond what has expired already. It changes nothing. */
+export async function previewRetention(
+  context: Context,
+  retentionDays: RetentionDays,
+): Promise<RetentionPreview> {
+  const { db, clock, workspaceId } = context;
+  const mark = await db.purgeMark.findUnique({ where: { workspaceId } });
+  const start = windowStartOf({ retentionDays, expiredBefore: mark?.expiredBefore ?? null }, clock.now());
+  const [keptNow, keptThen] = await Promise.all([firstKeptSeq(context), firstSeqAt(db, workspaceId, start)]);
+  return {
+    retention_days: retentionDays,
+    window_starts_at: start.toISOString(),
+    events_erased: Math.max(0, keptThen - keptNow),
+    deliveries_cancelled: await countUnfinished(db, workspaceId, keptNow, keptThen),
+  };
+}

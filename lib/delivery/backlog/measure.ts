@@ -1,0 +1,91 @@
+import { SECOND } from "@/lib/base/clock";
+import { join, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
+import { timeOfId } from "@/lib/base/ids";
+import type { EndpointKey } from "@/lib/base/queue/queues";
+import { ALL_QUEUES, rowOf } from "./rows";
+
+export interface BacklogSize {
+  size: number;
+  oldest_at: string | null;
+  age_seconds: number | null;
+}
+
+/** The size comes from the statistics' totals, so a large backlog is never counted. */
+export async function readBacklog(
+  db: SqlRunner,
+  { id, workspaceId }: { id: string; workspaceId: string },
+  now: Date,
+): Promise<BacklogSize> {
+  const [row] = await db.$queryRaw<{ size: number; oldest: string | null }[]>`
+    SELECT sum(amount)::int AS size, CASE WHEN sum(amount) > 0 THEN (
+      SELECT delivery_id FROM backlog WHERE endpoint_id = ${id}::uuid ORDER BY delivery_id LIMIT 1) END AS oldest
+    FROM stat_totals
+    WHERE workspace_id = ${workspaceId}::uuid AND endpoint_id = ${id}::uuid AND measure IN ('live:waiting', 'replay:waiting')`;
+  if (!row?.oldest) return { size: 0, oldest_at: null, age_seconds: null };
+  const oldestAt = timeOfId(row.oldest);
+  return {
+    size: row.size,
+    oldest_at: new Date(oldestAt).toISOString(),
+    age_seconds: Math.max(0, Math.floor((now.getTime() - oldestAt) / SECOND)),
+  };
+}
+
+function firstDueAt(endpointId: Sql, among: Sql): Sql {
+  const firsts = ALL_QUEUES.map(
+    (queue) =>
+      sql`(SELECT due_at FROM backlog WHERE endpoint_id = ${endpointId} AND ${queue} AND ${among} ORDER BY due_at LIMIT 1)`,
+  );
+  return sql`least(${join(firsts)})`;
+}
+
+/** Leaves out the ends of leases: their holders say what comes next, and the sweep covers holders that died. */
+export async function nextDueAt(db: SqlRunner, endpointId: string): Promise<Date | null> {
+  // Spelt so that it cannot choose the index of unleased rows, which is in another order.
+  const [{ dueAt }] = await db.$queryRaw<[{ dueAt: Date | null }]>`
+    SELECT ${firstDueAt(sql`${endpointId}::uuid`, sql`num_nulls(lease_id) = 1`)} AS "dueAt"`;
+  return dueAt;
+}
+
+/** Of every workspace: the active endpoints with a delivery or a circuit's tick that is due. */
+export function overdueEndpoints(db: SqlRunner, now: Date): Promise<EndpointKey[]> {
+  return db.$queryRaw`
+    SELECT workspace_id AS "workspaceId", id AS "endpointId" FROM endpoints e
+    WHERE status = 'active' AND ${now}::timestamptz >= least(next_probe_at, ${firstDueAt(sql`e.id`, sql`TRUE`)})`;
+}
+
+export interface Waiting {
+  dueAt: Date;
+  horizonFrom: Date;
+  isLeased: boolean;
+}
+
+/** A subquery for how one delivery is `Waiting`. It has no row once the delivery has ended. */
+export function waitingOf(endpointId: Sql, deliveryId: Sql): Sql {
+  return sql`(
+    SELECT due_at AS "dueAt", horizon_from AS "horizonFrom", lease_id IS NOT NULL AS "isLeased" FROM ${rowOf(endpointId, deliveryId)} found)`;
+}
+
+/** A subquery for an endpoint's unfinished deliveries, as `id`, `event_seq` and `is_pending`. It is fast in order of `id`. */
+export function unfinishedOf(endpointId: Sql): Sql {
+  return sql`(SELECT delivery_id AS id, event_seq, least(attempt_count, 1) = 0 AS is_pending FROM backlog WHERE endpoint_id = ${endpointId})`;
+}
+
+/** How many of a workspace's deliveries are unfinished, among those of the events from `firstSeq` up to but not including `endSeq`. */
+export async function countUnfinished(
+  db: SqlRunner,
+  workspaceId: string,
+  firstSeq: number,
+  endSeq: number,
+): Promise<number> {
+  const [{ count }] = await db.$queryRaw<[{ count: number }]>`
+    SELECT count(*)::int AS count FROM endpoints e, LATERAL (SELECT * FROM ${unfinishedOf(sql`e.id`)} own OFFSET 0) unfinished
+    WHERE e.workspace_id = ${workspaceId}::uuid AND event_seq >= ${firstSeq}::bigint AND event_seq < ${endSeq}::bigint`;
+  return count;
+}
+
+/** What the deliveries of all workspaces take on disk, with their attempts and their rows here. */
+export async function bytesOfDeliveries(db: SqlRunner): Promise<number> {
+  const [{ bytes }] = await db.$queryRaw<[{ bytes: number }]>`
+    SELECT sum(pg_total_relation_size(name))::float8 AS bytes FROM unnest('{deliveries,backlog,attempts}'::regclass[]) name`;
+  return bytes;
+}

@@ -1,0 +1,45 @@
+import type { SqlRunner } from "@/lib/base/db/sql";
+import { newId } from "@/lib/base/ids";
+import type { NewDelivery } from "@/lib/delivery/backlog/add";
+import { toEndpointTime } from "@/lib/delivery/backlog/endpoint-clock";
+import { mismatchOf, type Routable, type Subscription } from "./subscription";
+
+/** An endpoint that gets a delivery for each event it takes. It does from its first verification on, paused or not. */
+export interface Collector extends Subscription {
+  /** Active, with its circuit closed. Otherwise a wake-up would find nothing to send. */
+  isSending: boolean;
+  stoppedAt: string | null;
+  stoppedMs: number;
+}
+
+/** Run it after `lockHead`: an endpoint starts and stops collecting under that lock. */
+export async function readCollectors(db: SqlRunner, workspaceId: string): Promise<Collector[]> {
+  const [{ collectors }] = await db.$queryRaw<[{ collectors: Collector[] | null }]>`
+    SELECT json_agg(collector) AS collectors FROM (
+      SELECT id, format, event_types AS "eventTypes", phone_number_ids AS "phoneNumberIds",
+        status = 'active' AND circuit_opened_at IS NULL AS "isSending", stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs"
+      FROM endpoints WHERE workspace_id = ${workspaceId}::uuid AND collects_from_seq IS NOT NULL
+    ) collector`;
+  return collectors ?? [];
+}
+
+/** Event by event, so that most indexes grow only at their end. */
+export function route(
+  collectors: Collector[],
+  events: (Routable & { seq: number })[],
+  createdAt: Date,
+): NewDelivery[] {
+  const routes = collectors.map((endpoint) => {
+    const stoppedAt = endpoint.stoppedAt === null ? null : new Date(endpoint.stoppedAt);
+    return { endpoint, horizonFrom: toEndpointTime({ stoppedAt, stoppedMs: endpoint.stoppedMs }, createdAt) };
+  });
+  const deliveries: NewDelivery[] = [];
+  for (const event of events) {
+    const { seq, type } = event;
+    for (const { endpoint, horizonFrom } of routes) {
+      if (mismatchOf(endpoint, event) === undefined)
+        deliveries.push({ id: newId("dlv", createdAt), endpointId: endpoint.id, seq, type, horizonFrom });
+    }
+  }
+  return deliveries;
+}

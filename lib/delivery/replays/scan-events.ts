@@ -1,0 +1,133 @@
+import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
+import { inChunks, join, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
+import { unfinishedOf } from "@/lib/delivery/backlog/measure";
+import { mismatchOf } from "@/lib/delivery/matching/subscription";
+import { labelsOf, type EventLabel } from "@/lib/log/store/read";
+import { matchesEventType } from "@/lib/whatsapp/subscriptions";
+import { MAX_LOOKED_AT, type ReplayableStatus, type ReplayFilters } from "./schemas";
+
+export interface ReplayRequest {
+  endpoint: EndpointRow;
+  filters: ReplayFilters;
+  /** When the call arrived, before it waited for another. */
+  askedAt: Date;
+}
+
+export interface Match {
+  seq: number;
+  type: string;
+  isErased: boolean;
+  /** Another replay is already bringing it to this endpoint. */
+  isInProgress: boolean;
+}
+
+export interface Scan {
+  /** Oldest first. */
+  matches: Match[];
+  /** The first `seq` that the scan has not covered. */
+  nextSeq: number;
+}
+
+type Row = Omit<EventLabel, "id" | "seq"> & Match & { hadDelivery: boolean };
+
+/** Events in one statement, and so in one turn of the event loop. */
+const CHUNK = 2500;
+
+/** Some events to look at, as a condition on `seq`, and the `seq` after them. */
+interface Stretch {
+  seqs: Sql;
+  nextSeq: number;
+}
+
+/** Failures have an index of their own and what is pending is in the backlog, so looking for them need not walk the log. */
+async function unsuccessfulSeqs(
+  db: SqlRunner,
+  endpointId: string,
+  statuses: ReplayableStatus[],
+  inRange: Sql,
+): Promise<number[]> {
+  const sources = [...new Set(statuses)].map((status) =>
+    status === "pending"
+      ? sql`SELECT event_seq FROM ${unfinishedOf(sql`${endpointId}::uuid`)} own WHERE is_pending`
+      : sql`SELECT event_seq FROM deliveries WHERE endpoint_id = ${endpointId}::uuid AND status = ${status}`,
+  );
+  const firsts = sources.map(
+    (source) =>
+      sql`(SELECT DISTINCT * FROM (${source}) found WHERE ${inRange} ORDER BY 1 LIMIT ${MAX_LOOKED_AT + 1})`,
+  );
+  const [{ seqs }] = await db.$queryRaw<[{ seqs: number[] }]>`
+    SELECT to_json(ARRAY(SELECT * FROM (${join(firsts, " UNION ")}) seqs ORDER BY 1 LIMIT ${MAX_LOOKED_AT + 1})) AS seqs`;
+  return seqs;
+}
+
+async function stretchesOf(
+  db: SqlRunner,
+  { endpoint, filters }: ReplayRequest,
+  firstSeq: number,
+  endSeq: number,
+): Promise<Stretch[]> {
+  const { status } = filters;
+  if (status && !status.includes("succeeded") && !status.includes("missing")) {
+    const seqs = await unsuccessfulSeqs(
+      db,
+      endpoint.id,
+      status,
+      sql`event_seq >= ${firstSeq}::bigint AND event_seq < ${endSeq}::bigint`,
+    );
+    const chunks = inChunks(seqs.slice(0, MAX_LOOKED_AT), CHUNK);
+    return chunks.map((chunk, index) => ({
+      seqs: sql`seq = ANY (${chunk}::bigint[])`,
+      nextSeq: seqs[index * CHUNK + chunk.length] ?? endSeq,
+    }));
+  }
+  const count = Math.ceil(Math.min(Math.max(0, endSeq - firstSeq), MAX_LOOKED_AT) / CHUNK);
+  return Array.from({ length: count }, (_, index) => {
+    const from = firstSeq + index * CHUNK;
+    const nextSeq = Math.min(from + CHUNK, endSeq);
+    return { seqs: sql`seq >= ${from}::bigint AND seq < ${nextSeq}::bigint`, nextSeq };
+  });
+}
+
+function readRows(db: SqlRunner, { endpoint, filters, askedAt }: ReplayRequest, seqs: Sql): Promise<Row[]> {
+  // A replay that waits for a retry is replaced only by a call that asks for failed deliveries.
+  const isUnfinished = filters.status?.includes("failed")
+    ? sql`latest.status = 'pending'`
+    : sql`latest.finished_at IS NULL`;
+  return db.$queryRaw`
+    SELECT e.seq::float8, type, "phoneNumberId", "onlyEndpointId", "isErased", latest.id IS NOT NULL AS "hadDelivery",
+      -- One that finished after this call arrived ran at the same time as it.
+      (latest.is_replay AND latest.status <> 'cancelled' AND (${isUnfinished} OR latest.finished_at > ${askedAt})) IS TRUE AS "isInProgress"
+    FROM (SELECT * FROM ${labelsOf(endpoint.workspaceId)} e WHERE ${seqs}) e
+    LEFT JOIN LATERAL (
+      -- OFFSET 0 keeps the planner on the index by event, away from the one that is already in order of id.
+      SELECT * FROM (
+        SELECT id, endpoint_id, status, is_replay, finished_at FROM deliveries
+        WHERE workspace_id = ${endpoint.workspaceId}::uuid AND event_seq = e.seq OFFSET 0
+      ) chains
+      WHERE endpoint_id = ${endpoint.id}::uuid ORDER BY status = 'cancelled', id DESC LIMIT 1
+    ) latest ON TRUE
+    WHERE ${filters.status ? sql`coalesce(nullif(latest.status::text, 'cancelled'), 'missing') IN (${join(filters.status)})` : sql`TRUE`}
+    ORDER BY e.seq`;
+}
+
+function isWanted({ endpoint, filters }: ReplayRequest, row: Row): boolean {
+  const mismatch = mismatchOf(endpoint, row);
+  // A stub has lost its number, so only a delivery shows that it was for this endpoint.
+  const isTaken =
+    mismatch === undefined || (mismatch === "number_not_subscribed" && row.isErased && row.hadDelivery);
+  return isTaken && matchesEventType(filters.event_types ?? ["*"], row.type);
+}
+
+/**
+ * Goes through the events from `firstSeq` up to but not including `endSeq`, and yields those that the request matches.
+ * It looks at no more than `MAX_LOOKED_AT`, so the last `nextSeq` may be short of the end.
+ */
+export async function* scanEvents(
+  db: SqlRunner,
+  request: ReplayRequest,
+  firstSeq: number,
+  endSeq: number,
+): AsyncGenerator<Scan> {
+  for (const { seqs, nextSeq } of await stretchesOf(db, request, firstSeq, endSeq))
+    yield { matches: (await readRows(db, request, seqs)).filter((row) => isWanted(request, row)), nextSeq };
+}

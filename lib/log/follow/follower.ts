@@ -1,0 +1,172 @@
+import { sql, type SqlRunner } from "@/lib/base/db/sql";
+import type { Services } from "@/lib/base/process/services";
+import { eventsAt, readEvents } from "@/lib/log/store/read";
+import type { StoredEvent } from "@/lib/log/store/stored-event";
+import { isCursor, type CursorKey } from "./cursor";
+import { isFaultOfContent, leaveOut } from "./left-out";
+
+export interface FollowedBatch {
+  workspaceId: string;
+  /** In order of `seq`, without stubs. */
+  events: StoredEvent[];
+  /** Events up to here were applied before a rebuild, and must have no effect outside the follower's own tables. */
+  quietThrough: number;
+  /** The cursor's version before and after this batch. Each writer changes it, so it tells whether a cache still holds. */
+  versions: { before: string; after: string };
+}
+
+/**
+ * Something that is derived from the log, off Meta's path, such as the inbox. Its changes commit with its cursor,
+ * so each event is applied exactly once. An event that it fails on is recorded and passed over, and may be given
+ * to it later, out of order.
+ */
+export interface Follower {
+  name: string;
+  /** May give a function to call once the batch has committed. */
+  apply(services: Services, db: SqlRunner, batch: FollowedBatch): Promise<(() => void) | undefined>;
+  /** Removes some of what was derived, ahead of a rebuild. Says whether there was any. */
+  clearSome(db: SqlRunner, workspaceId: string): Promise<boolean>;
+}
+
+const MAX_BATCH_EVENTS = 4000;
+const MAX_BATCH_BYTES = 6 * 1024 * 1024;
+
+interface HeldCursor {
+  seq: number;
+  quietThrough: number;
+  isClearing: boolean;
+  headSeq: number;
+  version: string;
+  /** The first event that was left out and is to be tried again. */
+  again: { seq: number; isQuiet: boolean } | null;
+}
+
+/** What a step applies, and where the cursor then stands. */
+interface Portion {
+  events: StoredEvent[];
+  quietThrough: number;
+  throughSeq: number;
+}
+
+interface Progress {
+  applied: number;
+  /** False also when another process holds the cursor, since that one will go on. */
+  isBehind: boolean;
+  afterCommit?(): void;
+}
+
+class RefusedBatch extends Error {
+  constructor(
+    readonly seqs: number[],
+    cause: unknown,
+  ) {
+    super("A follower failed on a batch of events.", { cause });
+  }
+}
+
+/** Undefined when another process holds it. */
+async function takeCursor(db: SqlRunner, key: CursorKey): Promise<HeldCursor | undefined> {
+  const [[cursor], [again = null]] = await Promise.all([
+    db.$queryRaw<Omit<HeldCursor, "again">[]>`
+      SELECT seq::float8, quiet_through::float8 AS "quietThrough", is_clearing AS "isClearing", xmin AS version,
+        (SELECT last_seq::float8 FROM log_heads WHERE workspace_id = cursors.workspace_id) AS "headSeq"
+      FROM cursors WHERE ${isCursor(key)} FOR UPDATE SKIP LOCKED`,
+    // Apart, so that it sees what the cursor's last holder did.
+    db.$queryRaw<HeldCursor["again"][]>`
+      SELECT seq::float8, is_quiet AS "isQuiet" FROM left_out_events failed WHERE ${isCursor(key)} AND is_due ORDER BY failed.seq LIMIT 1`,
+  ]);
+  return cursor && { ...cursor, again };
+}
+
+/** An event that is tried again goes alone. A rebuild stops just short of it, so that it goes in its turn. */
+async function nextPortion(
+  db: SqlRunner,
+  key: CursorKey,
+  cursor: HeldCursor,
+  limit: number,
+): Promise<Portion> {
+  const { seq, again, quietThrough, headSeq } = cursor;
+  if (again && again.seq <= seq + 1) {
+    const events = await eventsAt(db, key.workspaceId, [again.seq]);
+    return { events, quietThrough: again.isQuiet ? again.seq : 0, throughSeq: Math.max(seq, again.seq) };
+  }
+  const endSeq = again ? again.seq - 1 : headSeq;
+  const where = sql`e.seq > ${seq} AND e.seq <= ${endSeq}`;
+  const { events } = await readEvents(db, key.workspaceId, { where, limit, maxBytes: MAX_BATCH_BYTES });
+  return { events, quietThrough, throughSeq: events.at(-1)?.seq ?? Math.max(seq, endSeq) };
+}
+
+async function step(
+  services: Services,
+  db: SqlRunner,
+  follower: Follower,
+  workspaceId: string,
+  { limit, refused }: { limit: number; refused?: RefusedBatch },
+): Promise<Progress> {
+  const key = { workspaceId, follower: follower.name };
+  const cursor = await takeCursor(db, key);
+  if (!cursor) return { applied: 0, isBehind: false };
+  if (cursor.isClearing) {
+    const isClearing = await follower.clearSome(db, workspaceId);
+    await db.$queryRaw`UPDATE cursors SET is_clearing = ${isClearing} WHERE ${isCursor(key)}`;
+    return { applied: 0, isBehind: true };
+  }
+  const { events, quietThrough, throughSeq } = await nextPortion(db, key, cursor, limit);
+  const [{ version }] = await db.$queryRaw<[{ version: string }]>`
+    UPDATE cursors SET seq = ${throughSeq} WHERE ${isCursor(key)} RETURNING xmin AS version`;
+  const progress = { applied: events.length, isBehind: throughSeq < cursor.headSeq || cursor.again !== null };
+
+  const seq = events[0]?.seq;
+  if (refused && seq !== undefined && seq === refused.seqs[0]) {
+    services.log.error({ workspace_id: workspaceId, follower: follower.name, seq }, "An event was left out");
+    await leaveOut(db, key, {
+      seq,
+      isQuiet: seq <= quietThrough,
+      error: refused.cause,
+      now: services.clock.now(),
+    });
+    return progress;
+  }
+  if (cursor.again && cursor.again.seq <= throughSeq)
+    await db.$queryRaw`DELETE FROM left_out_events WHERE ${isCursor(key)} AND seq = ${cursor.again.seq}`;
+  try {
+    const afterCommit = await follower.apply(services, db, {
+      workspaceId,
+      events: events.filter(({ data }) => data !== null),
+      quietThrough,
+      versions: { before: cursor.version, after: version },
+    });
+    return { ...progress, afterCommit };
+  } catch (error) {
+    throw isFaultOfContent(error)
+      ? new RefusedBatch(
+          events.map((event) => event.seq),
+          error,
+        )
+      : error;
+  }
+}
+
+/** Applies the next batch. One that cannot be applied is halved until the event at fault stands alone, and that is left out. */
+export async function followLog(
+  services: Services,
+  follower: Follower,
+  workspaceId: string,
+  limit = MAX_BATCH_EVENTS,
+): Promise<Progress> {
+  const run = async (options: Parameters<typeof step>[4]): Promise<Progress> => {
+    const progress = await services.hotSql.transaction((db) =>
+      step(services, db, follower, workspaceId, options),
+    );
+    progress.afterCommit?.();
+    return progress;
+  };
+  try {
+    return await run({ limit });
+  } catch (error) {
+    if (!(error instanceof RefusedBatch)) throw error;
+    if (error.seqs.length > 1)
+      return followLog(services, follower, workspaceId, Math.ceil(error.seqs.length / 2));
+    return run({ limit: 1, refused: error });
+  }
+}

@@ -1,0 +1,198 @@
+import { hash as digest, randomUUID } from "node:crypto";
+import type { Counter } from "@/lib/base/counting/counter";
+import { NOBODY } from "@/lib/base/counting/measures";
+import { Columns } from "@/lib/base/db/columns";
+import { empty, milliseconds, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
+import { newId } from "@/lib/base/ids";
+import type { Vault } from "@/lib/base/vault";
+import type { Fact } from "@/lib/whatsapp/fact";
+import { withoutFacts } from "@/lib/whatsapp/without-facts";
+import type { Head } from "./head";
+import { IS_HIDDEN } from "./read";
+import { storedIdentifiers, toStoredText, type StoredEvent } from "./stored-event";
+
+/** Facts that arrived together. A fact is one thing that Meta's POST says, and becomes an event unless it is a repeat. */
+export interface Arrival {
+  sourceId: string | null;
+  receivedAt: Date;
+  /** The envelopes' `raw`. It is stored only if one of the facts is new. */
+  raw: Buffer | null;
+  facts: Fact[];
+  sample?: { onlyEndpointId: string | null };
+}
+
+interface Candidate {
+  arrival: Arrival;
+  fact: Fact;
+  times: number;
+}
+
+interface Known {
+  hash: string;
+  seq: number;
+  createdAt: number;
+  /** In whole or in part. */
+  isErased: boolean;
+}
+
+export interface NewEvent extends Omit<StoredEvent, "createdAt" | "data"> {
+  hash: string;
+  timesReceived: number;
+  data: Uint8Array;
+}
+
+interface NewBody {
+  seq: number;
+  /** How many of its facts made no event from it. */
+  repeats: number;
+  bytes: Uint8Array;
+}
+
+/** The log's share of a commit. Nothing is written until `clauses` are run. */
+export interface Append {
+  createdAt: Date;
+  events: NewEvent[];
+  /** For a WITH. */
+  clauses: Sql;
+}
+
+const BODIES = new Columns<NewBody>({ seq: "int8", repeats: "int8", bytes: "bytea" });
+const REPEATS = new Columns<{ seq: number; times: number }>({ seq: "int8", times: "int8" });
+const EVENTS = new Columns<NewEvent>({
+  id: "text",
+  seq: "int8",
+  type: "text",
+  hash: "uuid",
+  timesReceived: "int8",
+  receivedAt: "timestamptz",
+  sourceId: "text",
+  bodySeq: "int8",
+  isTest: "boolean",
+  onlyEndpointId: "uuid",
+  phoneNumberId: "text",
+  wabaId: "text",
+  wamid: "text",
+  waId: "text",
+  userId: "text",
+  groupId: "text",
+  dedupeKey: "text",
+  data: "bytea",
+});
+
+/** The arrivals' facts by the hash of their dedupe keys, each once. */
+export function distinctFacts(
+  vault: Vault,
+  workspaceId: string,
+  arrivals: Arrival[],
+): Map<string, Candidate> {
+  // Half of a digest cannot be extended, so a secret prefix keys it as well as an HMAC would, and costs less.
+  const prefix = vault.keyFor("dedupe keys").toString("hex") + workspaceId;
+  const candidates = new Map<string, Candidate>();
+  for (const arrival of arrivals) {
+    for (const fact of arrival.facts) {
+      const key = fact.isRaised ? randomUUID() : toStoredText(fact.dedupeKey);
+      const hash = digest("sha256", prefix + key).slice(0, 32);
+      const seen = candidates.get(hash);
+      if (seen) seen.times++;
+      else candidates.set(hash, { arrival, fact, times: 1 });
+    }
+  }
+  return candidates;
+}
+
+/** Which of these facts the log already has. Run it after `lockHead`, so that it sees all that came before. */
+export function findKnown(db: SqlRunner, workspaceId: string, hashes: Iterable<string>): Promise<Known[]> {
+  return db.$queryRaw`
+    SELECT replace(dedupe_hash::text, '-', '') AS hash, seq::float8, ${milliseconds("created_at")} AS "createdAt",
+      data IS NULL OR is_redacted OR ${IS_HIDDEN} AS "isErased"
+    FROM events e
+    WHERE dedupe_hash = ANY (${`{${[...hashes].join()}}`}::text::uuid[]) AND workspace_id IS NOT DISTINCT FROM ${workspaceId}::uuid`;
+}
+
+function numberEvents(
+  fresh: Map<string, Candidate>,
+  erasedKeys: Set<string>,
+  lastSeq: number,
+  createdAt: Date,
+): { events: NewEvent[]; bodies: NewBody[] } {
+  const bodies = new Map<Arrival, NewBody>();
+  const events = [...fresh].map(([hash, { arrival, fact, times }], index): NewEvent => {
+    const { raw, facts, receivedAt, sourceId, sample } = arrival;
+    const seq = lastSeq + index + 1;
+    if (raw && !bodies.has(arrival)) {
+      // Meta's retry of an erased fact can come in one POST with new ones.
+      const hasErased = erasedKeys.size > 0 && facts.some(({ dedupeKey }) => erasedKeys.has(dedupeKey));
+      const bytes = hasErased ? withoutFacts(raw, receivedAt, erasedKeys) : raw;
+      bodies.set(arrival, { seq, repeats: facts.length, bytes });
+    }
+    const body = bodies.get(arrival);
+    if (body) body.repeats--;
+    const id = newId("evt", createdAt);
+    // A spread followed by more fields takes many times as long in Node 20.
+    return Object.assign(storedIdentifiers(fact, id), {
+      data: Buffer.from(fact.data),
+      id,
+      seq,
+      type: fact.type,
+      hash,
+      timesReceived: times,
+      receivedAt,
+      sourceId,
+      bodySeq: body?.seq ?? null,
+      isTest: sample !== undefined,
+      onlyEndpointId: sample?.onlyEndpointId ?? null,
+    });
+  });
+  return { events, bodies: [...bodies.values()] };
+}
+
+export interface Appending {
+  workspaceId: string;
+  /** Locked by the caller. */
+  head: Head;
+  candidates: Map<string, Candidate>;
+  known: Known[];
+  now: Date;
+}
+
+/** Numbers the facts that are new, and counts the repeats. */
+export function planAppend(
+  { workspaceId, head, candidates, known, now }: Appending,
+  counter: Counter,
+): Append {
+  const fresh = new Map(candidates);
+  const erasedKeys = new Set<string>();
+  const repeats = known.map(({ hash, seq, createdAt, isErased }) => {
+    const { fact, times } = candidates.get(hash) as Candidate;
+    fresh.delete(hash);
+    if (isErased) erasedKeys.add(fact.dedupeKey);
+    counter.add(NOBODY, createdAt, "duplicates", times);
+    return { seq, times };
+  });
+  // Another process's clock may be ahead of this one, and time must not go backwards in the log.
+  const createdAt = head.lastEventAt && head.lastEventAt > now ? head.lastEventAt : now;
+  const { events, bodies } = numberEvents(fresh, erasedKeys, head.lastSeq, createdAt);
+  const copies = events.reduce((sum, { timesReceived }) => sum + timesReceived - 1, 0);
+  counter.add(NOBODY, createdAt.getTime(), "received", events.length);
+  counter.add(NOBODY, createdAt.getTime(), "duplicates", copies);
+
+  const repeated = sql`, repeated AS (
+    INSERT INTO repeats AS held (workspace_id, seq, times) SELECT ${workspaceId}::uuid, * FROM ${REPEATS.of(repeats)} repeat
+    ON CONFLICT (workspace_id, seq) DO UPDATE SET times = held.times + excluded.times
+  )`;
+  const clauses = sql`
+    moved AS (
+      UPDATE log_heads SET last_seq = ${head.lastSeq + events.length}, last_event_at = ${createdAt}
+      WHERE workspace_id = ${workspaceId}::uuid AND ${events.length > 0}::boolean
+    ),
+    new_bodies AS (
+      INSERT INTO bodies (workspace_id, seq, has_repeats, bytes)
+      SELECT ${workspaceId}::uuid, seq, repeats > 0, bytes FROM ${BODIES.of(bodies)} body
+    ),
+    new_events AS (
+      INSERT INTO events (workspace_id, created_at, id, seq, type, dedupe_hash, times_received, received_at, source_id, body_seq,
+        is_test, only_endpoint_id, phone_number_id, waba_id, wamid, wa_id, user_id, group_id, dedupe_key, data)
+      SELECT ${workspaceId}::uuid, ${createdAt}::timestamptz, * FROM ${EVENTS.of(events)} event
+    ) ${repeats.length > 0 ? repeated : empty}`;
+  return { createdAt, events, clauses };
+}

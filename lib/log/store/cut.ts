@@ -1,0 +1,130 @@
+import { Columns } from "@/lib/base/db/columns";
+import type { Transaction } from "@/lib/base/db/database";
+import { inChunks, sql, type Sql } from "@/lib/base/db/sql";
+import { IS_HIDDEN, readBodies } from "./read";
+import { NO_CONTENT } from "./stored-event";
+
+// Taking content out of the log. Nothing here locks a row that an append needs.
+
+/** From the commit on, every read shows these events as stubs. Their content stays stored until `stubEvents`. */
+export async function hideEvents(
+  db: Transaction,
+  workspaceId: string,
+  seqs: number[],
+  taskId: string,
+): Promise<void> {
+  await db.$executeRaw`
+    INSERT INTO hidden_events (workspace_id, task_id, seq) SELECT ${workspaceId}::uuid, ${taskId}, unnest(${seqs}::bigint[])`;
+}
+
+export async function hiddenFor(db: Transaction, taskId: string, limit: number): Promise<number[]> {
+  const rows = await db.hiddenEvent.findMany({ where: { taskId }, orderBy: { seq: "asc" }, take: limit });
+  return rows.map(({ seq }) => Number(seq));
+}
+
+/** The hash of each dedupe key stays, so that a retry from Meta is known and kept out. */
+export async function stubEvents(db: Transaction, workspaceId: string, seqs: number[]): Promise<void> {
+  const where = { workspaceId, seq: { in: seqs } };
+  await db.event.updateMany({ where, data: NO_CONTENT });
+  await db.hiddenEvent.deleteMany({ where });
+}
+
+/** For an event about several people, from which one was cut. A stub stays one. */
+export async function redactEvent(
+  db: Transaction,
+  workspaceId: string,
+  seq: number,
+  data: string,
+): Promise<void> {
+  await db.event.updateMany({
+    where: { workspaceId, seq, data: { not: null } },
+    data: { data: Buffer.from(data), isRedacted: true },
+  });
+}
+
+/** For `events e`: it has the POST at `bodySeq` as its `raw`. A POST's events lie between it and the next POST. */
+function usesBody(workspaceId: string, bodySeq: Sql): Sql {
+  return sql`e.workspace_id = ${workspaceId}::uuid AND e.body_seq = ${bodySeq} AND e.seq >= ${bodySeq} AND e.seq < coalesce(
+    (SELECT min(later.seq) FROM bodies later WHERE later.workspace_id = ${workspaceId}::uuid AND later.seq > ${bodySeq}), 1::bigint << 62)`;
+}
+
+/** Deletes the POSTs of these events that no other event uses. Run it before `stubEvents`, which forgets them. */
+export async function deleteBodiesOf(db: Transaction, workspaceId: string, seqs: number[]): Promise<void> {
+  await db.$executeRaw`
+    DELETE FROM bodies WHERE workspace_id = ${workspaceId}::uuid AND seq = ANY (ARRAY(
+      SELECT own.body_seq FROM (
+        SELECT DISTINCT body_seq FROM events WHERE workspace_id = ${workspaceId}::uuid AND seq = ANY (${seqs}::bigint[])
+      ) own
+      WHERE NOT EXISTS (
+        SELECT FROM events e WHERE ${usesBody(workspaceId, sql`own.body_seq`)} AND e.seq <> ALL (${seqs}::bigint[]) OFFSET 0)))`;
+}
+
+const BODIES_LOOKED_AT = 5000;
+const BYTES_REWRITTEN_AT_ONCE = 256 * 1024;
+const REWRITTEN = new Columns<{ seq: number; bytes: Uint8Array }>({ seq: "int8", bytes: "bytea" });
+
+interface UsedBody {
+  seq: number;
+  bytes: number;
+  usedBy: number[];
+  receivedAt: Date;
+}
+
+function inBatches(bodies: UsedBody[]): UsedBody[][] {
+  const batches = new Map<number, UsedBody[]>();
+  let bytes = 0;
+  for (const body of bodies) {
+    const batch = Math.floor((bytes += body.bytes) / BYTES_REWRITTEN_AT_ONCE);
+    if (!batches.get(batch)?.push(body)) batches.set(batch, [body]);
+  }
+  return [...batches.values()];
+}
+
+/**
+ * Passes through `cut` each of these POSTs that an event still shows as its `raw`. `cut` gives back the same buffer
+ * to leave one alone. Gives the events whose `raw` changed.
+ */
+export async function rewriteBodies(
+  db: Transaction,
+  workspaceId: string,
+  bodySeqs: number[],
+  cut: (body: Buffer, receivedAt: Date) => Buffer,
+): Promise<number[]> {
+  const changed: number[] = [];
+  for (const some of inChunks([...new Set(bodySeqs)], BODIES_LOOKED_AT)) {
+    const used = await db.$queryRaw<UsedBody[]>`
+      SELECT wanted::float8 AS seq, used.*,
+        (SELECT octet_length(bytes) FROM bodies WHERE workspace_id = ${workspaceId}::uuid AND seq = wanted) AS bytes
+      FROM unnest(${some}::bigint[]) wanted, LATERAL (
+        SELECT array_agg(e.seq::float8) AS "usedBy", min(received_at) AS "receivedAt" FROM events e
+        WHERE ${usesBody(workspaceId, sql`wanted`)} AND NOT ${IS_HIDDEN}
+      ) used
+      WHERE "usedBy" IS NOT NULL`;
+    for (const batch of inBatches(used)) {
+      const stored = await readBodies(
+        db,
+        workspaceId,
+        batch.map(({ seq }) => seq),
+      );
+      const rewritten = batch.flatMap(({ seq, usedBy, receivedAt }) => {
+        const before = Buffer.from(stored.get(seq) ?? []);
+        const bytes = stored.has(seq) ? cut(before, receivedAt) : before;
+        if (bytes === before) return [];
+        changed.push(...usedBy);
+        return { seq, bytes };
+      });
+      await db.$executeRaw`
+        UPDATE bodies SET bytes = rewritten.bytes FROM ${REWRITTEN.of(rewritten)} rewritten
+        WHERE bodies.workspace_id = ${workspaceId}::uuid AND bodies.seq = rewritten.seq
+          AND bodies.seq = ANY (${rewritten.map(({ seq }) => seq)}::bigint[])`;
+    }
+  }
+  return changed;
+}
+
+export async function deleteStubsAt(db: Transaction, workspaceId: string, seqs: number[]): Promise<void> {
+  const where = { workspaceId, seq: { in: seqs } };
+  await db.event.deleteMany({ where });
+  await db.repeat.deleteMany({ where });
+  await db.leftOutEvent.deleteMany({ where });
+}

@@ -1,0 +1,49 @@
+import type { SqlRunner } from "@/lib/base/db/sql";
+import { idBoundAt } from "@/lib/base/ids";
+
+/** The end of a workspace's log: one row, which whoever appends must lock. */
+export interface Head {
+  lastSeq: number;
+  lastEventAt: Date | null;
+  modesVersion: number;
+}
+
+/**
+ * Holds back every append until the transaction ends, which is what makes `seq` gapless and in commit order. Meta
+ * waits meanwhile, so take it last, and only for a moment.
+ */
+export async function lockHead(db: SqlRunner, workspaceId: string): Promise<Head> {
+  const [head] = await db.$queryRaw<Head[]>`
+    SELECT last_seq::float8 AS "lastSeq", last_event_at AS "lastEventAt", modes_version AS "modesVersion"
+    FROM log_heads WHERE workspace_id = ${workspaceId}::uuid FOR UPDATE`;
+  if (!head) throw new Error("The workspace has no log.");
+  return head;
+}
+
+export async function lastSeqOf(db: SqlRunner, workspaceId: string): Promise<number> {
+  const [head] = await db.$queryRaw<{ seq: number }[]>`
+    SELECT last_seq::float8 AS seq FROM log_heads WHERE workspace_id = ${workspaceId}::uuid`;
+  return head?.seq ?? 0;
+}
+
+/**
+ * The `seq` of the first event made at or after `time`, or one past the end of the log. Time never goes
+ * backwards in a log, so every range of time is a range of `seq`.
+ */
+export async function firstSeqAt(db: SqlRunner, workspaceId: string, time: Date): Promise<number> {
+  const [row] = await db.$queryRaw<{ seq: bigint }[]>`
+    WITH earliest AS (
+      SELECT id FROM events
+      WHERE workspace_id = ${workspaceId}::uuid AND id >= ${idBoundAt("evt", time)}
+      ORDER BY id LIMIT 1
+    ),
+    -- Ids that different processes made within one millisecond are in no order.
+    same_millisecond AS MATERIALIZED (
+      SELECT seq FROM events
+      WHERE workspace_id = ${workspaceId}::uuid
+        AND id >= (SELECT id FROM earliest) AND id < (SELECT left(id, 14) || '~' FROM earliest)
+    )
+    SELECT coalesce((SELECT min(seq) FROM same_millisecond), last_seq + 1) AS seq
+    FROM log_heads WHERE workspace_id = ${workspaceId}::uuid`;
+  return Number(row?.seq ?? 1);
+}
