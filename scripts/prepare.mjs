@@ -10,6 +10,19 @@ const SHARED_INPUTS = ["package-lock.json", "prisma/schema", "tsconfig.json", "l
 /** Each step leaves the fingerprint of its inputs beside its output, so removing the output repeats it. */
 const STEPS = [
   {
+    name: "api-types",
+    says: "Generating the types of the API…",
+    command: [
+      "openapi-typescript",
+      "docs/openapi.json",
+      // Otherwise a request would have to give every field that has a default.
+      "--default-non-nullable=false",
+      "--output=components/api/generated/openapi.ts",
+    ],
+    inputs: ["package-lock.json", "docs/openapi.json"],
+    stamp: "components/api/generated/.inputs",
+  },
+  {
     name: "client",
     says: "Generating the database client…",
     command: ["prisma", "generate", "--no-hints"],

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "./run.mjs";
 
-const NOT_AN_INPUT = /\.test\.tsx?$|^lib\/infra\/db\/generated$/;
+const NOT_AN_INPUT = /\.test\.tsx?$|\/generated$/;
 
 function filesUnder(path) {
   const stats = statSync(join(root, path), { throwIfNoEntry: false });

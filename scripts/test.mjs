@@ -14,7 +14,6 @@ const STAGES = {
   },
   types: {
     commands: [
-      ["npm", "run", "--silent", "openapi:types"],
       ["next", "typegen"],
       ["tsc", "--noEmit"],
     ],

@@ -42,12 +42,14 @@ export function AlertAddresses({ chosen, mail }: { chosen: string[]; mail: Statu
   const form = useForm({ values: { alert_emails: chosen.join("\n") } });
   const { errors, isDirty, isSubmitting } = form.formState;
   const save = useSubmit(form, async ({ alert_emails }) => {
-    await api.patch("/v1/settings", { alert_emails: alert_emails.split(/[\s,;]+/).filter(Boolean) });
+    await api.patch("/v1/settings", {
+      body: { alert_emails: alert_emails.split(/[\s,;]+/).filter(Boolean) },
+    });
     await invalidate("/v1/settings", "/v1/status");
     form.reset(undefined, { keepValues: true });
     toast.success("Alert addresses saved.");
   });
-  const test = useApiMutation(() => api.post<Alert>("/v1/alerts/test"), {
+  const test = useApiMutation(() => api.post("/v1/alerts/test"), {
     invalidates: ["/v1/alerts", "/v1/status"],
     onSuccess: reportTest,
   });

@@ -8,11 +8,10 @@ import { QueryState } from "@/components/ui/query-state";
 import type { Status } from "@/lib/monitoring/alerts/schemas";
 import { AlertAddresses } from "./alert-addresses";
 import { AlertsSent } from "./alerts-sent";
-import { useStatus } from "./use-status";
 
 export function AlertSettings(): ReactNode {
-  const statusQuery = useStatus();
-  const settingsQuery = useApiQuery<{ alert_emails: string[] }>("/v1/settings");
+  const statusQuery = useApiQuery("/v1/status", {}, { refetchInterval: 3000 });
+  const settingsQuery = useApiQuery("/v1/settings");
   return (
     <>
       <QueryState query={statusQuery}>

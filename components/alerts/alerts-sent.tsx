@@ -2,7 +2,7 @@
 
 import { BellOff } from "lucide-react";
 import type { ReactNode } from "react";
-import { useCursorList } from "@/components/api/use-cursor-list";
+import { useCursorList } from "@/components/api/use-api";
 import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
 import { DataTable, type Column } from "@/components/ui/data-table";
@@ -65,7 +65,7 @@ function pathOf({ url }: Alert): string {
 }
 
 export function AlertsSent(): ReactNode {
-  const list = useCursorList<Alert>("/v1/alerts", { limit: 20 }, { refetchInterval: 3000 });
+  const list = useCursorList("/v1/alerts", { query: { limit: 20 } }, { refetchInterval: 3000 });
   return (
     <Section flush title="Alerts sent" description="Kept for 90 days.">
       <QueryState query={list.query}>

@@ -1,44 +1,15 @@
+import createClient from "openapi-fetch";
 import { ApiError } from "./api-error";
+import type { AnswerOf, CallArguments, Method, PathOf, RequestOf } from "./operations";
+import { queryString } from "./urls";
 import { currentWorkspaceId } from "./workspace";
 
-type QueryValue = string | number | boolean | null | undefined;
-export type QueryParams = Record<string, QueryValue | readonly QueryValue[]>;
-
-export interface Page<Item> {
-  data: Item[];
-  next_cursor: string | null;
-}
-
-/** Adds a query to an API path or a console link. Empty values are left out, and a list is repeated. */
-export function withQuery(path: string, params: QueryParams = {}): string {
-  const query = new URLSearchParams();
-  for (const [name, values] of Object.entries(params)) {
-    for (const value of [values].flat()) {
-      if (value !== undefined && value !== null && value !== "") query.append(name, String(value));
-    }
-  }
-  return query.size > 0 ? `${path}?${query}` : path;
-}
-
-async function request(
-  method: string,
-  url: string,
-  body?: unknown,
-  { signal, headers: given }: RequestInit = {},
-): Promise<Response> {
-  const headers = new Headers(given);
+async function fetchOrThrow(request: Request): Promise<Response> {
   const workspaceId = currentWorkspaceId();
-  if (workspaceId) headers.set("Postern-Workspace", workspaceId);
-  if (body !== undefined) headers.set("Content-Type", "application/json");
+  if (workspaceId) request.headers.set("Postern-Workspace", workspaceId);
 
-  const response = await fetch(url, {
-    method,
-    headers,
-    signal,
-    body: JSON.stringify(body),
-    cache: "no-store",
-  }).catch((cause: unknown) => {
-    if (signal?.aborted) throw cause;
+  const response = await fetch(request).catch((cause: unknown) => {
+    if (request.signal.aborted) throw cause;
     throw new ApiError(
       0,
       "unavailable",
@@ -49,20 +20,49 @@ async function request(
   throw await ApiError.from(response);
 }
 
-async function json<Result>(pending: Promise<Response>): Promise<Result> {
-  const response = await pending;
-  return response.status === 204 ? (undefined as Result) : response.json();
+type AnyOperation = { parameters: object; requestBody?: { content: { "application/json": unknown } } };
+
+// openapi-fetch's own signatures let an unknown parameter or field through, so those of `api` stand in for them.
+const client = createClient<Record<string, Record<Method, AnyOperation>>>({
+  fetch: fetchOrThrow,
+  querySerializer: queryString,
+  cache: "no-store",
+});
+
+interface CallOptions {
+  signal?: AbortSignal;
 }
 
-/** The public API, as the signed-in user. Every call rejects with an `ApiError`. */
+type Call<Verb extends Method, Format extends "json" | "text"> = <Path extends PathOf<Verb>, Given>(
+  path: Path,
+  ...request: CallArguments<Given, RequestOf<Verb, Path>, CallOptions>
+) => Promise<Format extends "text" ? string : AnswerOf<Verb, Path>>;
+
+function call<Verb extends Method, Format extends "json" | "text">(
+  verb: Verb,
+  parseAs: Format,
+): Call<Verb, Format> {
+  async function send(
+    path: string,
+    { body, ...params }: { body?: unknown } = {},
+    options?: CallOptions,
+  ): Promise<unknown> {
+    return (await client.request<Method, string, object>(verb, path, { ...options, params, body, parseAs }))
+      .data;
+  }
+  return send as Call<Verb, Format>;
+}
+
+/**
+ * The public API, as the signed-in user. Every call rejects with an `ApiError`.
+ *
+ *     await api.patch("/v1/webhooks/{id}", { path: { id }, body: { status: "disabled" } });
+ */
 export const api = {
-  get: <Result>(path: string, params?: QueryParams, signal?: AbortSignal): Promise<Result> =>
-    json(request("GET", withQuery(path, params), undefined, { signal })),
+  get: call("get", "json"),
   /** The answer as it was sent, since parsing rounds Meta's long numbers. */
-  text: async (path: string, params?: QueryParams, signal?: AbortSignal): Promise<string> =>
-    (await request("GET", withQuery(path, params), undefined, { signal })).text(),
-  post: <Result>(path: string, body: unknown = {}, headers?: HeadersInit): Promise<Result> =>
-    json(request("POST", path, body, { headers })),
-  patch: <Result>(path: string, body: unknown): Promise<Result> => json(request("PATCH", path, body)),
-  delete: <Result = void>(path: string): Promise<Result> => json(request("DELETE", path)),
+  getText: call("get", "text"),
+  post: call("post", "json"),
+  patch: call("patch", "json"),
+  delete: call("delete", "json"),
 };

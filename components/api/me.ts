@@ -29,7 +29,7 @@ export function useMeQuery(): UseQueryResult<Me> {
 async function loadMe(): Promise<Me> {
   const asked = currentWorkspaceId();
   try {
-    const me = await api.get<Me>("/v1/me");
+    const me = await api.get("/v1/me");
     rememberWorkspace(me.workspace.id);
     return me;
   } catch (error) {

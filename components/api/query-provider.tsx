@@ -3,7 +3,7 @@
 import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { ApiError } from "./api-error";
-import { withQuery } from "./client";
+import { withQuery } from "./urls";
 
 export function isSignedOut(error: unknown): boolean {
   return error instanceof ApiError && error.status === 401;

@@ -1,4 +1,5 @@
 import {
+  keepPreviousData,
   useMutation,
   useQuery,
   useQueryClient,
@@ -6,26 +7,80 @@ import {
   type UseQueryOptions,
   type UseQueryResult,
 } from "@tanstack/react-query";
+import { useState } from "react";
 import { toast } from "sonner";
-import { api, type QueryParams } from "./client";
+import type { CursorList, Page } from "@/components/ui/list-card";
+import { api } from "./client";
+import type { AnswerOf, CallArguments, PathOf, RequestOf } from "./operations";
+import { queryString } from "./urls";
 
 export type ApiQueryOptions<Data> = Omit<UseQueryOptions<Data>, "queryKey" | "queryFn">;
 
-/** A GET, cached under the key `[path, params]`. */
-export function useApiQuery<Data>(
-  path: string,
-  params: QueryParams = {},
-  options: ApiQueryOptions<Data> = {},
-): UseQueryResult<Data> {
-  return useQuery({
-    queryKey: [path, params],
-    queryFn: ({ signal }) => api.get<Data>(path, params, signal),
-    ...options,
-  });
+/** The hooks' signatures have checked the request against its path, and say what the answer is. */
+function queryFor<Data>(path: string, request: object): UseQueryOptions<Data> {
+  const get = api.get as (path: string, request: object, options: { signal: AbortSignal }) => Promise<Data>;
+  return { queryKey: [path, request], queryFn: ({ signal }) => get(path, request, { signal }) };
 }
 
+/** A GET, cached under the key `[path, request]`. */
+export function useApiQuery<Path extends PathOf<"get">, Given>(
+  path: Path,
+  ...request: CallArguments<Given, RequestOf<"get", Path>, ApiQueryOptions<AnswerOf<"get", Path>>>
+): UseQueryResult<AnswerOf<"get", Path>>;
+export function useApiQuery(path: string, request: object = {}, options?: object): UseQueryResult {
+  return useQuery({ ...queryFor(path, request), ...options });
+}
+
+type ListPath = {
+  [Path in PathOf<"get">]: { cursor: string } extends RequestOf<"get", Path>["query"] ? Path : never;
+}[PathOf<"get">];
+
+type ItemOf<Path extends ListPath> = AnswerOf<"get", Path> extends Page<infer Item> ? Item : never;
+
+const NO_ITEMS: never[] = [];
+
+/** One page of a list at a time. A change of filters goes back to the first. */
+export function useCursorList<Path extends ListPath, Given>(
+  path: Path,
+  ...request: CallArguments<Given, RequestOf<"get", Path>, ApiQueryOptions<Page<ItemOf<Path>>>>
+): CursorList<ItemOf<Path>>;
+export function useCursorList(
+  path: ListPath,
+  request: { path?: object; query?: object } = {},
+  options?: object,
+): CursorList<unknown> {
+  const filters = `${path} ${queryString({ ...request.path, ...request.query })}`;
+  const [trail, setTrail] = useState({ filters, cursors: [] as string[] });
+  if (trail.filters !== filters) setTrail({ filters, cursors: [] });
+  const cursors = trail.filters === filters ? trail.cursors : [];
+
+  const query = useQuery({
+    ...queryFor<Page<unknown>>(path, { ...request, query: { ...request.query, cursor: cursors.at(-1) } }),
+    placeholderData: keepPreviousData,
+    ...options,
+  });
+  const next = query.data?.next_cursor;
+
+  return {
+    query,
+    items: query.data?.data ?? NO_ITEMS,
+    paging: {
+      page: cursors.length + 1,
+      hasNewer: cursors.length > 0,
+      hasOlder: Boolean(next),
+      newer: () => setTrail({ filters, cursors: cursors.slice(0, -1) }),
+      older: () => {
+        if (next && !query.isPlaceholderData) setTrail({ filters, cursors: [...cursors, next] });
+      },
+    },
+  };
+}
+
+/** A path stands for those below it too, so `/v1/` is everything. */
+export type ReloadPath = PathOf<"get"> | "/v1/";
+
 /** Returns a function that reloads every query whose path starts with one of those given. */
-export function useInvalidate(): (...paths: string[]) => Promise<void> {
+export function useInvalidate(): (...paths: ReloadPath[]) => Promise<void> {
   const client = useQueryClient();
   return (...paths) =>
     client.invalidateQueries({
@@ -35,7 +90,7 @@ export function useInvalidate(): (...paths: string[]) => Promise<void> {
 
 interface ApiMutationOptions<Result, Input> {
   /** Paths to reload afterwards. A refused request can change something too, so they always reload. */
-  invalidates?: string[];
+  invalidates?: ReloadPath[];
   onSuccess?: (result: Result, input: Input) => void;
   /** Takes the place of the toast that otherwise shows the error. */
   onError?: (error: Error) => void;

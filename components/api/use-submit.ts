@@ -11,7 +11,7 @@ export function useSubmit<Values extends FieldValues>(
 }
 
 /** An optional number as typed. What is not a number goes as text, for the API to refuse at its field. */
-export function typedNumber(text: string): number | string | null {
+export function typedNumber(text: string): number | null {
   if (text.trim() === "") return null;
-  return Number.isFinite(Number(text)) ? Number(text) : text;
+  return Number.isFinite(Number(text)) ? Number(text) : (text as unknown as number);
 }

@@ -8,6 +8,8 @@ import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { SheetSection } from "@/components/ui/row-sheet";
 import type { Connection } from "@/lib/ingest/connections/schemas";
 
+const OVERRIDE = "/v1/sources/{id}/accounts/{waba_id}/override";
+
 export function AccountOverride({
   connection: { source_id, waba_id, route },
 }: {
@@ -15,12 +17,12 @@ export function AccountOverride({
 }): ReactNode {
   const [action, setAction] = useState<"set" | "clear">();
   const invalidate = useInvalidate();
-  const path = `/v1/sources/${source_id}/accounts/${waba_id}/override`;
+  const account = { path: { id: source_id, waba_id } };
   const current = route.whatsapp_business_account;
-  const dialog = (name: typeof action, send: (path: string) => Promise<unknown>) => ({
+  const dialog = (name: typeof action, send: () => Promise<unknown>) => ({
     open: action === name,
     onOpenChange: () => setAction(undefined),
-    onConfirm: () => send(path).finally(() => invalidate("/v1/connections")),
+    onConfirm: () => send().finally(() => invalidate("/v1/connections")),
   });
 
   return (
@@ -42,7 +44,7 @@ export function AccountOverride({
         )}
       </div>
       <ConfirmDialog
-        {...dialog("set", api.post)}
+        {...dialog("set", () => api.post(OVERRIDE, account))}
         title="Point the account at Postern?"
         description={`Each of its numbers that has no override of its own will come to Postern${
           (current ?? route.application) ? `, in place of ${current ?? route.application}` : ""
@@ -50,7 +52,7 @@ export function AccountOverride({
         confirmLabel="Set override"
       />
       <ConfirmDialog
-        {...dialog("clear", api.delete)}
+        {...dialog("clear", () => api.delete(OVERRIDE, account))}
         danger
         title="Clear the account's override?"
         description={`Each of its numbers that has no override of its own will go to the app's callback, which is ${route.application ?? "not set"}.`}

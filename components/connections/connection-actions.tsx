@@ -3,7 +3,7 @@
 import { Shuffle, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { ApiError } from "@/components/api/api-error";
-import { api, withQuery } from "@/components/api/client";
+import { api } from "@/components/api/client";
 import { useInvalidate } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
@@ -34,10 +34,12 @@ export function ConnectionActions({ connection, onDeleted }: ConnectionActionsPr
   });
 
   async function remove(): Promise<void> {
-    await api.delete(withQuery(`/v1/connections/${connection.id}`, { force })).catch((error: unknown) => {
-      if (error instanceof ApiError && error.details.connection_id) setForce(false);
-      throw error;
-    });
+    await api
+      .delete("/v1/connections/{id}", { path: { id: connection.id }, query: { force } })
+      .catch((error: unknown) => {
+        if (error instanceof ApiError && error.details.connection_id) setForce(false);
+        throw error;
+      });
     onDeleted();
     void invalidate("/v1/connections", "/v1/webhooks");
   }

@@ -5,7 +5,6 @@ import { useCan } from "@/components/api/me";
 import { useApiQuery } from "@/components/api/use-api";
 import { QueryState } from "@/components/ui/query-state";
 import { RowSheet, SheetSection, type RowSelection } from "@/components/ui/row-sheet";
-import type { Connection } from "@/lib/ingest/connections/schemas";
 import { AccountOverride } from "./account-override";
 import { ConnectionActions } from "./connection-actions";
 import { ConnectionFacts } from "./connection-facts";
@@ -17,9 +16,9 @@ import { CheckRoute, RouteVerdict } from "./route-verdict";
 export function ConnectionSheet(selection: RowSelection): ReactNode {
   const { selectedId, onSelect } = selection;
   const canOperate = useCan("operate");
-  const query = useApiQuery<Connection>(
-    `/v1/connections/${encodeURIComponent(selectedId ?? "")}`,
-    {},
+  const query = useApiQuery(
+    "/v1/connections/{id}",
+    { path: { id: selectedId ?? "" } },
     {
       enabled: selectedId !== null,
       staleTime: 0,

@@ -4,7 +4,7 @@ import { Download, Phone } from "lucide-react";
 import { parseAsString, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { useCan } from "@/components/api/me";
-import { useCursorList } from "@/components/api/use-cursor-list";
+import { useCursorList } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { DataTable, type Column } from "@/components/ui/data-table";
@@ -16,7 +16,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { parseAsList } from "@/components/ui/url-filters";
 import { useAddDialog } from "@/components/ui/use-add-dialog";
-import { MODES, type Connection } from "@/lib/ingest/connections/schemas";
+import { MODES, type Connection, type Mode } from "@/lib/ingest/connections/schemas";
 import { ModeBadge, RouteBadge } from "./connection-badges";
 import { ConnectionSheet } from "./connection-sheet";
 import { ImportDialog } from "./import-dialog";
@@ -60,9 +60,10 @@ export function ConnectionsPage(): ReactNode {
     mode: parseAsList,
     connection: parseAsString,
   });
-  const list = useCursorList<Connection>(
+  const list = useCursorList(
     "/v1/connections",
-    { mode },
+    // A link can name any mode, and the API refuses one that it does not know.
+    { query: { mode: mode as Mode[] } },
     { refetchInterval: 5000, staleTime: 0 },
   );
   const select = (connection: string | null): void => void setParams({ connection });

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { toast } from "sonner";
-import { api, type Page } from "@/components/api/client";
+import { api } from "@/components/api/client";
 import { useApiQuery, useInvalidate } from "@/components/api/use-api";
 import { useSubmit } from "@/components/api/use-submit";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -13,15 +13,10 @@ import { Field } from "@/components/ui/field";
 import { formatCount } from "@/components/ui/format";
 import { Input, Select } from "@/components/ui/input";
 import { QueryState } from "@/components/ui/query-state";
-import type { ImportResult } from "@/lib/ingest/connections/schemas";
 import type { Source } from "@/lib/ingest/sources/schemas";
 
 export function ImportDialog(dialog: Pick<DialogProps, "open" | "onOpenChange">): ReactNode {
-  const query = useApiQuery<Page<Source>>(
-    "/v1/sources",
-    { limit: 200 },
-    { enabled: dialog.open, staleTime: 0 },
-  );
+  const query = useApiQuery("/v1/sources", { query: { limit: 200 } }, { enabled: dialog.open, staleTime: 0 });
   return (
     <Dialog
       {...dialog}
@@ -53,7 +48,7 @@ function ImportForm({ sources, onDone }: { sources: Source[]; onDone: () => void
   const { errors, isSubmitting } = form.formState;
   const invalidate = useInvalidate();
   const submit = useSubmit(form, async (values) => {
-    const { added, skipped } = await api.post<ImportResult>("/v1/connections/import", values);
+    const { added, skipped } = await api.post("/v1/connections/import", { body: values });
     await invalidate("/v1/connections");
     toast.success(added > 0 ? `${formatCount(added, "number")} imported` : "The account has no new numbers", {
       description:

@@ -7,7 +7,7 @@ import { useInvalidate } from "@/components/api/use-api";
 import { SecretReveal } from "@/components/endpoints/secret-reveal";
 import { Dialog, type DialogProps } from "@/components/ui/dialog";
 import type { ChangedConnection, Connection } from "@/lib/ingest/connections/schemas";
-import { ModeForm } from "./mode-form";
+import { ModeForm, type ModeRequest } from "./mode-form";
 import { numberName } from "./modes";
 
 type ModeDialogProps = Pick<DialogProps, "open" | "onOpenChange"> & { connection: Connection };
@@ -21,8 +21,8 @@ export function ModeDialog({ connection, open, onOpenChange }: ModeDialogProps):
     onOpenChange(false);
   }
 
-  async function save(request: object): Promise<void> {
-    const changed = await api.patch<ChangedConnection>(`/v1/connections/${connection.id}`, request);
+  async function save(request: ModeRequest): Promise<void> {
+    const changed = await api.patch("/v1/connections/{id}", { path: { id: connection.id }, body: request });
     if (changed.secret) setWithSecret(changed);
     await invalidate("/v1/connections", "/v1/webhooks");
     if (changed.secret) return;

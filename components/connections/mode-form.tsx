@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useForm, useWatch } from "react-hook-form";
+import type { BodyOf } from "@/components/api/operations";
 import { useSubmit } from "@/components/api/use-submit";
 import { FORMAT_HINTS, FormatSelect } from "@/components/endpoints/format-select";
 import { Button } from "@/components/ui/button";
@@ -33,7 +34,9 @@ function hasHandshake(mode: Mode, format: FormatName): boolean {
   return mode === "direct" || (mode === "forward" && format === "meta");
 }
 
-function requestOf({ mode, destination_url, format, verify_token, secret }: ModeValues): object {
+export type ModeRequest = BodyOf<"patch", "/v1/connections/{id}">;
+
+function requestOf({ mode, destination_url, format, verify_token, secret }: ModeValues): ModeRequest {
   return {
     mode,
     ...(mode !== "inbox" && { destination_url: destination_url.trim() || null }),
@@ -44,7 +47,7 @@ function requestOf({ mode, destination_url, format, verify_token, secret }: Mode
 
 interface ModeFormProps {
   connection: Connection;
-  save: (request: object) => Promise<void>;
+  save: (request: ModeRequest) => Promise<void>;
 }
 
 export function ModeForm({ connection, save }: ModeFormProps): ReactNode {

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useCursorList } from "@/components/api/use-cursor-list";
+import { useCursorList } from "@/components/api/use-api";
 import { Badge } from "@/components/ui/badge";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { formatBytes } from "@/components/ui/format";
@@ -48,9 +48,9 @@ const COLUMNS: Column<Relay>[] = [
 ];
 
 export function RelayResults({ connectionId }: { connectionId: string }): ReactNode {
-  const list = useCursorList<Relay>(
-    `/v1/connections/${connectionId}/relays`,
-    { limit: 5 },
+  const list = useCursorList(
+    "/v1/connections/{id}/relays",
+    { path: { id: connectionId }, query: { limit: 5 } },
     { refetchInterval: 3000 },
   );
   return (

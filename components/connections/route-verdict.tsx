@@ -5,18 +5,18 @@ import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/me";
-import { useApiMutation } from "@/components/api/use-api";
+import { useApiMutation, type ReloadPath } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { Callout, FormError } from "@/components/ui/callout";
 import { RelativeTime } from "@/components/ui/time";
 import type { Connection } from "@/lib/ingest/connections/schemas";
 
-const invalidates = ["/v1/connections"];
+const invalidates: ReloadPath[] = ["/v1/connections"];
 
 /** Whether anything is wrong, why, and what to press. */
 export function RouteVerdict({ connection: { id, mode, route } }: { connection: Connection }): ReactNode {
   const canOperate = useCan("operate");
-  const repair = useApiMutation(() => api.post(`/v1/connections/${id}/repair`), {
+  const repair = useApiMutation(() => api.post("/v1/connections/{id}/repair", { path: { id } }), {
     invalidates,
     onSuccess: () => toast.success("The route is repaired"),
     onError: () => {},
@@ -62,7 +62,9 @@ export function RouteVerdict({ connection: { id, mode, route } }: { connection: 
 
 export function CheckRoute({ connection: { id, route } }: { connection: Connection }): ReactNode {
   const canOperate = useCan("operate");
-  const check = useApiMutation(() => api.post(`/v1/connections/${id}/check`), { invalidates });
+  const check = useApiMutation(() => api.post("/v1/connections/{id}/check", { path: { id } }), {
+    invalidates,
+  });
   return (
     <div className="flex items-center gap-3">
       {route.checked_at && (

@@ -26,7 +26,11 @@ export function AttemptDetail({ deliveryId, attempt }: { deliveryId: string; att
     // Not keyed by its path, so that reloading the deliveries does not fetch megabytes again.
     queryKey: ["delivery body", deliveryId, attempt.number],
     queryFn: ({ signal }) =>
-      api.text(`/v1/webhook-deliveries/${deliveryId}/body`, { attempt: attempt.number }, signal),
+      api.getText(
+        "/v1/webhook-deliveries/{id}/body",
+        { path: { id: deliveryId }, query: { attempt: attempt.number } },
+        { signal },
+      ),
     staleTime: Infinity,
     gcTime: 0,
   });

@@ -4,7 +4,8 @@ import { Send } from "lucide-react";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { ExportButton } from "@/components/api/export-button";
-import { useCursorList } from "@/components/api/use-cursor-list";
+import { apiUrl } from "@/components/api/urls";
+import { useCursorList } from "@/components/api/use-api";
 import { HeldEndpoints } from "@/components/endpoints/held-endpoints";
 import { ReplayButton } from "@/components/replays/replay-button";
 import { draftFromFilters, noteOnFilters } from "@/components/replays/replay-draft";
@@ -12,21 +13,25 @@ import { ButtonLink } from "@/components/ui/button";
 import { ListCard } from "@/components/ui/list-card";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
-import type { Delivery } from "@/lib/delivery/history/schemas";
 import { DeliveriesTable } from "./deliveries-table";
 import { DeliveryFilterBar } from "./delivery-filter-bar";
 import { DeliverySheet } from "./delivery-sheet";
-import { useDeliveryFilters } from "./use-delivery-filters";
+import { apiQueryOf, useDeliveryFilters } from "./use-delivery-filters";
 
 export function DeliveriesPage(): ReactNode {
   const filters = useDeliveryFilters();
   const [selectedId, select] = useQueryState("delivery");
   // The rows hold still under the inspector, so that stepping through them skips none.
   const isLive = selectedId === null;
-  const list = useCursorList<Delivery>("/v1/webhook-deliveries", filters.params, {
-    refetchInterval: isLive && 3000,
-    refetchOnWindowFocus: isLive,
-  });
+  const query = apiQueryOf(filters.params);
+  const list = useCursorList(
+    "/v1/webhook-deliveries",
+    { query },
+    {
+      refetchInterval: isLive && 3000,
+      refetchOnWindowFocus: isLive,
+    },
+  );
 
   return (
     <>
@@ -35,7 +40,7 @@ export function DeliveriesPage(): ReactNode {
         description="Each is one chain of attempts to bring one event to one endpoint."
         actions={
           <>
-            <ExportButton list="deliveries" filters={filters.params} />
+            <ExportButton list="deliveries" href={apiUrl("/v1/exports/deliveries", { query })} />
             <ReplayButton initial={draftFromFilters(filters.params)} note={noteOnFilters(filters.params)} />
           </>
         }

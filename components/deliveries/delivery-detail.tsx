@@ -2,7 +2,6 @@
 
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
-import type { Page } from "@/components/api/client";
 import { useApiQuery } from "@/components/api/use-api";
 import { EndpointName } from "@/components/endpoints/endpoint-name";
 import { Card } from "@/components/ui/card";
@@ -11,7 +10,7 @@ import { Description, DescriptionList } from "@/components/ui/description-list";
 import { QueryState } from "@/components/ui/query-state";
 import { SheetSection } from "@/components/ui/row-sheet";
 import { TONE_TEXT } from "@/components/ui/tone";
-import type { Delivery, DeliveryWithAttempts } from "@/lib/delivery/history/schemas";
+import type { DeliveryWithAttempts } from "@/lib/delivery/history/schemas";
 import { AttemptDetail } from "./attempt-detail";
 import { AttemptTimeline } from "./attempt-timeline";
 import { DeliveriesTable } from "./deliveries-table";
@@ -27,9 +26,9 @@ export function DeliveryDetail({ delivery, onSelect }: DeliveryDetailProps): Rea
   const [chosen, setChosen] = useState<number>();
   const attempt = delivery.attempts.find(({ number }) => number === chosen) ?? delivery.attempts.at(-1);
   const { title, detail } = describeOutcome(delivery);
-  const chains = useApiQuery<Page<Delivery>>(
+  const chains = useApiQuery(
     "/v1/webhook-deliveries",
-    { event_id: delivery.event_id },
+    { query: { event_id: [delivery.event_id] } },
     { refetchInterval: 3000 },
   );
   const others = chains.data?.data.filter(({ id }) => id !== delivery.id) ?? [];

@@ -7,16 +7,15 @@ import { DeliveryReplayActions } from "@/components/replays/delivery-replay-acti
 import { CopyId } from "@/components/ui/copy";
 import { QueryState } from "@/components/ui/query-state";
 import { RowSheet, type RowSelection } from "@/components/ui/row-sheet";
-import type { DeliveryWithAttempts } from "@/lib/delivery/history/schemas";
 import { DeliveryDetail } from "./delivery-detail";
 import { isUnfinished } from "./delivery-status";
 
 /** The per-attempt inspector. */
 export function DeliverySheet(selection: RowSelection): ReactNode {
   const { selectedId, onSelect } = selection;
-  const query = useApiQuery<DeliveryWithAttempts>(
-    `/v1/webhook-deliveries/${encodeURIComponent(selectedId ?? "")}`,
-    {},
+  const query = useApiQuery(
+    "/v1/webhook-deliveries/{id}",
+    { path: { id: selectedId ?? "" } },
     {
       enabled: selectedId !== null,
       refetchInterval: ({ state }) => (state.data && isUnfinished(state.data) ? 1000 : false),

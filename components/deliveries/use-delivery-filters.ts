@@ -1,5 +1,6 @@
 import { parseAsBoolean, useQueryStates, type Values } from "nuqs";
-import { parseAsList, type TimeRange, useTimeRange } from "@/components/ui/url-filters";
+import { parseAsList, useTimeRange, type TimeRange } from "@/components/ui/url-filters";
+import type { DeliveryStatus } from "@/lib/delivery/backlog/schemas";
 
 const PARSERS = {
   status: parseAsList,
@@ -14,12 +15,22 @@ const PARSERS = {
 type Chosen = Values<typeof PARSERS>;
 
 export interface DeliveryFilterState {
-  /** As the API takes them. */
+  /** Under the names that the API gives them. */
   params: Chosen & Pick<TimeRange, "from" | "to">;
   range: TimeRange;
   isSet: boolean;
   set: (change: Partial<Chosen>) => void;
   clear: () => void;
+}
+
+type DeliveryQuery = Omit<DeliveryFilterState["params"], "status" | "http_status"> & {
+  status: DeliveryStatus[];
+  http_status: number[];
+};
+
+/** A link can hold any words. They are passed on, for the API to refuse those that it does not know. */
+export function apiQueryOf({ status, http_status, ...others }: DeliveryFilterState["params"]): DeliveryQuery {
+  return { ...others, status: status as DeliveryStatus[], http_status: http_status.map(Number) };
 }
 
 export function useDeliveryFilters(): DeliveryFilterState {

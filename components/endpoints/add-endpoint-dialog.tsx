@@ -9,15 +9,16 @@ import { QueryState } from "@/components/ui/query-state";
 import { LoadingState } from "@/components/ui/states";
 import type { EndpointWithSecret } from "@/lib/delivery/endpoints/schemas";
 import { EndpointForm } from "./endpoint-form";
+import type { EndpointRequest } from "./endpoint-values";
 import { SecretReveal } from "./secret-reveal";
 import { useEndpoint } from "./use-endpoints";
 import { VerifyStatus } from "./verify-status";
 
 type Created = Pick<EndpointWithSecret, "id" | "secret">;
 
-async function createEndpoint(request: object): Promise<Created> {
+async function createEndpoint(request: EndpointRequest): Promise<Created> {
   try {
-    return await api.post<EndpointWithSecret>("/v1/webhooks", request);
+    return await api.post("/v1/webhooks", { body: request });
   } catch (error) {
     // After a failed ping the endpoint exists all the same, and the refusal is the one place that has its secret.
     if (!(error instanceof ApiError) || typeof error.details.secret !== "string") throw error;

@@ -7,6 +7,7 @@ import { useInvalidate } from "@/components/api/use-api";
 import { Dialog, type DialogProps } from "@/components/ui/dialog";
 import type { Endpoint, UpdatedEndpoint } from "@/lib/delivery/endpoints/schemas";
 import { EndpointForm } from "./endpoint-form";
+import type { EndpointRequest } from "./endpoint-values";
 import { SecretReveal } from "./secret-reveal";
 import { pingEndpoint } from "./verify-status";
 
@@ -16,8 +17,9 @@ export function EditEndpointDialog({ endpoint, ...dialog }: EndpointDialogProps)
   const [withSecret, setWithSecret] = useState<UpdatedEndpoint>();
   const invalidate = useInvalidate();
 
-  async function save(request: object): Promise<void> {
-    const saved = await api.patch<UpdatedEndpoint>(`/v1/webhooks/${endpoint.id}`, request);
+  // Only a new endpoint's form asks for a secret.
+  async function save({ secret, ...changes }: EndpointRequest): Promise<void> {
+    const saved = await api.patch("/v1/webhooks/{id}", { path: { id: endpoint.id }, body: changes });
     // The new format could not use the old secret.
     if (saved.secret) setWithSecret(saved);
     const isStopped = saved.last_verification === null && !(await pingEndpoint(saved.id));

@@ -22,14 +22,17 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
   const router = useRouter();
   const [action, setAction] = useState<Action>();
   const dialog = (name: Action) => ({ open: action === name, onOpenChange: () => setAction(undefined) });
-  const path = `/v1/webhooks/${endpoint.id}`;
+  const path = { id: endpoint.id };
   const isPaused = endpoint.status === "disabled";
-  const toggle = useApiMutation(() => api.patch(path, { status: isPaused ? "active" : "disabled" }), {
-    invalidates: ["/v1/webhook"],
-  });
+  const toggle = useApiMutation(
+    () => api.patch("/v1/webhooks/{id}", { path, body: { status: isPaused ? "active" : "disabled" } }),
+    {
+      invalidates: ["/v1/webhooks", "/v1/webhook-deliveries"],
+    },
+  );
 
   async function remove(): Promise<void> {
-    await api.delete(path);
+    await api.delete("/v1/webhooks/{id}", { path });
     toast.success("The endpoint is deleted");
     router.replace("/endpoints");
   }

@@ -11,14 +11,14 @@ import { Field, FieldGroup } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import { EndpointOptions, OPTION_NAMES } from "./endpoint-options";
-import { requestOf, valuesOf } from "./endpoint-values";
+import { requestOf, valuesOf, type EndpointRequest } from "./endpoint-values";
 import { EventPicker } from "./event-picker";
 import { FORMAT_HINTS, FormatSelect } from "./format-select";
 
 interface EndpointFormProps {
   /** Left out for a new one. */
   endpoint?: Endpoint;
-  save: (request: object) => Promise<void>;
+  save: (request: EndpointRequest) => Promise<void>;
 }
 
 export function EndpointForm({ endpoint, save }: EndpointFormProps): ReactNode {

@@ -1,3 +1,4 @@
+import type { BodyOf } from "@/components/api/operations";
 import { typedNumber } from "@/components/api/use-submit";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { FormatName } from "@/lib/delivery/formats/schemas";
@@ -60,11 +61,13 @@ export function checkHeaderLines(text: string): string | undefined {
   return repeated && `${repeated[0]} is given twice.`;
 }
 
-export function requestOf(values: EndpointValues): object {
+export type EndpointRequest = BodyOf<"post", "/v1/webhooks">;
+
+export function requestOf(values: EndpointValues): EndpointRequest {
   return {
     ...values,
     phone_number_ids: numbersIn(values.phone_number_ids),
-    headers: Object.fromEntries(headersIn(values.headers)),
+    headers: Object.fromEntries(headersIn(values.headers).map(([name, value = ""]) => [name, value])),
     max_concurrency: typedNumber(values.max_concurrency),
     rate_limit_per_second: typedNumber(values.rate_limit_per_second),
     verify_token: (values.format === "meta" && values.verify_token.trim()) || undefined,

@@ -4,7 +4,7 @@ import { Plus, Webhook } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { useCan } from "@/components/api/me";
-import { useCursorList } from "@/components/api/use-cursor-list";
+import { useCursorList } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { formatNumber } from "@/components/ui/format";
@@ -50,7 +50,7 @@ export function EndpointsPage(): ReactNode {
   const router = useRouter();
   const canOperate = useCan("operate");
   const adding = useAddDialog();
-  const list = useCursorList<Endpoint>("/v1/webhooks", {}, { refetchInterval: 5000, staleTime: 0 });
+  const list = useCursorList("/v1/webhooks", {}, { refetchInterval: 5000, staleTime: 0 });
   const addButton = canOperate && (
     <Button variant="primary" onClick={() => adding.onOpenChange(true)}>
       <Plus />

@@ -1,18 +1,16 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { Page } from "@/components/api/client";
 import { useApiQuery } from "@/components/api/use-api";
 import { DeliveriesTable } from "@/components/deliveries/deliveries-table";
 import { ButtonLink } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { QueryState } from "@/components/ui/query-state";
-import type { Delivery } from "@/lib/delivery/history/schemas";
 
 export function RecentDeliveries({ endpointId }: { endpointId: string }): ReactNode {
-  const query = useApiQuery<Page<Delivery>>(
+  const query = useApiQuery(
     "/v1/webhook-deliveries",
-    { endpoint_id: endpointId, limit: 5 },
+    { query: { endpoint_id: [endpointId], limit: 5 } },
     { refetchInterval: 3000 },
   );
   const all = `/deliveries?endpoint_id=${endpointId}`;

@@ -10,7 +10,7 @@ import { Callout, FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
-import type { Endpoint, EndpointWithSecret } from "@/lib/delivery/endpoints/schemas";
+import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { EndpointDialogProps } from "./edit-endpoint-dialog";
 import { SecretReveal } from "./secret-reveal";
 
@@ -58,9 +58,12 @@ function RotationForm({
   const { errors, isSubmitting } = form.formState;
   const invalidate = useInvalidate();
   const submit = useSubmit(form, async (values) => {
-    const rotated = await api.post<EndpointWithSecret>(`/v1/webhooks/${endpoint.id}/rotate-secret`, {
-      overlap_hours: Number(values.overlap_hours),
-      secret: values.secret.trim() || undefined,
+    const rotated = await api.post("/v1/webhooks/{id}/rotate-secret", {
+      path: { id: endpoint.id },
+      body: {
+        overlap_hours: Number(values.overlap_hours),
+        secret: values.secret.trim() || undefined,
+      },
     });
     onRotated(rotated.secret);
     void invalidate("/v1/webhooks");

@@ -9,7 +9,6 @@ import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import type { TestResult } from "@/lib/delivery/endpoints/schemas";
 import type { EndpointDialogProps } from "./edit-endpoint-dialog";
 
 export function TestSendDialog({ endpoint, ...dialog }: EndpointDialogProps): ReactNode {
@@ -27,7 +26,7 @@ export function TestSendDialog({ endpoint, ...dialog }: EndpointDialogProps): Re
 function TestSend({ endpointId }: { endpointId: string }): ReactNode {
   const [type, setType] = useState(USUAL_EVENT_TYPE);
   const send = useApiMutation(
-    () => api.post<TestResult>(`/v1/webhooks/${endpointId}/test`, { event_type: type }),
+    () => api.post("/v1/webhooks/{id}/test", { path: { id: endpointId }, body: { event_type: type } }),
     {
       onError: () => {},
     },

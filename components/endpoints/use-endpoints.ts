@@ -1,17 +1,17 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { Page } from "@/components/api/client";
 import { useApiQuery, type ApiQueryOptions } from "@/components/api/use-api";
 import { formatDuration } from "@/components/ui/format";
+import type { Page } from "@/components/ui/list-card";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 
 export function useEndpoints(options?: ApiQueryOptions<Page<Endpoint>>): UseQueryResult<Page<Endpoint>> {
-  return useApiQuery("/v1/webhooks", { limit: 200 }, { staleTime: 10_000, ...options });
+  return useApiQuery("/v1/webhooks", { query: { limit: 200 } }, { staleTime: 10_000, ...options });
 }
 
 export function useEndpoint(id: string): UseQueryResult<Endpoint> {
   return useApiQuery(
-    `/v1/webhooks/${encodeURIComponent(id)}`,
-    {},
+    "/v1/webhooks/{id}",
+    { path: { id } },
     { refetchInterval: ({ state }) => (state.data ? 3000 : false) },
   );
 }

@@ -19,7 +19,7 @@ export function isFailedPing(error: unknown): error is ApiError {
 /** A failed ping is no error here: it is kept on the endpoint, and shown from there. */
 export async function pingEndpoint(id: string): Promise<boolean> {
   try {
-    await api.post(`/v1/webhooks/${id}/verify`);
+    await api.post("/v1/webhooks/{id}/verify", { path: { id } });
     return true;
   } catch (error) {
     if (isFailedPing(error)) return false;

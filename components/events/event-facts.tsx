@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { withQuery } from "@/components/api/client";
+import { withQuery } from "@/components/api/urls";
 import { Callout } from "@/components/ui/callout";
 import { CopyId } from "@/components/ui/copy";
 import { Description, DescriptionList } from "@/components/ui/description-list";

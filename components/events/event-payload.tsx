@@ -39,7 +39,8 @@ export function EventPayload({ id }: { id: string }): ReactNode {
 function Part({ id, raw }: { id: string; raw: boolean }): ReactNode {
   const query = useQuery({
     queryKey: ["event text", id, raw],
-    queryFn: ({ signal }) => api.text(`/v1/events/${id}`, { include_raw: raw }, signal),
+    queryFn: ({ signal }) =>
+      api.getText("/v1/events/{id}", { path: { id }, query: { include_raw: raw } }, { signal }),
     staleTime: Infinity,
     gcTime: 0,
   });

@@ -6,16 +6,15 @@ import { isUnfinished } from "@/components/deliveries/delivery-status";
 import { CopyId } from "@/components/ui/copy";
 import { QueryState } from "@/components/ui/query-state";
 import { RowSheet, type RowSelection } from "@/components/ui/row-sheet";
-import type { EventDetail } from "@/lib/delivery/history/schemas";
 import { EventDestinations } from "./event-destinations";
 import { EventFacts } from "./event-facts";
 import { EventPayload } from "./event-payload";
 
 export function EventSheet(selection: RowSelection): ReactNode {
   const { selectedId } = selection;
-  const query = useApiQuery<EventDetail>(
-    `/v1/events/${encodeURIComponent(selectedId ?? "")}`,
-    { include_raw: false },
+  const query = useApiQuery(
+    "/v1/events/{id}",
+    { path: { id: selectedId ?? "" }, query: { include_raw: false } },
     {
       enabled: selectedId !== null,
       gcTime: 0,

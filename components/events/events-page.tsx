@@ -4,13 +4,13 @@ import { Activity } from "lucide-react";
 import { useQueryState } from "nuqs";
 import { useState, type ReactNode } from "react";
 import { ExportButton } from "@/components/api/export-button";
-import { useCursorList } from "@/components/api/use-cursor-list";
+import { apiUrl } from "@/components/api/urls";
+import { useCursorList } from "@/components/api/use-api";
 import { ButtonLink } from "@/components/ui/button";
 import { DataTable } from "@/components/ui/data-table";
 import { ListCard } from "@/components/ui/list-card";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
-import type { ListedEvent } from "@/lib/log/events/schemas";
 import { EVENT_COLUMNS } from "./event-columns";
 import { EventFilterBar } from "./event-filter-bar";
 import { EventSheet } from "./event-sheet";
@@ -22,9 +22,9 @@ export function EventsPage(): ReactNode {
   const [selectedId, select] = useQueryState("event");
   const [paused, setPaused] = useState(false);
   const isLive = !paused && selectedId === null;
-  const list = useCursorList<ListedEvent>(
+  const list = useCursorList(
     "/v1/events",
-    { ...filters.params, include_raw: false, include_outcome: true },
+    { query: { ...filters.params, include_raw: false, include_outcome: true } },
     // The stream tells of new events, but not of their deliveries or repeats.
     { refetchInterval: isLive && 3000, refetchOnWindowFocus: isLive, refetchOnReconnect: isLive },
   );
@@ -41,7 +41,7 @@ export function EventsPage(): ReactNode {
         actions={
           <>
             <TailControl paused={paused} onPausedChange={setPaused} onNews={showNews} />
-            <ExportButton list="events" filters={filters.params} />
+            <ExportButton list="events" href={apiUrl("/v1/exports/events", { query: filters.params })} />
           </>
         }
       />

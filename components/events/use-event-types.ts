@@ -1,6 +1,6 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { Page } from "@/components/api/client";
 import { useApiQuery } from "@/components/api/use-api";
+import type { Page } from "@/components/ui/list-card";
 import type { EventType } from "@/lib/log/events/schemas";
 
 export function useEventTypes(): UseQueryResult<Page<EventType>> {

@@ -1,6 +1,5 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import { withQuery } from "@/components/api/client";
-import { useMe } from "@/components/api/me";
+import { apiUrl } from "@/components/api/urls";
 
 const BEAT_MS = 500;
 const RECONNECT_MS = 3000;
@@ -11,13 +10,12 @@ const RECONNECT_MS = 3000;
  * Returns whether the stream is connected.
  */
 export function useLiveTail(onArrivals: (count: number) => void): boolean {
-  const workspace = useMe().workspace.id;
   const [connected, setConnected] = useState(false);
   const report = useEffectEvent(onArrivals);
 
   useEffect(() => {
     const url =
-      location.origin.replace(/^http/, "ws") + withQuery("/v1/stream", { workspace, include_raw: false });
+      location.origin.replace(/^http/, "ws") + apiUrl("/v1/stream", { query: { include_raw: false } });
     let socket: WebSocket;
     let reconnect: ReturnType<typeof setTimeout>;
     let arrivals = 0;
@@ -47,7 +45,7 @@ export function useLiveTail(onArrivals: (count: number) => void): boolean {
       socket.onclose = null;
       socket.close();
     };
-  }, [workspace]);
+  }, []);
 
   return connected;
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import { Check, ChevronLeft, Ellipsis, RotateCcw, UserX } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/me";
@@ -11,7 +11,7 @@ import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { formatCount } from "@/components/ui/format";
 import { Menu, MenuItem } from "@/components/ui/menu";
-import type { Conversation, Erasure } from "@/lib/inbox/schemas";
+import type { Conversation } from "@/lib/inbox/schemas";
 import { addressOf, titleOf } from "./names";
 import { ReplyWindow } from "./reply-window";
 import { useNumbers } from "./use-numbers";
@@ -27,7 +27,11 @@ export function ConversationHeader({ conversation, onClose }: HeaderProps): Reac
   const [canOperate, canErase] = [useCan("operate"), useCan("configure")];
   const numbers = useNumbers();
   const toggle = useApiMutation(
-    () => api.patch(`/v1/conversations/${id}`, { status: isResolved ? "open" : "resolved" }),
+    () =>
+      api.patch("/v1/conversations/{id}", {
+        path: { id },
+        body: { status: isResolved ? "open" : "resolved" },
+      }),
     {
       invalidates: ["/v1/conversations"],
     },
@@ -62,17 +66,21 @@ export function ConversationHeader({ conversation, onClose }: HeaderProps): Reac
             {isResolved ? "Reopen" : "Resolve"}
           </Button>
         )}
-        {canErase && contact && <EraseContact conversation={conversation} onClose={onClose} />}
+        {canErase && contact && (
+          <EraseContact id={contact.id} name={titleOf(conversation)} onClose={onClose} />
+        )}
       </div>
     </div>
   );
 }
 
-function EraseContact({ conversation, onClose }: HeaderProps): ReactNode {
+function EraseContact({ id, name, onClose }: { id: string; name: string; onClose: () => void }): ReactNode {
   const [isAsking, setIsAsking] = useState(false);
   const invalidate = useInvalidate();
   async function erase(): Promise<void> {
-    const { events_erased } = await api.delete<Erasure>(`/v1/contacts/${conversation.contact_id}`);
+    const { events_erased } = await api.delete("/v1/contacts/{id}", {
+      path: { id },
+    });
     toast.success(`The contact was erased, with ${formatCount(events_erased, "event")}.`);
     onClose();
     await invalidate("/v1/conversations", "/v1/events", "/v1/webhook-deliveries");
@@ -95,7 +103,7 @@ function EraseContact({ conversation, onClose }: HeaderProps): ReactNode {
         open={isAsking}
         onOpenChange={setIsAsking}
         danger
-        title={`Erase ${titleOf(conversation)}?`}
+        title={`Erase ${name}?`}
         description="Their name, number and messages go from the inbox and the event log, on all your numbers, and unfinished deliveries about them are cancelled. It cannot be undone. What your endpoints have received stays with them."
         confirmLabel="Erase for good"
         onConfirm={erase}

@@ -2,15 +2,14 @@
 
 import { Inbox } from "lucide-react";
 import { parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
-import { type ReactNode, useDeferredValue } from "react";
-import { useCursorList } from "@/components/api/use-cursor-list";
+import { useDeferredValue, type ReactNode } from "react";
+import { useCursorList } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { SearchInput } from "@/components/ui/input";
 import { Pager } from "@/components/ui/pager";
 import { QueryState } from "@/components/ui/query-state";
 import { SegmentedControl } from "@/components/ui/segmented-control";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
-import type { Conversation } from "@/lib/inbox/schemas";
 import { ConversationRow } from "./conversation-row";
 
 const STATUSES = [
@@ -32,9 +31,9 @@ interface ConversationListProps {
 export function ConversationList({ selectedId, onSelect }: ConversationListProps): ReactNode {
   const [{ q, status }, setFilters] = useQueryStates(PARSERS);
   const search = useDeferredValue(q.trim());
-  const list = useCursorList<Conversation>(
+  const list = useCursorList(
     "/v1/conversations",
-    { q: search, status: status === "all" ? undefined : status, include_last_message: true },
+    { query: { q: search, status: status === "all" ? undefined : [status], include_last_message: true } },
     { refetchInterval: 3000 },
   );
 

@@ -8,17 +8,12 @@ import { useApiQuery } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { QueryState } from "@/components/ui/query-state";
 import { EmptyState } from "@/components/ui/states";
-import type { Conversation } from "@/lib/inbox/schemas";
 import { ConversationHeader } from "./conversation-header";
 import { ReplyBox } from "./reply-box";
 import { Thread } from "./thread";
 
 export function ConversationView({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
-  const query = useApiQuery<Conversation>(
-    `/v1/conversations/${encodeURIComponent(id)}`,
-    {},
-    { refetchInterval: 3000 },
-  );
+  const query = useApiQuery("/v1/conversations/{id}", { path: { id } }, { refetchInterval: 3000 });
   const canOperate = useCan("operate");
   return (
     <section aria-label="Conversation" className="flex min-w-0 flex-1 flex-col">

@@ -4,13 +4,12 @@ import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/use-api";
 import { Callout } from "@/components/ui/callout";
 import { formatCount } from "@/components/ui/format";
-import type { InboxStatus } from "@/lib/inbox/schemas";
 
 /** More than a busy number brings between two batches. */
 const NOTICEABLE_LAG = 20_000;
 
 export function InboxLag(): ReactNode {
-  const status = useApiQuery<InboxStatus>("/v1/inbox", {}, { refetchInterval: 5000 }).data;
+  const status = useApiQuery("/v1/inbox", {}, { refetchInterval: 5000 }).data;
   if (!status) return null;
   const lag = status.last_seq - status.applied_seq;
   if (!status.is_rebuilding && lag < NOTICEABLE_LAG) return null;

@@ -2,8 +2,7 @@
 
 import { FileDown, FileX } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { withQuery } from "@/components/api/client";
-import { useMe } from "@/components/api/me";
+import { apiUrl } from "@/components/api/urls";
 import { idAt, textAt } from "@/lib/log/messages/loose";
 
 interface MessageMediaProps {
@@ -14,7 +13,6 @@ interface MessageMediaProps {
 
 /** Only ever loaded through Postern. A URL inside a message is not followed. */
 export function MessageMedia({ type, content, phoneNumberId }: MessageMediaProps): ReactNode {
-  const { workspace } = useMe();
   const [hasFailed, setHasFailed] = useState(false);
   const id = idAt(content, "id");
   if (id === null)
@@ -24,10 +22,7 @@ export function MessageMedia({ type, content, phoneNumberId }: MessageMediaProps
       </p>
     );
 
-  const src = withQuery(`/v1/media/${encodeURIComponent(id)}`, {
-    phone_number_id: phoneNumberId,
-    workspace: workspace.id,
-  });
+  const src = apiUrl("/v1/media/{id}", { path: { id }, query: { phone_number_id: phoneNumberId } });
   if (hasFailed) {
     return (
       <p className="flex gap-2 rounded-md border border-dashed border-line-strong px-3 py-2 text-xs text-muted">

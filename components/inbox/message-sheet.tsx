@@ -2,7 +2,7 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { withQuery } from "@/components/api/client";
+import { withQuery } from "@/components/api/urls";
 import { useApiQuery } from "@/components/api/use-api";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -147,7 +147,7 @@ function Details({ message }: { message: Message }): ReactNode {
 }
 
 export function MessageSheet({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
-  const query = useApiQuery<Message>(`/v1/messages/${encodeURIComponent(id)}`, {}, { refetchInterval: 3000 });
+  const query = useApiQuery("/v1/messages/{id}", { path: { id } }, { refetchInterval: 3000 });
   return (
     <Sheet open onOpenChange={onClose} title="Message">
       <QueryState query={query}>{(message) => <Details message={message} />}</QueryState>

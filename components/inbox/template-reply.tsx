@@ -1,8 +1,7 @@
 "use client";
 
 import { SendHorizontal } from "lucide-react";
-import { type FormEvent, type KeyboardEvent, type ReactNode, useState } from "react";
-import type { Page } from "@/components/api/client";
+import { useState, type FormEvent, type KeyboardEvent, type ReactNode } from "react";
 import { useApiQuery } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -23,9 +22,9 @@ export function TemplateReply({
   sender: Sender;
 }): ReactNode {
   // Meta allows few management calls an hour.
-  const query = useApiQuery<Page<Template>>(
+  const query = useApiQuery(
     "/v1/templates",
-    { phone_number_id: conversation.phone_number_id },
+    { query: { phone_number_id: conversation.phone_number_id ?? "" } },
     { staleTime: 5 * 60_000, retry: false },
   );
   const [chosen, choose] = useState("");

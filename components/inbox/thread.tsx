@@ -3,7 +3,7 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
-import { api, type Page } from "@/components/api/client";
+import { api } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { formatTime } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
@@ -18,7 +18,11 @@ export function Thread({ conversationId }: { conversationId: string }): ReactNod
   const query = useInfiniteQuery({
     queryKey: ["/v1/messages", { conversation_id: conversationId }, "thread"],
     queryFn: ({ pageParam, signal }) =>
-      api.get<Page<Message>>("/v1/messages", { conversation_id: conversationId, cursor: pageParam }, signal),
+      api.get(
+        "/v1/messages",
+        { query: { conversation_id: [conversationId], cursor: pageParam } },
+        { signal },
+      ),
     initialPageParam: "",
     getNextPageParam: ({ next_cursor }) => next_cursor,
     refetchInterval: 1500,

@@ -1,4 +1,3 @@
-import type { Page } from "@/components/api/client";
 import { useApiQuery } from "@/components/api/use-api";
 import type { Connection } from "@/lib/ingest/connections/schemas";
 
@@ -11,7 +10,7 @@ interface Numbers {
 /** The business's own numbers. */
 export function useNumbers(): Numbers {
   const connections =
-    useApiQuery<Page<Connection>>("/v1/connections", { limit: 200 }, { staleTime: 30_000 }).data?.data ?? [];
+    useApiQuery("/v1/connections", { query: { limit: 200 } }, { staleTime: 30_000 }).data?.data ?? [];
   const find: Numbers["find"] = (id) => connections.find(({ phone_number_id }) => phone_number_id === id);
   return {
     count: connections.length,

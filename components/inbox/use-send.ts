@@ -23,12 +23,12 @@ export function useSend(conversation: Conversation): Sender {
   const unanswered = useRef<{ request: string; key: string }>(undefined);
 
   async function post(content: object): Promise<void> {
-    const body = { from: conversation.phone_number_id, ...addresseeOf(conversation), ...content };
+    const body = { from: conversation.phone_number_id ?? "", ...addresseeOf(conversation), ...content };
     const request = JSON.stringify(body);
     if (unanswered.current?.request !== request)
       unanswered.current = { request, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
     try {
-      await api.post("/v1/messages", body, { "Idempotency-Key": unanswered.current.key });
+      await api.post("/v1/messages", { body, header: { "Idempotency-Key": unanswered.current.key } });
       unanswered.current = undefined;
     } catch (error) {
       if (isFinal(error)) unanswered.current = undefined;

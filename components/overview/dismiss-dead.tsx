@@ -21,7 +21,9 @@ export function DismissDead({ endpointId }: { endpointId: string }): ReactNode {
         description="The receiver will not get these events, and the overview stops asking. You can still replay them from Deliveries until they expire."
         confirmLabel="Dismiss them"
         onConfirm={() =>
-          api.post(`/v1/webhooks/${endpointId}/dismiss-dead`).then(() => invalidate("/v1/status"))
+          api
+            .post("/v1/webhooks/{id}/dismiss-dead", { path: { id: endpointId } })
+            .then(() => invalidate("/v1/status"))
         }
       />
     </>

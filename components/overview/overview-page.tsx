@@ -1,8 +1,6 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useStatus } from "@/components/alerts/use-status";
-import type { Page } from "@/components/api/client";
 import { useApiQuery } from "@/components/api/use-api";
 import { useEndpoints } from "@/components/endpoints/use-endpoints";
 import { Ledger } from "@/components/stats/ledger";
@@ -11,8 +9,6 @@ import { StatsCharts } from "@/components/stats/stats-charts";
 import { useStats } from "@/components/stats/use-stats";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/query-state";
-import type { Connection } from "@/lib/ingest/connections/schemas";
-import type { Source } from "@/lib/ingest/sources/schemas";
 import type { Situation } from "./concerns";
 import { FirstRun } from "./first-run";
 import { HealthCard } from "./health-card";
@@ -20,14 +16,10 @@ import { HealthCard } from "./health-card";
 const LIVE = { refetchInterval: 3000 };
 
 function useSituation(): { data: Situation | undefined; error: Error | null; refetch: () => unknown } {
-  const status = useStatus();
+  const status = useApiQuery("/v1/status", {}, LIVE);
   const endpoints = useEndpoints({ ...LIVE, staleTime: 0 });
-  const sources = useApiQuery<Page<Source>>("/v1/sources", { limit: 200 }, LIVE);
-  const connections = useApiQuery<Page<Connection>>(
-    "/v1/connections",
-    { limit: 200 },
-    { refetchInterval: 30_000 },
-  );
+  const sources = useApiQuery("/v1/sources", { query: { limit: 200 } }, LIVE);
+  const connections = useApiQuery("/v1/connections", { query: { limit: 200 } }, { refetchInterval: 30_000 });
   return {
     data: status.data &&
       endpoints.data &&

@@ -52,6 +52,11 @@ export interface ApiDocument {
   webhooks?: Paths;
 }
 
+/** The document says of itself only that it is an object. Its shape is the OpenAPI standard's. */
+export function asApiDocument(answer: object): ApiDocument {
+  return answer as ApiDocument;
+}
+
 export interface Entry extends OperationObject {
   id: string;
   group: string;

@@ -2,7 +2,7 @@
 
 import Link from "next/link";
 import { useEffect, useRef, useState, type ReactNode } from "react";
-import { withQuery } from "@/components/api/client";
+import { withQuery } from "@/components/api/urls";
 import { SearchInput } from "@/components/ui/input";
 import type { Entry } from "./api-document";
 

@@ -5,17 +5,17 @@ import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/use-api";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/query-state";
-import { type ApiDocument, DOCUMENT_PATH, entriesOf } from "./api-document";
+import { asApiDocument, DOCUMENT_PATH, entriesOf, type ApiDocument } from "./api-document";
 import { Conventions } from "./conventions";
 import { EntryDetail } from "./entry-detail";
 import { EntryIndex } from "./entry-index";
 
 export function ReferencePage(): ReactNode {
-  const query = useApiQuery<ApiDocument>(DOCUMENT_PATH, {}, { staleTime: Infinity });
+  const query = useApiQuery(DOCUMENT_PATH, {}, { staleTime: Infinity });
   return (
     <>
       <PageHeader title="API reference" description="Everything the console does goes through this API." />
-      <QueryState query={query}>{(document) => <Reference document={document} />}</QueryState>
+      <QueryState query={query}>{(answer) => <Reference document={asApiDocument(answer)} />}</QueryState>
     </>
   );
 }

@@ -20,14 +20,17 @@ interface DeliveryReplayActionsProps {
 /** The inspector's two ways to replay: this one, or every failure since this one. */
 export function DeliveryReplayActions({ delivery, onReplayed }: DeliveryReplayActionsProps): ReactNode {
   const [open, setOpen] = useState(false);
-  const replay = useApiMutation(() => api.post<Delivery>(`/v1/webhook-deliveries/${delivery.id}/replay`), {
-    invalidates: ["/v1/webhook"],
-    onSuccess: (made) => {
-      if (made.status === "succeeded") toast.success("The replay was delivered.");
-      else if (made.status === "failed")
-        toast.error(`The replay failed with ${resultOf(made)}. It will be retried.`);
+  const replay = useApiMutation(
+    () => api.post("/v1/webhook-deliveries/{id}/replay", { path: { id: delivery.id } }),
+    {
+      invalidates: ["/v1/webhooks", "/v1/webhook-deliveries"],
+      onSuccess: (made) => {
+        if (made.status === "succeeded") toast.success("The replay was delivered.");
+        else if (made.status === "failed")
+          toast.error(`The replay failed with ${resultOf(made)}. It will be retried.`);
+      },
     },
-  });
+  );
 
   return (
     <>

@@ -1,21 +1,19 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { Page } from "@/components/api/client";
 import { useApiQuery } from "@/components/api/use-api";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { formatCount } from "@/components/ui/format";
-import type { Replay } from "@/lib/delivery/replays/schemas";
 import { ReplayBadge, ReplayBar } from "./replay-progress";
 import type { Queueing } from "./use-queue-replays";
 
 /** The dialog once something has been queued. */
 export function QueuedReplays({ endpointId, parts, mutation }: Queueing & { endpointId: string }): ReactNode {
-  const query = useApiQuery<Page<Replay>>(
+  const query = useApiQuery(
     "/v1/replays",
-    { endpoint_id: endpointId, limit: 200 },
+    { query: { endpoint_id: [endpointId], limit: 200 } },
     { refetchInterval: 1000 },
   );
   const replays = query.data?.data.filter(({ id }) => parts.some(({ replay_id }) => replay_id === id)) ?? [];

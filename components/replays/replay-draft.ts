@@ -1,3 +1,5 @@
+import type { BodyOf } from "@/components/api/operations";
+import { typedNumber } from "@/components/api/use-submit";
 import type { DeliveryFilterState } from "@/components/deliveries/use-delivery-filters";
 import { REPLAYABLE_STATUSES, type ReplayableStatus } from "@/lib/delivery/replays/schemas";
 
@@ -56,6 +58,10 @@ export function noteOnFilters(filters: ListFilters): string | undefined {
     : undefined;
 }
 
+function seqIn(text: string): number | undefined {
+  return typedNumber(text.replace(/[#,\s]/g, "")) ?? undefined;
+}
+
 export function requestOf({
   status,
   eventTypes,
@@ -63,13 +69,13 @@ export function requestOf({
   to,
   fromSeq,
   toSeq,
-}: ReplayDraft): Record<string, unknown> {
+}: ReplayDraft): BodyOf<"post", "/v1/webhooks/{id}/replay"> {
   return {
     status: status.length > 0 ? status : undefined,
     event_types: eventTypes.length > 0 ? eventTypes : undefined,
     from,
     to,
-    from_seq: fromSeq.replace(/[#,\s]/g, "") || undefined,
-    to_seq: toSeq.replace(/[#,\s]/g, "") || undefined,
+    from_seq: seqIn(fromSeq),
+    to_seq: seqIn(toSeq),
   };
 }

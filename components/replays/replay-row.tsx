@@ -1,8 +1,9 @@
 "use client";
 
 import { useState, type ReactNode } from "react";
-import { api, withQuery } from "@/components/api/client";
+import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/me";
+import { withQuery } from "@/components/api/urls";
 import { useInvalidate } from "@/components/api/use-api";
 import { EndpointName } from "@/components/endpoints/endpoint-name";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -56,7 +57,9 @@ export function ReplayRow({ replay }: { replay: Replay }): ReactNode {
         confirmLabel="Stop the replay"
         danger
         onConfirm={() =>
-          api.post(`/v1/replays/${id}/cancel`).then(() => invalidate("/v1/replays", "/v1/webhook"))
+          api
+            .post("/v1/replays/{id}/cancel", { path: { id } })
+            .then(() => invalidate("/v1/replays", "/v1/webhooks", "/v1/webhook-deliveries"))
         }
       />
     </li>

@@ -3,7 +3,7 @@
 import { RotateCcw } from "lucide-react";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
-import { useCursorList } from "@/components/api/use-cursor-list";
+import { useCursorList } from "@/components/api/use-api";
 import { endpointName, useEndpoints } from "@/components/endpoints/use-endpoints";
 import { ButtonLink } from "@/components/ui/button";
 import { FilterBar } from "@/components/ui/filter-bar";
@@ -12,7 +12,6 @@ import { MultiSelectFilter } from "@/components/ui/multi-select-filter";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { parseAsList } from "@/components/ui/url-filters";
-import type { Replay } from "@/lib/delivery/replays/schemas";
 import { ReplayButton } from "./replay-button";
 import { BLANK_DRAFT } from "./replay-draft";
 import { ReplayRow } from "./replay-row";
@@ -20,9 +19,9 @@ import { ReplayRow } from "./replay-row";
 export function ReplaysPage(): ReactNode {
   const [endpointIds, setEndpointIds] = useQueryState("endpoint_id", parseAsList);
   const endpoints = useEndpoints().data?.data ?? [];
-  const list = useCursorList<Replay>(
+  const list = useCursorList(
     "/v1/replays",
-    { endpoint_id: endpointIds },
+    { query: { endpoint_id: endpointIds } },
     {
       refetchInterval: ({ state }) =>
         state.data?.data.some(({ finished_at }) => finished_at === null) ? 1000 : 5000,

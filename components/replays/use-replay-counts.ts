@@ -15,16 +15,17 @@ function asCounts(error: unknown): ReplayCounts {
 
 /** The dry run of the draft as it stands. It has no data while it counts, so old counts cannot be confirmed. */
 export function useReplayCounts(draft: ReplayDraft): UseQueryResult<ReplayCounts> {
-  const request = { ...requestOf(draft), dry_run: true };
-  const path = `/v1/webhooks/${draft.endpointId}/replay`;
+  const request = { path: { id: draft.endpointId }, body: { ...requestOf(draft), dry_run: true } };
   return useQuery({
-    queryKey: ["dry run", path, request],
+    queryKey: ["dry run", request],
     enabled: draft.endpointId !== "",
     gcTime: 0,
     queryFn: async ({ signal }) => {
       await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
       signal.throwIfAborted();
-      return api.post<ReplayCounts>(path, request).catch(asCounts);
+      const answer = await api.post("/v1/webhooks/{id}/replay", request).catch(asCounts);
+      if ("matching" in answer) return answer;
+      throw new Error("Postern queued the events, and did not count them.");
     },
   });
 }

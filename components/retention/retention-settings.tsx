@@ -6,12 +6,12 @@ import { formatBytes, formatNumber } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { Time } from "@/components/ui/time";
-import { STUB_DAYS, type Settings } from "@/lib/data/retention/schemas";
+import { STUB_DAYS } from "@/lib/data/retention/schemas";
 import { WindowForm } from "./window-form";
 
 export function RetentionSettings(): ReactNode {
   return (
-    <QueryState query={useApiQuery<Settings>("/v1/settings")}>
+    <QueryState query={useApiQuery("/v1/settings")}>
       {({ storage, retention_days }) => (
         <>
           <StatRow>

@@ -27,17 +27,17 @@ function describeLoss({ events_erased, deliveries_cancelled, window_starts_at }:
 
 export function WindowForm({ current }: { current: RetentionDays }): ReactNode {
   const canConfigure = useCan("configure");
-  const [chosen, setChosen] = useState<number>();
+  const [chosen, setChosen] = useState<RetentionDays>();
   const [confirming, setConfirming] = useState(false);
   const days = chosen ?? current;
   const isShorter = days < current;
-  const preview = useApiQuery<RetentionPreview>(
+  const preview = useApiQuery(
     "/v1/settings/retention-preview",
-    { retention_days: days },
+    { query: { retention_days: days } },
     { enabled: isShorter, gcTime: 0 },
   );
   const loss = isShorter && preview.data?.events_erased ? preview.data : undefined;
-  const save = useApiMutation(() => api.patch("/v1/settings", { retention_days: days }), {
+  const save = useApiMutation(() => api.patch("/v1/settings", { body: { retention_days: days } }), {
     invalidates: ["/v1/settings"],
     onSuccess: () => toast.success(`Events are now kept for ${days} days.`),
   });
@@ -63,7 +63,7 @@ export function WindowForm({ current }: { current: RetentionDays }): ReactNode {
           label="Keep events for"
           className="grid-cols-2 md:grid-cols-4"
           value={String(days)}
-          onChange={(value) => setChosen(Number(value))}
+          onChange={(value) => setChosen(RETENTION_CHOICES.find((choice) => String(choice) === value))}
           options={RETENTION_CHOICES.map((choice) => ({
             value: String(choice),
             label: `${choice} days`,

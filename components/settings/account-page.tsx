@@ -39,7 +39,7 @@ function PasswordForm(): ReactNode {
   const form = useForm({ defaultValues: { current_password: "", new_password: "" } });
   const { errors, isSubmitting } = form.formState;
   const submit = useSubmit(form, async (values) => {
-    await api.post("/v1/me/password", values);
+    await api.post("/v1/me/password", { body: values });
     form.reset();
     toast.success("Your password is changed");
   });

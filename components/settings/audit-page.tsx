@@ -3,9 +3,7 @@
 import { ScrollText } from "lucide-react";
 import { useQueryStates } from "nuqs";
 import { useState, type ReactNode } from "react";
-import type { Page } from "@/components/api/client";
-import { useApiQuery } from "@/components/api/use-api";
-import { useCursorList } from "@/components/api/use-cursor-list";
+import { useApiQuery, useCursorList } from "@/components/api/use-api";
 import { Badge } from "@/components/ui/badge";
 import { CopyId } from "@/components/ui/copy";
 import { DataTable, type Column } from "@/components/ui/data-table";
@@ -19,7 +17,6 @@ import { Time } from "@/components/ui/time";
 import { TimeRangeFilter } from "@/components/ui/time-range-filter";
 import { parseAsList, useTimeRange } from "@/components/ui/url-filters";
 import type { AuditEntry } from "@/lib/access/audit/schemas";
-import type { Member } from "@/lib/access/members/schemas";
 import { AUDIT_FAMILIES, describeAction, detailsOf } from "./audit-words";
 
 const FILTERS = { action: parseAsList, actor_id: parseAsList, target_id: parseAsList };
@@ -48,12 +45,12 @@ const COLUMNS: Column<AuditEntry>[] = [
 export function AuditPage(): ReactNode {
   const [filters, setFilters] = useQueryStates(FILTERS);
   const range = useTimeRange();
-  const list = useCursorList<AuditEntry>(
+  const list = useCursorList(
     "/v1/audit-log",
-    { ...filters, from: range.from, to: range.to },
+    { query: { ...filters, from: range.from, to: range.to } },
     { staleTime: 0 },
   );
-  const members = useApiQuery<Page<Member>>("/v1/members", { limit: 200 }).data?.data ?? [];
+  const members = useApiQuery("/v1/members", { query: { limit: 200 } }).data?.data ?? [];
   const [opened, setOpened] = useState<AuditEntry>();
   const isFiltered = range.isSet || Object.values(filters).some((values) => values.length > 0);
   function clear(): void {

@@ -11,7 +11,7 @@ import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "@/componen
 import { Field, FieldGroup } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { RadioCards } from "@/components/ui/radio-cards";
-import type { CreateKeyInput, NewApiKey } from "@/lib/access/keys/schemas";
+import type { CreateKeyInput } from "@/lib/access/keys/schemas";
 import { ShownOnce } from "./shown-once";
 
 const SCOPES = [
@@ -58,7 +58,7 @@ function KeyForm({ onCreated }: { onCreated: (key: string) => void }): ReactNode
   const form = useForm<CreateKeyInput>({ defaultValues: { name: "", scope: "read" } });
   const { errors, isSubmitting } = form.formState;
   const submit = useSubmit(form, async (values) => {
-    onCreated((await api.post<NewApiKey>("/v1/api-keys", values)).key);
+    onCreated((await api.post("/v1/api-keys", { body: values })).key);
     await invalidate("/v1/api-keys");
   });
   return (

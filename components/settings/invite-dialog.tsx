@@ -31,7 +31,7 @@ function InviteForm(): ReactNode {
   const form = useForm<InviteInput>({ defaultValues: { email: "", role: "viewer" } });
   const { errors, isSubmitting } = form.formState;
   const submit = useSubmit(form, async (values) => {
-    setInvitation(await api.post<NewInvitation>("/v1/invitations", values));
+    setInvitation(await api.post("/v1/invitations", { body: values }));
     await invalidate("/v1/invitations");
   });
 

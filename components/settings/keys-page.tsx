@@ -4,8 +4,7 @@ import { KeyRound, Lock, Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/me";
-import { useInvalidate } from "@/components/api/use-api";
-import { useCursorList } from "@/components/api/use-cursor-list";
+import { useCursorList, useInvalidate } from "@/components/api/use-api";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card, Section } from "@/components/ui/card";
@@ -61,7 +60,7 @@ export function KeysPage(): ReactNode {
 }
 
 function Keys(): ReactNode {
-  const { query, items, paging } = useCursorList<ApiKey>("/v1/api-keys");
+  const { query, items, paging } = useCursorList("/v1/api-keys");
   const [creating, setCreating] = useState(false);
   return (
     <Section
@@ -108,7 +107,9 @@ function Revoke({ apiKey: { id, name, revoked_at } }: { apiKey: ApiKey }): React
         title={`Revoke ${name}?`}
         description="Whatever uses this key is refused from now on, and its streams close. This cannot be undone."
         confirmLabel="Revoke key"
-        onConfirm={() => api.delete(`/v1/api-keys/${id}`).then(() => invalidate("/v1/api-keys"))}
+        onConfirm={() =>
+          api.delete("/v1/api-keys/{id}", { path: { id } }).then(() => invalidate("/v1/api-keys"))
+        }
       />
     </>
   );

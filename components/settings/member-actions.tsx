@@ -42,7 +42,7 @@ export function MemberActions({ member }: { member: Member }): ReactNode {
         title={`Role of ${email}`}
         description={isSelf && "If you step down, only another owner can make you one again."}
         confirmLabel="Change role"
-        onConfirm={() => api.patch(`/v1/members/${id}`, { role }).then(reload)}
+        onConfirm={() => api.patch("/v1/members/{id}", { path: { id }, body: { role } }).then(reload)}
       >
         <RadioCards label="Role" value={role} onChange={setRole} options={ROLE_OPTIONS} />
       </ConfirmDialog>
@@ -53,7 +53,7 @@ export function MemberActions({ member }: { member: Member }): ReactNode {
         title={`Remove ${email}?`}
         description="Their access ends at once. API keys that they made keep working until you revoke them."
         confirmLabel="Remove member"
-        onConfirm={() => api.delete(`/v1/members/${id}`).then(reload)}
+        onConfirm={() => api.delete("/v1/members/{id}", { path: { id } }).then(reload)}
       />
     </>
   );

@@ -3,7 +3,7 @@
 import { UserPlus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useCan, useMe } from "@/components/api/me";
-import { useCursorList } from "@/components/api/use-cursor-list";
+import { useCursorList } from "@/components/api/use-api";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
@@ -34,7 +34,7 @@ const OWNERS_COLUMNS: Column<Member>[] = [
 
 export function MembersPage(): ReactNode {
   const isOwner = useCan("own");
-  const { query, items, paging } = useCursorList<Member>("/v1/members");
+  const { query, items, paging } = useCursorList("/v1/members");
   const [inviting, setInviting] = useState(false);
   return (
     <>

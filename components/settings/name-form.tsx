@@ -10,13 +10,19 @@ import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 
+interface NameFormProps {
+  label: string;
+  path: "/v1/me" | "/v1/workspace";
+  name: string;
+}
+
 /** Changes the `name` of what is at `path`. */
-export function NameForm({ label, path, name }: { label: string; path: string; name: string }): ReactNode {
+export function NameForm({ label, path, name }: NameFormProps): ReactNode {
   const invalidate = useInvalidate();
   const form = useForm({ values: { name } });
   const { errors, isSubmitting } = form.formState;
   const submit = useSubmit(form, async (values) => {
-    await api.patch(path, values);
+    await api.patch(path, { body: values });
     await invalidate("/v1/me", "/v1/members");
     toast.success("The name is saved");
   });

@@ -2,8 +2,7 @@
 
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { useApiMutation } from "@/components/api/use-api";
-import { useCursorList } from "@/components/api/use-cursor-list";
+import { useApiMutation, useCursorList } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { DataTable, type Column } from "@/components/ui/data-table";
@@ -31,7 +30,7 @@ const COLUMNS: Column<Invitation>[] = [
 ];
 
 export function OpenInvitations(): ReactNode {
-  const { query, items, paging } = useCursorList<Invitation>("/v1/invitations");
+  const { query, items, paging } = useCursorList("/v1/invitations");
   return (
     <Section flush title="Open invitations" description="To send a new link, invite the address again.">
       <QueryState query={query}>
@@ -49,7 +48,7 @@ export function OpenInvitations(): ReactNode {
 }
 
 function Withdraw({ invitation: { id, email } }: { invitation: Invitation }): ReactNode {
-  const withdraw = useApiMutation(() => api.delete(`/v1/invitations/${id}`), {
+  const withdraw = useApiMutation(() => api.delete("/v1/invitations/{id}", { path: { id } }), {
     invalidates: ["/v1/invitations"],
   });
   return (

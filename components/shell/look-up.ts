@@ -1,5 +1,5 @@
 import { Activity, RadioTower, RotateCcw, Search, Send } from "lucide-react";
-import { withQuery } from "@/components/api/client";
+import { withQuery } from "@/components/api/urls";
 import { normalizeId } from "@/lib/base/input";
 import type { Destination } from "./navigation";
 

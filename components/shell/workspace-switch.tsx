@@ -81,13 +81,10 @@ export function WorkspaceSwitch(): ReactNode {
 function WorkspaceForm(): ReactNode {
   const form = useForm({ defaultValues: { name: "" } });
   const { errors } = form.formState;
-  const create = useApiMutation(
-    (values: { name: string }) => api.post<{ id: string }>("/v1/workspaces", values),
-    {
-      onSuccess: ({ id }) => switchWorkspace(id),
-      onError: (error) => setFormErrors(form, error),
-    },
-  );
+  const create = useApiMutation((values: { name: string }) => api.post("/v1/workspaces", { body: values }), {
+    onSuccess: ({ id }) => switchWorkspace(id),
+    onError: (error) => setFormErrors(form, error),
+  });
   return (
     <form
       noValidate

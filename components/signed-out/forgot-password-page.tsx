@@ -30,7 +30,7 @@ export function ForgotPasswordPage(): ReactNode {
         <SignedOutForm
           form={form}
           submitLabel="Send the link"
-          onSubmit={async (values) => setAsked(await api.post<Account>("/v1/password-resets", values))}
+          onSubmit={async (values) => setAsked(await api.post("/v1/password-resets", { body: values }))}
         >
           <Field label="Email" error={form.formState.errors.email?.message}>
             <Input type="email" autoComplete="username" {...form.register("email")} />

@@ -34,7 +34,7 @@ export function SignUpForm({ token, email }: InvitationFormProps): ReactNode {
         form={form}
         submitLabel="Create account and join"
         onSubmit={async (values) => {
-          const joined = await api.post<SignedUp>("/v1/invitations/sign-up", { ...values, token });
+          const joined = await api.post("/v1/invitations/sign-up", { body: { ...values, token } });
           await signInWithPassword(email, values.password);
           enterWorkspace(joined);
         }}
@@ -60,7 +60,7 @@ export function AcceptForm({ token, email }: InvitationFormProps): ReactNode {
   const [refusal, setRefusal] = useState<Error>();
   const form = useForm({ defaultValues: { password: "" } });
   const accept = (): Promise<void> =>
-    api.post<SignedUp>("/v1/invitations/accept", { token }).then(enterWorkspace);
+    api.post("/v1/invitations/accept", { body: { token } }).then(enterWorkspace);
 
   if (!(refusal instanceof ApiError && (refusal.status === 401 || refusal.status === 403))) {
     return (

@@ -5,14 +5,13 @@ import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { CenteredFrame } from "@/components/shell/centered-frame";
 import { LoadingState } from "@/components/ui/states";
-import type { InvitationPreview } from "@/lib/access/invitations/schemas";
 import { AcceptForm, SignUpForm } from "./invitation-forms";
 import { SignInLink } from "./sign-in-link";
 
 export function InvitationPage({ token }: { token: string }): ReactNode {
   const { data: invitation, error } = useQuery({
     queryKey: ["/v1/invitations/preview", token],
-    queryFn: () => api.post<InvitationPreview>("/v1/invitations/preview", { token }),
+    queryFn: () => api.post("/v1/invitations/preview", { body: { token } }),
     enabled: token !== "",
     staleTime: Infinity,
   });

@@ -5,7 +5,6 @@ import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
 import { CenteredFrame } from "@/components/shell/centered-frame";
-import type { Account } from "@/lib/access/account/schemas";
 import { NewPasswordField } from "./new-password-field";
 import { enterConsole, signInWithPassword } from "./sign-in";
 import { SignedOutForm } from "./signed-out-form";
@@ -28,7 +27,7 @@ export function ResetPasswordPage({ token }: { token: string }): ReactNode {
         form={form}
         submitLabel="Save and sign in"
         onSubmit={async ({ password }) => {
-          const { email } = await api.post<Account>("/v1/password-resets/complete", { token, password });
+          const { email } = await api.post("/v1/password-resets/complete", { body: { token, password } });
           await signInWithPassword(email, password);
           enterConsole();
         }}

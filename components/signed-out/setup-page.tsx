@@ -7,7 +7,6 @@ import { rememberWorkspace } from "@/components/api/workspace";
 import { CenteredFrame } from "@/components/shell/centered-frame";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import type { SignedUp } from "@/lib/access/account/schemas";
 import { NewPasswordField } from "./new-password-field";
 import { enterConsole, signInWithPassword } from "./sign-in";
 import { SignInLink } from "./sign-in-link";
@@ -38,7 +37,7 @@ export function SetupPage({ token }: { token: string }): ReactNode {
         form={form}
         submitLabel="Create account"
         onSubmit={async (values) => {
-          const { email, workspace_id } = await api.post<SignedUp>("/v1/setup", { ...values, token });
+          const { email, workspace_id } = await api.post("/v1/setup", { body: { ...values, token } });
           await signInWithPassword(email, values.password);
           rememberWorkspace(workspace_id);
           enterConsole();

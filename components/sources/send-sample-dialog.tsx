@@ -33,9 +33,12 @@ function SampleSender({ sourceId }: { sourceId: string }): ReactNode {
   const endpoints = useEndpoints().data?.data ?? [];
   const send = useApiMutation(
     () =>
-      api.post<Sample>(`/v1/sources/${sourceId}/samples`, {
-        event_type: type,
-        endpoint_id: endpointId || null,
+      api.post("/v1/sources/{id}/samples", {
+        path: { id: sourceId },
+        body: {
+          event_type: type,
+          endpoint_id: endpointId || null,
+        },
       }),
     { invalidates: ["/v1/"], onError: () => {} },
   );

@@ -51,7 +51,9 @@ export function SourceActions({ source }: { source: Source }): ReactNode {
         title={`Delete ${source.name}?`}
         description="Its URL answers 404 from then on, so whatever Meta still sends there is lost. Its connections are deleted and their overrides cleared, direct ones too. The events already stored stay."
         confirmLabel="Delete source"
-        onConfirm={() => api.delete(`/v1/sources/${source.id}`).then(() => invalidate("/v1/sources"))}
+        onConfirm={() =>
+          api.delete("/v1/sources/{id}", { path: { id: source.id } }).then(() => invalidate("/v1/sources"))
+        }
       />
     </>
   );

@@ -37,7 +37,9 @@ export function SourceForm({ source, onSaved }: { source?: Source; onSaved: () =
       verify_token: values.verify_token.trim() || undefined,
       silence_alert_minutes: typedNumber(values.silence_alert_minutes),
     };
-    await (source ? api.patch(`/v1/sources/${source.id}`, request) : api.post("/v1/sources", request));
+    await (source
+      ? api.patch("/v1/sources/{id}", { path: { id: source.id }, body: request })
+      : api.post("/v1/sources", { body: { ...request, app_secret: values.app_secret.trim() } }));
     await invalidate("/v1/");
     onSaved();
   });

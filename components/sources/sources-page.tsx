@@ -3,7 +3,7 @@
 import { Plus, RadioTower } from "lucide-react";
 import type { ReactNode } from "react";
 import { useCan } from "@/components/api/me";
-import { useCursorList } from "@/components/api/use-cursor-list";
+import { useCursorList } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
@@ -11,14 +11,13 @@ import { Pager } from "@/components/ui/pager";
 import { QueryState } from "@/components/ui/query-state";
 import { EmptyState } from "@/components/ui/states";
 import { useAddDialog } from "@/components/ui/use-add-dialog";
-import type { Source } from "@/lib/ingest/sources/schemas";
 import { AddSourceDialog } from "./add-source-dialog";
 import { SourceCard } from "./source-card";
 
 export function SourcesPage(): ReactNode {
   const canOperate = useCan("operate");
   const adding = useAddDialog();
-  const list = useCursorList<Source>("/v1/sources", {}, { refetchInterval: 3000 });
+  const list = useCursorList("/v1/sources", {}, { refetchInterval: 3000 });
   return (
     <>
       <PageHeader

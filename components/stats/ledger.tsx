@@ -2,7 +2,7 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { withQuery } from "@/components/api/client";
+import { withQuery } from "@/components/api/urls";
 import { EndpointName } from "@/components/endpoints/endpoint-name";
 import { EndpointStatusBadge } from "@/components/endpoints/endpoint-status";
 import { Card } from "@/components/ui/card";

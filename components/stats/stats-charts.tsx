@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import { withQuery, type QueryParams } from "@/components/api/client";
+import { withQuery, type QueryParams } from "@/components/api/urls";
 import { Section } from "@/components/ui/card";
 import { formatCount, formatDuration, formatNumber, formatPercent } from "@/components/ui/format";
 import type { TimeSeries } from "@/components/ui/time-series";

@@ -17,7 +17,11 @@ export function useStats(endpointId?: string): UseQueryResult<Stats> {
     queryKey: ["/v1/stats", { period, endpointId }],
     queryFn: ({ signal }) => {
       const from = new Date(Date.now() - TIME_PRESETS[period].length).toISOString();
-      return api.get<Stats>("/v1/stats", { from, endpoint_id: endpointId }, signal);
+      return api.get(
+        "/v1/stats",
+        { query: { from, endpoint_id: endpointId ? [endpointId] : null } },
+        { signal },
+      );
     },
     placeholderData: keepPreviousData,
     refetchInterval: 5000,

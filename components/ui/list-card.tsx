@@ -1,9 +1,20 @@
+import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import type { CursorList } from "@/components/api/use-cursor-list";
 import { Card } from "./card";
 import { cn } from "./cn";
-import { Pager } from "./pager";
+import { Pager, type Paging } from "./pager";
 import { QueryState } from "./query-state";
+
+export interface Page<Item> {
+  data: Item[];
+  next_cursor: string | null;
+}
+
+export interface CursorList<Item> {
+  query: UseQueryResult<Page<Item>>;
+  items: Item[];
+  paging: Paging;
+}
 
 interface ListCardProps<Item> {
   list: CursorList<Item>;

@@ -2,8 +2,8 @@
 
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { useEffect, useRef, type KeyboardEvent, type ReactNode } from "react";
-import type { CursorList } from "@/components/api/use-cursor-list";
 import { Button } from "./button";
+import type { CursorList } from "./list-card";
 import { Sheet, type SheetProps } from "./sheet";
 
 const STEPS: Record<string, 1 | -1> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };

@@ -1,7 +1,7 @@
-import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
+import { Ajv2020 } from "ajv/dist/2020.js";
 import createClient from "openapi-fetch";
-import type { paths } from "./generated/api-types";
+import type { paths } from "@/components/api/generated/openapi";
 
 const pointer = (...parts: string[]) =>
   parts.map((part) => encodeURIComponent(part.replaceAll("/", "~1"))).join("/");
