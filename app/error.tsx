@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { CenteredFrame } from "@/components/shell/centered-frame";
 import { Button } from "@/components/ui/button";
+import { CenteredFrame } from "@/components/ui/centered-frame";
 
 export default function RootError({ retry }: { retry: () => void }): ReactNode {
   return (

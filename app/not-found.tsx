@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { CenteredFrame } from "@/components/shell/centered-frame";
 import { ButtonLink } from "@/components/ui/button";
+import { CenteredFrame } from "@/components/ui/centered-frame";
 
 export const metadata: Metadata = { title: "Page not found" };
 

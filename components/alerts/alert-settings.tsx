@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/use-api";
 import { Callout } from "@/components/ui/callout";
 import { formatCount } from "@/components/ui/format";
-import { QueryState } from "@/components/ui/query-state";
+import { QueryState } from "@/components/ui/states";
 import type { Status } from "@/lib/monitoring/alerts/schemas";
 import { AlertAddresses } from "./alert-addresses";
 import { AlertsSent } from "./alerts-sent";

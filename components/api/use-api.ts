@@ -9,7 +9,7 @@ import {
 } from "@tanstack/react-query";
 import { useState } from "react";
 import { toast } from "sonner";
-import type { CursorList, Page } from "@/components/ui/list-card";
+import type { CursorList, Page } from "@/components/ui/paged-list";
 import { api } from "./client";
 import type { AnswerOf, CallArguments, PathOf, RequestOf } from "./operations";
 import { queryString } from "./urls";

@@ -9,8 +9,8 @@ import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import type { Connection, Mode } from "@/lib/ingest/connections/schemas";
+import { numberName } from "./connection-labels";
 import { ModeDialog } from "./mode-dialog";
-import { numberName } from "./modes";
 
 const CONSEQUENCES: Record<Mode, string> = {
   inbox: "Its events stay.",

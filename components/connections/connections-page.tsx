@@ -8,19 +8,18 @@ import { useCursorList } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { DataTable, type Column } from "@/components/ui/data-table";
-import { FilterBar } from "@/components/ui/filter-bar";
+import { useAddDialog } from "@/components/ui/dialog";
+import { FilterBar, MultiSelectFilter } from "@/components/ui/filter-bar";
 import { formatCount } from "@/components/ui/format";
-import { ListCard } from "@/components/ui/list-card";
-import { MultiSelectFilter } from "@/components/ui/multi-select-filter";
 import { PageHeader } from "@/components/ui/page-header";
+import { ListCard } from "@/components/ui/paged-list";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { parseAsList } from "@/components/ui/url-filters";
-import { useAddDialog } from "@/components/ui/use-add-dialog";
 import { MODES, type Connection, type Mode } from "@/lib/ingest/connections/schemas";
-import { ModeBadge, RouteBadge } from "./connection-badges";
+import { ModeBadge, numberName, RouteBadge } from "./connection-labels";
 import { ConnectionSheet } from "./connection-sheet";
 import { ImportDialog } from "./import-dialog";
-import { MODE_INFO, numberName } from "./modes";
+import { MODE_INFO } from "./modes";
 
 const MODE_OPTIONS = MODES.map((value) => ({ value, label: MODE_INFO[value].label }));
 

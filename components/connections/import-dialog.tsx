@@ -4,15 +4,15 @@ import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
+import { useSubmit } from "@/components/api/forms";
 import { useApiQuery, useInvalidate } from "@/components/api/use-api";
-import { useSubmit } from "@/components/api/use-submit";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout, FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { formatCount } from "@/components/ui/format";
 import { Input, Select } from "@/components/ui/input";
-import { QueryState } from "@/components/ui/query-state";
+import { QueryState } from "@/components/ui/states";
 import type { Source } from "@/lib/ingest/sources/schemas";
 
 export function ImportDialog(dialog: Pick<DialogProps, "open" | "onOpenChange">): ReactNode {

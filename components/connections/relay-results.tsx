@@ -5,7 +5,7 @@ import { useCursorList } from "@/components/api/use-api";
 import { Badge } from "@/components/ui/badge";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { formatBytes } from "@/components/ui/format";
-import { ListCard } from "@/components/ui/list-card";
+import { ListCard } from "@/components/ui/paged-list";
 import { SheetSection } from "@/components/ui/row-sheet";
 import { RelativeTime } from "@/components/ui/time";
 import type { Relay } from "@/lib/ingest/connections/schemas";

@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
+import { ReceiverAnswer } from "@/components/shared/receiver-answer";
 import { Callout } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code-block";
 import { CopyButton } from "@/components/ui/copy";
@@ -13,7 +14,6 @@ import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
 import { Tooltip } from "@/components/ui/tooltip";
 import type { Attempt } from "@/lib/delivery/history/schemas";
 import { curlCommand } from "./curl-command";
-import { ReceiverAnswer } from "./receiver-answer";
 
 function headerLines(headers: Record<string, string>): string {
   return Object.entries(headers)

@@ -2,12 +2,12 @@
 
 import { RadioGroup } from "radix-ui";
 import type { ReactNode } from "react";
+import { resultOf } from "@/components/shared/delivery-status";
 import { cn } from "@/components/ui/cn";
 import { formatDuration } from "@/components/ui/format";
 import { Countdown, Time } from "@/components/ui/time";
 import { TONE_TEXT, type Tone } from "@/components/ui/tone";
 import type { DeliveryWithAttempts } from "@/lib/delivery/history/schemas";
-import { resultOf } from "./delivery-status";
 
 const ROW = "relative flex h-8 w-full items-center gap-2.5 px-3 text-left";
 

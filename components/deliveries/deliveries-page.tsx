@@ -3,20 +3,19 @@
 import { Send } from "lucide-react";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
-import { ExportButton } from "@/components/api/export-button";
 import { apiUrl } from "@/components/api/urls";
 import { useCursorList } from "@/components/api/use-api";
-import { HeldEndpoints } from "@/components/endpoints/held-endpoints";
-import { ReplayButton } from "@/components/replays/replay-button";
-import { draftFromFilters, noteOnFilters } from "@/components/replays/replay-draft";
+import { ReplayButton } from "@/components/replays/replay-dialog";
+import { ExportButton } from "@/components/shared/export-button";
 import { ButtonLink } from "@/components/ui/button";
-import { ListCard } from "@/components/ui/list-card";
 import { PageHeader } from "@/components/ui/page-header";
+import { ListCard } from "@/components/ui/paged-list";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { DeliveriesTable } from "./deliveries-table";
-import { DeliveryFilterBar } from "./delivery-filter-bar";
+import { apiQueryOf, DeliveryFilterBar, useDeliveryFilters } from "./delivery-filters";
 import { DeliverySheet } from "./delivery-sheet";
-import { apiQueryOf, useDeliveryFilters } from "./use-delivery-filters";
+import { HeldEndpoints } from "./held-endpoints";
+import { draftFromFilters, noteOnFilters } from "./replay-actions";
 
 export function DeliveriesPage(): ReactNode {
   const filters = useDeliveryFilters();

@@ -1,12 +1,12 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { EndpointName } from "@/components/endpoints/endpoint-name";
+import { DeliveryStatusBadge, resultOf } from "@/components/shared/delivery-status";
+import { EndpointName } from "@/components/shared/endpoints";
 import { Badge } from "@/components/ui/badge";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { Countdown, Time } from "@/components/ui/time";
 import type { Delivery } from "@/lib/delivery/history/schemas";
-import { DeliveryStatusBadge, resultOf } from "./delivery-status";
 
 const COLUMNS = {
   status: { header: "Status", cell: ({ status }) => <DeliveryStatusBadge status={status} /> },

@@ -1,14 +1,24 @@
 "use client";
 
-import type { ReactNode } from "react";
+import Link from "next/link";
+import { useState, type ReactNode } from "react";
 import { useCan } from "@/components/api/me";
 import { useApiQuery } from "@/components/api/use-api";
-import { DeliveryReplayActions } from "@/components/replays/delivery-replay-actions";
+import { DELIVERY_LOOKS, isUnfinished } from "@/components/shared/delivery-status";
+import { EndpointName } from "@/components/shared/endpoints";
+import { Card } from "@/components/ui/card";
+import { cn } from "@/components/ui/cn";
 import { CopyId } from "@/components/ui/copy";
-import { QueryState } from "@/components/ui/query-state";
-import { RowSheet, type RowSelection } from "@/components/ui/row-sheet";
-import { DeliveryDetail } from "./delivery-detail";
-import { isUnfinished } from "./delivery-status";
+import { Description, DescriptionList } from "@/components/ui/description-list";
+import { RowSheet, SheetSection, type RowSelection } from "@/components/ui/row-sheet";
+import { QueryState } from "@/components/ui/states";
+import { TONE_TEXT } from "@/components/ui/tone";
+import type { DeliveryWithAttempts } from "@/lib/delivery/history/schemas";
+import { AttemptDetail } from "./attempt-detail";
+import { AttemptTimeline } from "./attempt-timeline";
+import { DeliveriesTable } from "./deliveries-table";
+import { describeOutcome } from "./describe-outcome";
+import { DeliveryReplayActions } from "./replay-actions";
 
 /** The per-attempt inspector. */
 export function DeliverySheet(selection: RowSelection): ReactNode {
@@ -35,5 +45,78 @@ export function DeliverySheet(selection: RowSelection): ReactNode {
         {(found) => <DeliveryDetail key={found.id} delivery={found} onSelect={onSelect} />}
       </QueryState>
     </RowSheet>
+  );
+}
+
+interface DeliveryDetailProps {
+  delivery: DeliveryWithAttempts;
+  onSelect: (id: string) => void;
+}
+
+function DeliveryDetail({ delivery, onSelect }: DeliveryDetailProps): ReactNode {
+  const [chosen, setChosen] = useState<number>();
+  const attempt = delivery.attempts.find(({ number }) => number === chosen) ?? delivery.attempts.at(-1);
+  const { title, detail } = describeOutcome(delivery);
+  const chains = useApiQuery(
+    "/v1/webhook-deliveries",
+    { query: { event_id: [delivery.event_id] } },
+    { refetchInterval: 3000 },
+  );
+  const others = chains.data?.data.filter(({ id }) => id !== delivery.id) ?? [];
+  const madeGood =
+    delivery.status === "dead" &&
+    others.some((other) => other.endpoint_id === delivery.endpoint_id && other.status === "succeeded");
+
+  return (
+    <>
+      <div role="status">
+        <p
+          className={cn(
+            "text-lg font-semibold tracking-tight",
+            TONE_TEXT[DELIVERY_LOOKS[delivery.status].tone],
+          )}
+        >
+          {title}
+        </p>
+        <p>
+          {madeGood
+            ? "Nothing is missing: another delivery, below, brought this event to the endpoint."
+            : detail}
+        </p>
+      </div>
+      <DescriptionList className="gap-y-1.5">
+        <Description term="Endpoint">
+          <EndpointName linked id={delivery.endpoint_id} />
+        </Description>
+        <Description term="Event">
+          <Link href={`/events?event=${delivery.event_id}`} className="link font-mono text-xs">
+            {delivery.event_id}
+          </Link>
+          <span className="ml-2 font-mono text-xs text-muted">#{delivery.event_seq}</span>
+        </Description>
+      </DescriptionList>
+      <SheetSection title="Timeline">
+        <AttemptTimeline delivery={delivery} selected={attempt?.number} onSelect={setChosen} />
+      </SheetSection>
+      {attempt && <AttemptDetail deliveryId={delivery.id} attempt={attempt} />}
+      <SheetSection title="Other deliveries of this event">
+        <QueryState query={chains}>
+          {() =>
+            others.length === 0 ? (
+              <p className="text-muted">There are none.</p>
+            ) : (
+              <Card>
+                <DeliveriesTable
+                  label="Other deliveries"
+                  of="event"
+                  deliveries={others}
+                  onSelect={onSelect}
+                />
+              </Card>
+            )
+          }
+        </QueryState>
+      </SheetSection>
+    </>
   );
 }

@@ -4,14 +4,13 @@ import { useState, type ReactNode } from "react";
 import { ApiError } from "@/components/api/api-error";
 import { api } from "@/components/api/client";
 import { useInvalidate } from "@/components/api/use-api";
+import { useEndpoint } from "@/components/shared/endpoints";
+import { SecretReveal } from "@/components/shared/signing-secret";
 import { Dialog, type DialogProps } from "@/components/ui/dialog";
-import { QueryState } from "@/components/ui/query-state";
-import { LoadingState } from "@/components/ui/states";
+import { LoadingState, QueryState } from "@/components/ui/states";
 import type { EndpointWithSecret } from "@/lib/delivery/endpoints/schemas";
 import { EndpointForm } from "./endpoint-form";
 import type { EndpointRequest } from "./endpoint-values";
-import { SecretReveal } from "./secret-reveal";
-import { useEndpoint } from "./use-endpoints";
 import { VerifyStatus } from "./verify-status";
 
 type Created = Pick<EndpointWithSecret, "id" | "secret">;

@@ -4,11 +4,11 @@ import { useState, type ReactNode } from "react";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
 import { useInvalidate } from "@/components/api/use-api";
+import { SecretReveal } from "@/components/shared/signing-secret";
 import { Dialog, type DialogProps } from "@/components/ui/dialog";
 import type { Endpoint, UpdatedEndpoint } from "@/lib/delivery/endpoints/schemas";
 import { EndpointForm } from "./endpoint-form";
 import type { EndpointRequest } from "./endpoint-values";
-import { SecretReveal } from "./secret-reveal";
 import { pingEndpoint } from "./verify-status";
 
 export type EndpointDialogProps = Pick<DialogProps, "open" | "onOpenChange"> & { endpoint: Endpoint };

@@ -6,6 +6,7 @@ import { useState, type ReactNode } from "react";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
 import { useApiMutation } from "@/components/api/use-api";
+import { endpointName } from "@/components/shared/endpoints";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { formatCount } from "@/components/ui/format";
@@ -14,7 +15,6 @@ import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import { EditEndpointDialog } from "./edit-endpoint-dialog";
 import { RotateSecretDialog } from "./rotate-secret-dialog";
 import { TestSendDialog } from "./test-send-dialog";
-import { endpointName } from "./use-endpoints";
 
 type Action = "test" | "edit" | "rotate" | "delete";
 

@@ -1,5 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { hasRaw } from "@/components/shared/formats";
+import { SignatureSnippet } from "@/components/shared/signing-secret";
 import { Badge } from "@/components/ui/badge";
 import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
@@ -8,8 +10,6 @@ import { Description, DescriptionList } from "@/components/ui/description-list";
 import { formatNumber } from "@/components/ui/format";
 import { Countdown, Time } from "@/components/ui/time";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
-import { hasRaw } from "./format-select";
-import { VerificationSnippet } from "./verification-snippet";
 import { VerifyStatus } from "./verify-status";
 
 function Tags({ values, none }: { values: string[]; none: string }): ReactNode {
@@ -86,7 +86,7 @@ export function EndpointSigning({ endpoint }: { endpoint: Endpoint }): ReactNode
           </Callout>
         )}
         {endpoint.verified_at !== null && <VerifyStatus endpoint={endpoint} />}
-        <VerificationSnippet format={endpoint.format} />
+        <SignatureSnippet format={endpoint.format} />
       </div>
     </Section>
   );

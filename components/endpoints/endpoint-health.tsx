@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { oldestWait } from "@/components/shared/endpoints";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
@@ -6,7 +7,6 @@ import { formatNumber } from "@/components/ui/format";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { Countdown, RelativeTime } from "@/components/ui/time";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
-import { oldestWait } from "./use-endpoints";
 import { VerifyStatus } from "./verify-status";
 
 /** Whatever keeps events from the endpoint, then its backlog and circuit in figures. */

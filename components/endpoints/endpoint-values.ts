@@ -1,5 +1,5 @@
+import { typedNumber } from "@/components/api/forms";
 import type { BodyOf } from "@/components/api/operations";
-import { typedNumber } from "@/components/api/use-submit";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { FormatName } from "@/lib/delivery/formats/schemas";
 

@@ -5,17 +5,16 @@ import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { useCan } from "@/components/api/me";
 import { useCursorList } from "@/components/api/use-api";
+import { endpointName, EndpointStatusBadge, oldestWait } from "@/components/shared/endpoints";
 import { Button } from "@/components/ui/button";
 import { DataTable, type Column } from "@/components/ui/data-table";
+import { useAddDialog } from "@/components/ui/dialog";
 import { formatNumber } from "@/components/ui/format";
-import { ListCard } from "@/components/ui/list-card";
 import { PageHeader } from "@/components/ui/page-header";
+import { ListCard } from "@/components/ui/paged-list";
 import { EmptyState } from "@/components/ui/states";
-import { useAddDialog } from "@/components/ui/use-add-dialog";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import { AddEndpointDialog } from "./add-endpoint-dialog";
-import { EndpointStatusBadge } from "./endpoint-status";
-import { endpointName, oldestWait } from "./use-endpoints";
 
 function subscriptionOf({ event_types: [first, ...others] }: Endpoint): string {
   if ([first, ...others].includes("*")) return "All events";

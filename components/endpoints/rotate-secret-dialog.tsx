@@ -3,8 +3,9 @@
 import { useState, type ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
+import { useSubmit } from "@/components/api/forms";
 import { useInvalidate } from "@/components/api/use-api";
-import { useSubmit } from "@/components/api/use-submit";
+import { SecretReveal } from "@/components/shared/signing-secret";
 import { Button } from "@/components/ui/button";
 import { Callout, FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
@@ -12,7 +13,6 @@ import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { EndpointDialogProps } from "./edit-endpoint-dialog";
-import { SecretReveal } from "./secret-reveal";
 
 const OVERLAPS = [
   [0, "Not at all: the old secret has leaked"],

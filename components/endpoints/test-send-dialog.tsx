@@ -3,8 +3,8 @@
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { useApiMutation } from "@/components/api/use-api";
-import { ReceiverAnswer } from "@/components/deliveries/receiver-answer";
-import { EventTypeSelect, USUAL_EVENT_TYPE } from "@/components/events/event-type-controls";
+import { EventTypeSelect, USUAL_EVENT_TYPE } from "@/components/shared/event-types";
+import { ReceiverAnswer } from "@/components/shared/receiver-answer";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";

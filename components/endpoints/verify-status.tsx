@@ -7,12 +7,12 @@ import { ApiError } from "@/components/api/api-error";
 import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/me";
 import { useApiMutation } from "@/components/api/use-api";
-import { ReceiverAnswer } from "@/components/deliveries/receiver-answer";
+import { ReceiverAnswer } from "@/components/shared/receiver-answer";
 import { Button } from "@/components/ui/button";
 import { RelativeTime } from "@/components/ui/time";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 
-export function isFailedPing(error: unknown): error is ApiError {
+function isFailedPing(error: unknown): error is ApiError {
   return error instanceof ApiError && error.code === "webhook_verify_failed";
 }
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { DeliveryStatusBadge } from "@/components/deliveries/delivery-status";
+import { DeliveryStatusBadge } from "@/components/shared/delivery-status";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import type { Column } from "@/components/ui/data-table";

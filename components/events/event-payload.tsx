@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { JsonViewer } from "@/components/ui/json-viewer";
-import { QueryState } from "@/components/ui/query-state";
+import { QueryState } from "@/components/ui/states";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
 import { envelopeSchema } from "@/lib/log/events/schemas";
 import { JsonObject, member, type Json } from "@/lib/whatsapp/json/value";

@@ -3,19 +3,18 @@
 import { Activity } from "lucide-react";
 import { useQueryState } from "nuqs";
 import { useState, type ReactNode } from "react";
-import { ExportButton } from "@/components/api/export-button";
 import { apiUrl } from "@/components/api/urls";
 import { useCursorList } from "@/components/api/use-api";
+import { ExportButton } from "@/components/shared/export-button";
 import { ButtonLink } from "@/components/ui/button";
 import { DataTable } from "@/components/ui/data-table";
-import { ListCard } from "@/components/ui/list-card";
 import { PageHeader } from "@/components/ui/page-header";
+import { ListCard } from "@/components/ui/paged-list";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { EVENT_COLUMNS } from "./event-columns";
-import { EventFilterBar } from "./event-filter-bar";
+import { EventFilterBar, useEventFilters } from "./event-filters";
 import { EventSheet } from "./event-sheet";
-import { TailControl } from "./tail-control";
-import { useEventFilters } from "./use-event-filters";
+import { TailControl } from "./live-tail";
 
 export function EventsPage(): ReactNode {
   const filters = useEventFilters();

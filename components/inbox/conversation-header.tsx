@@ -12,9 +12,8 @@ import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { formatCount } from "@/components/ui/format";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import type { Conversation } from "@/lib/inbox/schemas";
-import { addressOf, titleOf } from "./names";
-import { ReplyWindow } from "./reply-window";
-import { useNumbers } from "./use-numbers";
+import { addressOf, titleOf, useNumbers } from "./names";
+import { ReplyWindow } from "./reply-box";
 
 interface HeaderProps {
   conversation: Conversation;

@@ -4,13 +4,16 @@ import { Inbox } from "lucide-react";
 import { parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import { useDeferredValue, type ReactNode } from "react";
 import { useCursorList } from "@/components/api/use-api";
+import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { cn } from "@/components/ui/cn";
 import { SearchInput } from "@/components/ui/input";
-import { Pager } from "@/components/ui/pager";
-import { QueryState } from "@/components/ui/query-state";
+import { Pager } from "@/components/ui/paged-list";
 import { SegmentedControl } from "@/components/ui/segmented-control";
-import { EmptyState, NoMatchState } from "@/components/ui/states";
-import { ConversationRow } from "./conversation-row";
+import { EmptyState, NoMatchState, QueryState } from "@/components/ui/states";
+import { RelativeTime } from "@/components/ui/time";
+import type { Conversation } from "@/lib/inbox/schemas";
+import { summaryOf, titleOf, useNumbers } from "./names";
 
 const STATUSES = [
   { value: "all", label: "All" },
@@ -92,5 +95,45 @@ export function ConversationList({ selectedId, onSelect }: ConversationListProps
       </div>
       <Pager paging={list.paging} />
     </>
+  );
+}
+
+interface ConversationRowProps {
+  conversation: Conversation;
+  isSelected: boolean;
+  onSelect: () => void;
+}
+
+function ConversationRow({ conversation, isSelected, onSelect }: ConversationRowProps): ReactNode {
+  const { last_message: last, status, last_message_at, created_at, phone_number_id } = conversation;
+  const numbers = useNumbers();
+  return (
+    <li>
+      <button
+        type="button"
+        aria-current={isSelected}
+        onClick={onSelect}
+        className={cn(
+          "block w-full px-3 py-2.5 text-left -outline-offset-2",
+          isSelected ? "bg-accent-soft" : "hover:bg-sunken",
+        )}
+      >
+        <span className="flex items-baseline justify-between gap-2">
+          <bdi className="truncate font-medium">{titleOf(conversation)}</bdi>
+          <RelativeTime value={last_message_at ?? created_at} className="text-xs text-muted" />
+        </span>
+        <span className="mt-0.5 flex h-5 items-center gap-2">
+          <span className="min-w-0 flex-1 truncate text-muted">
+            {last?.direction === "outbound" && last.type !== null && "You: "}
+            <bdi>{last ? summaryOf(last) : "No messages"}</bdi>
+          </span>
+          {last?.status === "failed" && <Badge tone="danger">Failed</Badge>}
+          {status === "resolved" && <Badge>Resolved</Badge>}
+        </span>
+        {numbers.count > 1 && (
+          <span className="block truncate text-xs text-muted">via {numbers.nameOf(phone_number_id)}</span>
+        )}
+      </button>
+    </li>
   );
 }

@@ -3,13 +3,15 @@
 import { MessagesSquare } from "lucide-react";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
+import { useApiQuery } from "@/components/api/use-api";
+import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
+import { formatCount } from "@/components/ui/format";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
 import { ConversationList } from "./conversation-list";
 import { ConversationView } from "./conversation-view";
-import { InboxLag } from "./inbox-lag";
 
 export function InboxPage(): ReactNode {
   const [selectedId, select] = useQueryState("conversation", { history: "push" });
@@ -39,5 +41,25 @@ export function InboxPage(): ReactNode {
         )}
       </Card>
     </div>
+  );
+}
+
+/** More than a busy number brings between two batches. */
+const NOTICEABLE_LAG = 20_000;
+
+function InboxLag(): ReactNode {
+  const status = useApiQuery("/v1/inbox", {}, { refetchInterval: 5000 }).data;
+  if (!status) return null;
+  const lag = status.last_seq - status.applied_seq;
+  if (!status.is_rebuilding && lag < NOTICEABLE_LAG) return null;
+  return (
+    <Callout
+      tone="warning"
+      role="status"
+      title={status.is_rebuilding ? "The inbox is being rebuilt" : "The inbox is behind"}
+    >
+      It has {formatCount(lag, "event")} still to apply, so messages may be missing here. They are safe in the
+      log.
+    </Callout>
   );
 }

@@ -1,11 +1,11 @@
-import { Info, Smartphone } from "lucide-react";
+import { Check, CheckCheck, CircleAlert, Clock, Info, Smartphone, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
 import { Time } from "@/components/ui/time";
+import { TONE_TEXT, type Tone } from "@/components/ui/tone";
 import { textAt } from "@/lib/log/messages/loose";
 import type { Message } from "@/lib/log/messages/schemas";
 import { MessageContent } from "./message-content";
-import { MessageStatus } from "./message-status";
 import { addressOf, summaryOf } from "./names";
 
 interface MessageBubbleProps {
@@ -82,5 +82,26 @@ export function MessageBubble({ message, quoted, onInspect }: MessageBubbleProps
         </p>
       )}
     </div>
+  );
+}
+
+const LOOKS = new Map<string, [label: string, icon: LucideIcon, tone: Tone]>([
+  ["received", ["Received", Check, "neutral"]],
+  ["accepted", ["Accepted by Meta", Clock, "neutral"]],
+  ["sent", ["Sent", Check, "neutral"]],
+  ["delivered", ["Delivered", CheckCheck, "neutral"]],
+  ["read", ["Read", CheckCheck, "accent"]],
+  ["played", ["Played", CheckCheck, "accent"]],
+  ["failed", ["Failed", CircleAlert, "danger"]],
+]);
+
+/** Takes any word, since Meta adds statuses. */
+export function MessageStatus({ status }: { status: string }): ReactNode {
+  const [label, Icon, tone] = LOOKS.get(status) ?? [status, Clock, "neutral"];
+  return (
+    <span className={cn("inline-flex items-center gap-1 align-top font-medium", TONE_TEXT[tone])}>
+      <Icon className="size-3.5" />
+      {label}
+    </span>
   );
 }

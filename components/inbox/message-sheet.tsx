@@ -9,11 +9,11 @@ import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
 import { CopyId } from "@/components/ui/copy";
 import { Description, DescriptionList } from "@/components/ui/description-list";
-import { QueryState } from "@/components/ui/query-state";
 import { Sheet } from "@/components/ui/sheet";
+import { QueryState } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import type { Message, MessageError } from "@/lib/log/messages/schemas";
-import { MessageStatus } from "./message-status";
+import { MessageStatus } from "./message-bubble";
 import { addressOf, summaryOf } from "./names";
 
 /** The most that a list's filter takes. */

@@ -1,4 +1,6 @@
+import { useApiQuery } from "@/components/api/use-api";
 import type { Conversation } from "@/lib/inbox/schemas";
+import type { Connection } from "@/lib/ingest/connections/schemas";
 import { textAt } from "@/lib/log/messages/loose";
 import type { Message } from "@/lib/log/messages/schemas";
 
@@ -37,4 +39,22 @@ export function summaryOf(message: Message): string {
   const { text, type, content } = message;
   if (type === "template") return `Template ${textAt(content, "name") ?? ""}`;
   return absenceOf(message) ?? text ?? TYPE_WORDS.get(type ?? "") ?? `A message of type ${type}`;
+}
+
+interface Numbers {
+  count: number;
+  find: (phoneNumberId: string | null) => Connection | undefined;
+  nameOf: (phoneNumberId: string | null) => string;
+}
+
+/** The business's own numbers. */
+export function useNumbers(): Numbers {
+  const connections =
+    useApiQuery("/v1/connections", { query: { limit: 200 } }, { staleTime: 30_000 }).data?.data ?? [];
+  const find: Numbers["find"] = (id) => connections.find(({ phone_number_id }) => phone_number_id === id);
+  return {
+    count: connections.length,
+    find,
+    nameOf: (id) => find(id)?.display_phone_number?.replace(/^(?=\d)/, "+") ?? id ?? "an unknown number",
+  };
 }

@@ -1,15 +1,35 @@
 "use client";
 
 import { SendHorizontal } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout, FormError } from "@/components/ui/callout";
 import { Textarea } from "@/components/ui/input";
+import { Countdown, useNow } from "@/components/ui/time";
+import { HOUR } from "@/lib/base/clock";
 import type { Conversation } from "@/lib/inbox/schemas";
-import { useWindowLeft } from "./reply-window";
+import { useNumbers } from "./names";
 import { TemplateReply } from "./template-reply";
-import { useNumbers } from "./use-numbers";
-import { type Sender, useSend } from "./use-send";
+import { useSend, type Sender } from "./use-send";
+
+/** Milliseconds until the 24-hour window shuts: none or fewer once it has. */
+function useWindowLeft({ window_expires_at }: Conversation): number {
+  const now = useNow();
+  return window_expires_at === null ? 0 : Date.parse(window_expires_at) - now;
+}
+
+export function ReplyWindow({ conversation }: { conversation: Conversation }): ReactNode {
+  const left = useWindowLeft(conversation);
+  if (conversation.window_expires_at === null || left <= 0) return <Badge dot>Window shut</Badge>;
+  return (
+    <Badge dot tone={left < HOUR ? "warning" : "success"} className="tabular-nums">
+      <span>
+        Window shuts <Countdown value={conversation.window_expires_at} />
+      </span>
+    </Badge>
+  );
+}
 
 /** Meta's limit for a text message. */
 const MAX_LENGTH = 4096;

@@ -6,7 +6,7 @@ import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { formatTime } from "@/components/ui/format";
-import { QueryState } from "@/components/ui/query-state";
+import { QueryState } from "@/components/ui/states";
 import type { Message } from "@/lib/log/messages/schemas";
 import { MessageBubble } from "./message-bubble";
 import { MessageSheet } from "./message-sheet";

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { findConcerns } from "./concerns";
-import { healthOf } from "./health-sentence";
+import { findConcerns, healthOf } from "./concerns";
 
 const NOW = Date.parse("2026-12-01T12:00:00Z");
 

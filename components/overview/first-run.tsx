@@ -1,16 +1,56 @@
 "use client";
 
+import { Check } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useCan, useMe } from "@/components/api/me";
 import { AddEndpointDialog } from "@/components/endpoints/add-endpoint-dialog";
-import { AddSourceDialog } from "@/components/sources/add-source-dialog";
 import { MetaSetup } from "@/components/sources/meta-setup";
 import { SendSampleDialog } from "@/components/sources/send-sample-dialog";
+import { AddSourceDialog } from "@/components/sources/source-form";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
+import { cn } from "@/components/ui/cn";
 import { Progress } from "@/components/ui/progress";
-import { ChecklistStep, type Step } from "./checklist-step";
 import type { Situation } from "./concerns";
+
+interface Step {
+  title: string;
+  done: boolean;
+  /** These three are shown until the step is done. */
+  hint: string;
+  action?: ReactNode;
+  details?: ReactNode;
+}
+
+function ChecklistStep({ step, number }: { step: Step; number: number }): ReactNode {
+  const { title, done, hint, action, details } = step;
+  return (
+    <li className="flex gap-3 px-4 py-3 sm:gap-4">
+      <span
+        aria-hidden
+        className={cn(
+          "grid size-5 shrink-0 place-items-center rounded-full text-xs font-medium sm:mx-2.5",
+          done ? "bg-success-soft text-success" : "border border-line-strong text-muted",
+        )}
+      >
+        {done ? <Check className="size-3.5" /> : number}
+      </span>
+      <div className="min-w-0 flex-1 space-y-3">
+        <div className="flex flex-wrap items-center gap-x-6 gap-y-2">
+          <div className="min-w-0 flex-1 basis-64">
+            <p className={done ? "text-muted" : "font-semibold"}>
+              {title}
+              <span className="sr-only">{done ? ": done" : ": to do"}</span>
+            </p>
+            {!done && <p className="text-muted">{hint}</p>}
+          </div>
+          {!done && action}
+        </div>
+        {!done && details}
+      </div>
+    </li>
+  );
+}
 
 type Task = "source" | "endpoint" | "sample";
 

@@ -1,18 +1,18 @@
 "use client";
 
 import { Check, CircleAlert, Hourglass, Info, TriangleAlert } from "lucide-react";
-import { Fragment, type ReactNode } from "react";
+import { Fragment, useState, type ReactNode } from "react";
+import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/me";
-import { ButtonLink } from "@/components/ui/button";
+import { useInvalidate } from "@/components/api/use-api";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { formatCount } from "@/components/ui/format";
-import { RelativeTime } from "@/components/ui/time";
+import { RelativeTime, useNow } from "@/components/ui/time";
 import { TONE_TEXT, TONE_WASH } from "@/components/ui/tone";
-import { useNow } from "@/components/ui/use-now";
-import { type Concern, findConcerns, type Situation } from "./concerns";
-import { DismissDead } from "./dismiss-dead";
-import { healthOf } from "./health-sentence";
+import { findConcerns, healthOf, type Concern, type Situation } from "./concerns";
 
 const ICONS = {
   success: Check,
@@ -103,5 +103,29 @@ function ConcernRow({ concern }: { concern: Concern }): ReactNode {
         </div>
       </div>
     </li>
+  );
+}
+
+function DismissDead({ endpointId }: { endpointId: string }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const invalidate = useInvalidate();
+  return (
+    <>
+      <Button variant="ghost" onClick={() => setOpen(true)}>
+        Dismiss
+      </Button>
+      <ConfirmDialog
+        open={open}
+        onOpenChange={setOpen}
+        title="Dismiss these dead deliveries?"
+        description="The receiver will not get these events, and the overview stops asking. You can still replay them from Deliveries until they expire."
+        confirmLabel="Dismiss them"
+        onConfirm={() =>
+          api
+            .post("/v1/webhooks/{id}/dismiss-dead", { path: { id: endpointId } })
+            .then(() => invalidate("/v1/status"))
+        }
+      />
+    </>
   );
 }

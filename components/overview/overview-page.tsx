@@ -2,13 +2,12 @@
 
 import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/use-api";
-import { useEndpoints } from "@/components/endpoints/use-endpoints";
+import { useEndpoints } from "@/components/shared/endpoints";
 import { Ledger } from "@/components/stats/ledger";
-import { PeriodHeading } from "@/components/stats/period-heading";
+import { PeriodHeading, useStats } from "@/components/stats/period";
 import { StatsCharts } from "@/components/stats/stats-charts";
-import { useStats } from "@/components/stats/use-stats";
 import { PageHeader } from "@/components/ui/page-header";
-import { QueryState } from "@/components/ui/query-state";
+import { QueryState } from "@/components/ui/states";
 import type { Situation } from "./concerns";
 import { FirstRun } from "./first-run";
 import { HealthCard } from "./health-card";

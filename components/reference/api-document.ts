@@ -24,7 +24,7 @@ export interface Payload {
   content?: Record<string, { schema?: Schema; example?: unknown }>;
 }
 
-export interface Parameter {
+interface Parameter {
   $ref?: string;
   name: string;
   in: string;

@@ -5,10 +5,29 @@ import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Disclosure } from "@/components/ui/disclosure";
-import { type ApiDocument, type Entry, type Payload, resolve } from "./api-document";
-import { fieldsOf, type SchemaField } from "./describe-schema";
-import { exampleRequest } from "./example-request";
+import { resolve, type ApiDocument, type Entry, type Payload } from "./api-document";
+import { fieldsOf, skeletonOf, type SchemaField } from "./describe-schema";
 import { FieldList } from "./field-list";
+
+function exampleRequest(document: ApiDocument, entry: Entry, origin: string): string {
+  const query = (entry.parameters ?? [])
+    .map((parameter) => resolve(document, parameter))
+    .filter((parameter) => parameter.in === "query" && parameter.required)
+    .map(({ name, schema = {} }) => `${name}=${String(skeletonOf(document, schema, name))}`);
+  const url =
+    origin + entry.path.replace(/\{(\w+)\}/g, "<$1>") + (query.length > 0 ? `?${query.join("&")}` : "");
+  const authorization = '-H "Authorization: Bearer $POSTERN_API_KEY"';
+  if (entry.responses?.[101]) return `npx wscat -c '${url.replace(/^http/, "ws")}' \\\n  ${authorization}`;
+
+  const body = entry.requestBody?.content?.["application/json"]?.schema;
+  return [
+    `curl ${entry.method === "GET" ? "" : `-X ${entry.method} `}'${url}'`,
+    ...(entry.security?.length === 0 ? [] : [authorization]),
+    ...(body
+      ? ["-H 'Content-Type: application/json'", `-d '${JSON.stringify(skeletonOf(document, body))}'`]
+      : []),
+  ].join(" \\\n  ");
+}
 
 const PLACES = { path: "Path parameters", query: "Query parameters", header: "Headers" };
 

@@ -1,20 +1,36 @@
 "use client";
 
+import { RotateCcw } from "lucide-react";
+import { useQueryState } from "nuqs";
 import { useState, type ReactNode } from "react";
 import { ApiError } from "@/components/api/api-error";
-import { useEndpoints } from "@/components/endpoints/use-endpoints";
+import { useCan } from "@/components/api/me";
+import { useEndpoints } from "@/components/shared/endpoints";
 import { Button } from "@/components/ui/button";
 import { Callout, FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "@/components/ui/dialog";
 import { formatCount } from "@/components/ui/format";
-import { QueryState } from "@/components/ui/query-state";
+import { QueryState } from "@/components/ui/states";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
-import { QueuedReplays } from "./queued-replays";
-import { isUndercounted, ReplayCountsPanel } from "./replay-counts";
+import { QueuedReplays, useQueueReplays } from "./queued-replays";
+import { isUndercounted, ReplayCountsPanel, useReplayCounts } from "./replay-counts";
 import type { ReplayDraft } from "./replay-draft";
 import { ReplayFields } from "./replay-fields";
-import { useQueueReplays } from "./use-queue-replays";
-import { useReplayCounts } from "./use-replay-counts";
+
+/** A page's way into the dialog. `?replay=1` opens it too, as in an alert's link. */
+export function ReplayButton(props: { initial: ReplayDraft; note?: string }): ReactNode {
+  const [asked, setAsked] = useQueryState("replay");
+  if (!useCan("operate")) return null;
+  return (
+    <>
+      <Button variant="primary" onClick={() => setAsked("1")}>
+        <RotateCcw />
+        Replay events
+      </Button>
+      <ReplayDialog {...props} open={asked !== null} onOpenChange={() => setAsked(null)} />
+    </>
+  );
+}
 
 interface ReplayDialogProps extends Pick<DialogProps, "open" | "onOpenChange"> {
   initial: ReplayDraft;

@@ -1,12 +1,12 @@
 "use client";
 
 import { useState, type ReactNode } from "react";
-import { endpointName } from "@/components/endpoints/use-endpoints";
-import { EventTypeFilter } from "@/components/events/event-type-controls";
+import { endpointName } from "@/components/shared/endpoints";
+import { EventTypeFilter } from "@/components/shared/event-types";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field, FieldGroup } from "@/components/ui/field";
+import { fromLocalInput, toLocalInput } from "@/components/ui/format";
 import { Input, Select } from "@/components/ui/input";
-import { fromLocalInput, toLocalInput } from "@/components/ui/local-time-input";
 import type { FieldProblem } from "@/lib/base/errors";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import { REPLAYABLE_STATUSES } from "@/lib/delivery/replays/schemas";

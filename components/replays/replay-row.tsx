@@ -5,14 +5,26 @@ import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/me";
 import { withQuery } from "@/components/api/urls";
 import { useInvalidate } from "@/components/api/use-api";
-import { EndpointName } from "@/components/endpoints/endpoint-name";
+import { EndpointName } from "@/components/shared/endpoints";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
-import { formatCount, formatNumber } from "@/components/ui/format";
+import { formatCount, formatNumber, formatTime } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import type { Replay } from "@/lib/delivery/replays/schemas";
-import { describeFilters } from "./describe-filters";
+import { STATUS_LABELS } from "./replay-draft";
 import { ReplayBadge, ReplayBar } from "./replay-progress";
+
+function describeFilters({ status, event_types, from, to, from_seq, to_seq }: Replay["filters"]): string {
+  const parts = [
+    status?.map((name) => STATUS_LABELS[name]).join(", ") ?? "All events",
+    event_types?.join(", "),
+    from && `from ${formatTime(from, "minute")}`,
+    to && `before ${formatTime(to, "minute")}`,
+    from_seq && `from #${from_seq}`,
+    to_seq && `to #${to_seq}`,
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
 
 export function ReplayRow({ replay }: { replay: Replay }): ReactNode {
   const { id, progress, skipped_expired, next_from_seq } = replay;

@@ -4,21 +4,20 @@ import { RotateCcw } from "lucide-react";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { useCursorList } from "@/components/api/use-api";
-import { endpointName, useEndpoints } from "@/components/endpoints/use-endpoints";
+import { EndpointFilter } from "@/components/shared/endpoints";
 import { ButtonLink } from "@/components/ui/button";
 import { FilterBar } from "@/components/ui/filter-bar";
-import { ListCard } from "@/components/ui/list-card";
-import { MultiSelectFilter } from "@/components/ui/multi-select-filter";
 import { PageHeader } from "@/components/ui/page-header";
+import { ListCard } from "@/components/ui/paged-list";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { parseAsList } from "@/components/ui/url-filters";
-import { ReplayButton } from "./replay-button";
+import { ReplayButton } from "./replay-dialog";
 import { BLANK_DRAFT } from "./replay-draft";
 import { ReplayRow } from "./replay-row";
 
 export function ReplaysPage(): ReactNode {
   const [endpointIds, setEndpointIds] = useQueryState("endpoint_id", parseAsList);
-  const endpoints = useEndpoints().data?.data ?? [];
+
   const list = useCursorList(
     "/v1/replays",
     { query: { endpoint_id: endpointIds } },
@@ -37,12 +36,7 @@ export function ReplaysPage(): ReactNode {
         actions={<ReplayButton initial={{ ...BLANK_DRAFT, endpointId: endpointIds[0] ?? "" }} />}
       />
       <FilterBar onClear={clear}>
-        <MultiSelectFilter
-          label="Endpoint"
-          options={endpoints.map((endpoint) => ({ value: endpoint.id, label: endpointName(endpoint) }))}
-          value={endpointIds}
-          onChange={setEndpointIds}
-        />
+        <EndpointFilter value={endpointIds} onChange={setEndpointIds} />
       </FilterBar>
       <ListCard list={list} empty={clear ? <NoMatchState noun="replays" onClear={clear} /> : <NoReplays />}>
         <ul aria-label="Replays" className="divide-y">

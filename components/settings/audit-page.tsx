@@ -9,15 +9,44 @@ import { CopyId } from "@/components/ui/copy";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { Description, DescriptionList } from "@/components/ui/description-list";
 import { Dialog } from "@/components/ui/dialog";
-import { FilterBar } from "@/components/ui/filter-bar";
-import { ListCard } from "@/components/ui/list-card";
-import { MultiSelectFilter } from "@/components/ui/multi-select-filter";
+import { FilterBar, MultiSelectFilter } from "@/components/ui/filter-bar";
+import { ListCard } from "@/components/ui/paged-list";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import { TimeRangeFilter } from "@/components/ui/time-range-filter";
 import { parseAsList, useTimeRange } from "@/components/ui/url-filters";
 import type { AuditEntry } from "@/lib/access/audit/schemas";
-import { AUDIT_FAMILIES, describeAction, detailsOf } from "./audit-words";
+
+const AUDIT_FAMILIES = [
+  { value: "endpoint.*", label: "Endpoints" },
+  { value: "source.*", label: "Sources" },
+  { value: "connection.*", label: "Connections" },
+  { value: "replay.*", label: "Replays" },
+  { value: "delivery.*", label: "Deliveries" },
+  { value: "contact.*", label: "Contacts" },
+  { value: "conversation.*", label: "Conversations" },
+  { value: "message.*", label: "Messages" },
+  { value: "settings.*", label: "Settings" },
+  { value: "alert.*", label: "Alerts" },
+  { value: "api_key.*", label: "API keys" },
+  { value: "member.*", label: "Members" },
+  { value: "invitation.*", label: "Invitations" },
+  { value: "account.*", label: "Accounts" },
+  { value: "workspace.*", label: "Workspace" },
+];
+
+/** `endpoint.secret_rotated` reads "Endpoint secret rotated". */
+function describeAction({ action }: AuditEntry): string {
+  const words = action.replace(/^api_/, "API ").replace(/[._]/g, " ");
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+function detailsOf({ details }: AuditEntry): [name: string, value: string][] {
+  return Object.entries(details).map(([name, value]) => [
+    name.replaceAll("_", " "),
+    [value].flat().join(", ") || "none",
+  ]);
+}
 
 const FILTERS = { action: parseAsList, actor_id: parseAsList, target_id: parseAsList };
 

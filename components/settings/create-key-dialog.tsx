@@ -3,8 +3,8 @@
 import { useState, type ReactNode } from "react";
 import { Controller, useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
+import { useSubmit } from "@/components/api/forms";
 import { useInvalidate } from "@/components/api/use-api";
-import { useSubmit } from "@/components/api/use-submit";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "@/components/ui/dialog";

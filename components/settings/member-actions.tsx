@@ -10,7 +10,12 @@ import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { RadioCards } from "@/components/ui/radio-cards";
 import type { Member } from "@/lib/access/members/schemas";
-import { ROLE_OPTIONS } from "./roles";
+
+export const ROLE_OPTIONS = [
+  { value: "viewer", label: "Viewer", hint: "Sees events, deliveries and messages, and changes nothing." },
+  { value: "operator", label: "Operator", hint: "Also manages sources and endpoints, and replays." },
+  { value: "owner", label: "Owner", hint: "Also manages settings, API keys and members." },
+] as const;
 
 export function MemberActions({ member }: { member: Member }): ReactNode {
   const { id, email } = member;

@@ -8,13 +8,12 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { DataTable, type Column } from "@/components/ui/data-table";
-import { Pager } from "@/components/ui/pager";
-import { QueryState } from "@/components/ui/query-state";
+import { Pager } from "@/components/ui/paged-list";
+import { QueryState } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import type { Member } from "@/lib/access/members/schemas";
-import { InviteDialog } from "./invite-dialog";
+import { InviteDialog, OpenInvitations } from "./invitations";
 import { MemberActions } from "./member-actions";
-import { OpenInvitations } from "./open-invitations";
 
 const COLUMNS: Column<Member>[] = [
   { header: "Person", grow: true, cell: (member) => <Person member={member} /> },

@@ -4,8 +4,8 @@ import { Command } from "cmdk";
 import { Search } from "lucide-react";
 import { Dialog } from "radix-ui";
 import { useState, type ReactNode } from "react";
+import { useReturnFocus } from "@/components/ui/dialog";
 import { Kbd } from "@/components/ui/kbd";
-import { useReturnFocus } from "@/components/ui/use-return-focus";
 import { useCommands } from "./use-commands";
 
 interface CommandPaletteProps {

@@ -5,8 +5,8 @@ import type { ReactNode } from "react";
 import { MeContext, useMeQuery } from "@/components/api/me";
 import { isSignedOut } from "@/components/api/query-provider";
 import { Button } from "@/components/ui/button";
+import { CenteredFrame } from "@/components/ui/centered-frame";
 import { LogoMark } from "@/components/ui/logo";
-import { CenteredFrame } from "./centered-frame";
 
 export async function leaveConsole(): Promise<void> {
   // next-auth would redirect to the address it was configured with, which need not be the one in use.

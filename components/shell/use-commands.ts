@@ -1,11 +1,47 @@
-import { CircleAlert, Plus, Settings, SunMoon, Webhook, type LucideIcon } from "lucide-react";
-import { useRouter } from "next/navigation";
+import {
+  Activity,
+  CircleAlert,
+  Plus,
+  RadioTower,
+  RotateCcw,
+  Search,
+  Send,
+  Settings,
+  SunMoon,
+  Webhook,
+  type LucideIcon,
+} from "lucide-react";
 import { useTheme } from "next-themes";
+import { useRouter } from "next/navigation";
 import { useCan } from "@/components/api/me";
-import { useEndpoints } from "@/components/endpoints/use-endpoints";
-import { useSettingsPages } from "@/components/settings/use-settings-pages";
-import { lookUp } from "./look-up";
+import { withQuery } from "@/components/api/urls";
+import { useSettingsPages } from "@/components/settings/settings-tabs";
+import { useEndpoints } from "@/components/shared/endpoints";
+import { normalizeId } from "@/lib/base/input";
 import { MAIN_PAGES, REFERENCE_PAGES, type Destination } from "./navigation";
+
+const BY_PREFIX: Record<string, (id: string) => Destination> = {
+  evt: (id) => ({ href: `/events?event=${id}`, label: `Open the event ${id}`, icon: Activity }),
+  dlv: (id) => ({ href: `/deliveries?delivery=${id}`, label: `Inspect the delivery ${id}`, icon: Send }),
+  rpl: (id) => ({
+    href: `/deliveries?replay_id=${id}`,
+    label: `Show the deliveries of ${id}`,
+    icon: RotateCcw,
+  }),
+  src: (id) => ({ href: "/sources", label: `Show the source ${id}`, icon: RadioTower }),
+};
+
+/** Where a pasted id leads. Anything else is searched for among the events. */
+function lookUp(search: string): Destination {
+  const [id = "", prefix = ""] = /^([a-z]{3})_[0-9A-Z]{26}$/.exec(normalizeId(search)) ?? [];
+  return (
+    BY_PREFIX[prefix]?.(id) ?? {
+      href: withQuery("/events", { q: search }),
+      label: `Search events for “${search}”`,
+      icon: Search,
+    }
+  );
+}
 
 interface PaletteCommand {
   id: string;

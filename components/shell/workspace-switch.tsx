@@ -4,7 +4,7 @@ import { ChevronsUpDown, Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
-import { setFormErrors } from "@/components/api/form-errors";
+import { setFormErrors } from "@/components/api/forms";
 import { useMe } from "@/components/api/me";
 import { useApiMutation } from "@/components/api/use-api";
 import { switchWorkspace } from "@/components/api/workspace";

@@ -3,14 +3,13 @@
 import { useState, type ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
-import { CenteredFrame } from "@/components/shell/centered-frame";
 import { Callout } from "@/components/ui/callout";
+import { CenteredFrame } from "@/components/ui/centered-frame";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import type { Account } from "@/lib/access/account/schemas";
-import { SignInLink } from "./sign-in-link";
+import { SignInLink, useSignInOptions } from "./sign-in";
 import { SignedOutForm } from "./signed-out-form";
-import { useSignInOptions } from "./use-sign-in-options";
 
 export function ForgotPasswordPage(): ReactNode {
   const { sends_mail } = useSignInOptions();

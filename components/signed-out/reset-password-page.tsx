@@ -4,7 +4,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
-import { CenteredFrame } from "@/components/shell/centered-frame";
+import { CenteredFrame } from "@/components/ui/centered-frame";
 import { NewPasswordField } from "./new-password-field";
 import { enterConsole, signInWithPassword } from "./sign-in";
 import { SignedOutForm } from "./signed-out-form";

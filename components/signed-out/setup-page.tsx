@@ -4,14 +4,12 @@ import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
 import { rememberWorkspace } from "@/components/api/workspace";
-import { CenteredFrame } from "@/components/shell/centered-frame";
+import { CenteredFrame } from "@/components/ui/centered-frame";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { NewPasswordField } from "./new-password-field";
-import { enterConsole, signInWithPassword } from "./sign-in";
-import { SignInLink } from "./sign-in-link";
+import { enterConsole, SignInLink, signInWithPassword, useSignInOptions } from "./sign-in";
 import { SignedOutForm } from "./signed-out-form";
-import { useSignInOptions } from "./use-sign-in-options";
 
 export function SetupPage({ token }: { token: string }): ReactNode {
   const { needs_owner } = useSignInOptions();

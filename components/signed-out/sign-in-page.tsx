@@ -3,14 +3,12 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
-import { CenteredFrame } from "@/components/shell/centered-frame";
 import { Callout, FormError } from "@/components/ui/callout";
+import { CenteredFrame } from "@/components/ui/centered-frame";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import { enterConsole, signInWithPassword } from "./sign-in";
+import { enterConsole, signInWithPassword, SingleSignOnButton, useSignInOptions } from "./sign-in";
 import { SignedOutForm } from "./signed-out-form";
-import { SingleSignOnButton } from "./single-sign-on-button";
-import { useSignInOptions } from "./use-sign-in-options";
 
 const REFUSALS = new Map([
   ["not_invited", "Your provider knows you, but Postern does not. Ask an owner for an invitation."],

@@ -2,7 +2,7 @@
 
 import { useSyncExternalStore, type ReactNode } from "react";
 import type { FieldValues, UseFormReturn } from "react-hook-form";
-import { useSubmit } from "@/components/api/use-submit";
+import { useSubmit } from "@/components/api/forms";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 

@@ -3,8 +3,8 @@
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { useApiMutation } from "@/components/api/use-api";
-import { endpointName, useEndpoints } from "@/components/endpoints/use-endpoints";
-import { EventTypeSelect, USUAL_EVENT_TYPE } from "@/components/events/event-type-controls";
+import { endpointName, useEndpoints } from "@/components/shared/endpoints";
+import { EventTypeSelect, USUAL_EVENT_TYPE } from "@/components/shared/event-types";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout, FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "@/components/ui/dialog";

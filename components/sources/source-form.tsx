@@ -3,15 +3,27 @@
 import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
+import { typedNumber, useSubmit } from "@/components/api/forms";
 import { useInvalidate } from "@/components/api/use-api";
-import { typedNumber, useSubmit } from "@/components/api/use-submit";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
-import { DialogCancel, DialogFooter } from "@/components/ui/dialog";
+import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import type { Source } from "@/lib/ingest/sources/schemas";
+
+export function AddSourceDialog(dialog: Pick<DialogProps, "open" | "onOpenChange">): ReactNode {
+  return (
+    <Dialog
+      {...dialog}
+      title="Add a source"
+      description="A source is one Meta app. You get a URL to paste into its dashboard."
+    >
+      <SourceForm onSaved={() => dialog.onOpenChange(false)} />
+    </Dialog>
+  );
+}
 
 /** Adds a source, or changes the one given. */
 export function SourceForm({ source, onSaved }: { source?: Source; onSaved: () => void }): ReactNode {

@@ -6,13 +6,12 @@ import { useCan } from "@/components/api/me";
 import { useCursorList } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { useAddDialog } from "@/components/ui/dialog";
 import { PageHeader } from "@/components/ui/page-header";
-import { Pager } from "@/components/ui/pager";
-import { QueryState } from "@/components/ui/query-state";
-import { EmptyState } from "@/components/ui/states";
-import { useAddDialog } from "@/components/ui/use-add-dialog";
-import { AddSourceDialog } from "./add-source-dialog";
+import { Pager } from "@/components/ui/paged-list";
+import { EmptyState, QueryState } from "@/components/ui/states";
 import { SourceCard } from "./source-card";
+import { AddSourceDialog } from "./source-form";
 
 export function SourcesPage(): ReactNode {
   const canOperate = useCan("operate");

@@ -3,8 +3,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { withQuery } from "@/components/api/urls";
-import { EndpointName } from "@/components/endpoints/endpoint-name";
-import { EndpointStatusBadge } from "@/components/endpoints/endpoint-status";
+import { EndpointName, EndpointStatusBadge } from "@/components/shared/endpoints";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
 import { DataTable, type Column } from "@/components/ui/data-table";

@@ -5,10 +5,12 @@ import type { ReactNode } from "react";
 import { withQuery, type QueryParams } from "@/components/api/urls";
 import { Section } from "@/components/ui/card";
 import { formatCount, formatDuration, formatNumber, formatPercent } from "@/components/ui/format";
-import type { TimeSeries } from "@/components/ui/time-series";
+import { QueryState } from "@/components/ui/states";
 import { TimeSeriesChart } from "@/components/ui/time-series-chart";
+import type { TimeSeries } from "@/components/ui/time-series-plot";
 import type { Percentiles, Stats, StatsPoint } from "@/lib/monitoring/stats/schemas";
 import { OUTCOMES } from "./outcomes";
+import { PeriodHeading, useStats } from "./period";
 
 interface Chart extends Pick<TimeSeries<StatsPoint>, "label" | "kind" | "series" | "formatValue"> {
   summary: string;
@@ -122,5 +124,17 @@ export function StatsCharts({ stats, endpointId }: { stats: Stats; endpointId?: 
         </Section>
       ))}
     </div>
+  );
+}
+
+export function EndpointStats({ endpointId }: { endpointId: string }): ReactNode {
+  const query = useStats(endpointId);
+  return (
+    <>
+      <PeriodHeading />
+      <QueryState query={query}>
+        {(stats) => <StatsCharts stats={stats} endpointId={endpointId} />}
+      </QueryState>
+    </>
   );
 }

@@ -1,11 +1,11 @@
 "use client";
 
 import { X } from "lucide-react";
+import { useQueryState } from "nuqs";
 import { Dialog as Primitive } from "radix-ui";
-import type { ReactNode } from "react";
+import { useEffect, useRef, useState, type ReactNode } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
-import { useReturnFocus } from "./use-return-focus";
 
 const WIDTHS = { sm: "max-w-md", md: "max-w-xl", lg: "max-w-3xl" };
 
@@ -78,4 +78,37 @@ export function DialogCancel({ children = "Cancel" }: { children?: ReactNode }):
       <Button>{children}</Button>
     </Primitive.Close>
   );
+}
+
+interface FocusHandlers {
+  onOpenAutoFocus: (event: Event) => void;
+  onCloseAutoFocus: (event: Event) => void;
+}
+
+/** Radix returns focus only to its own trigger, and these dialogs are opened by state: a row, a link, a key. */
+export function useReturnFocus(): FocusHandlers {
+  const opener = useRef<Element | null>(null);
+  return {
+    onOpenAutoFocus: () => {
+      const focused = document.activeElement;
+      // A menu is gone by the time its dialog closes, so focus goes back to the menu's button.
+      const menuButtonId = focused?.closest("[role=menu]")?.getAttribute("aria-labelledby");
+      opener.current = menuButtonId ? document.getElementById(menuButtonId) : focused;
+    },
+    onCloseAutoFocus: (event) => {
+      event.preventDefault();
+      if (opener.current instanceof HTMLElement) opener.current.focus();
+    },
+  };
+}
+
+/** The state of a page's dialog for adding something. A link with `?add=1` opens it, once. */
+export function useAddDialog(): Pick<DialogProps, "open" | "onOpenChange"> {
+  const [asked, setAsked] = useQueryState("add");
+  const [open, onOpenChange] = useState(false);
+  if (asked !== null && !open) onOpenChange(true);
+  useEffect(() => {
+    if (asked !== null) void setAsked(null);
+  }, [asked, setAsked]);
+  return { open, onOpenChange };
 }

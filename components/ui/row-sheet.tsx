@@ -3,7 +3,7 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { useEffect, useRef, type KeyboardEvent, type ReactNode } from "react";
 import { Button } from "./button";
-import type { CursorList } from "./list-card";
+import type { CursorList } from "./paged-list";
 import { Sheet, type SheetProps } from "./sheet";
 
 const STEPS: Record<string, 1 | -1> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };

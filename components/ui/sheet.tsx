@@ -4,7 +4,7 @@ import { X } from "lucide-react";
 import { Dialog as Primitive } from "radix-ui";
 import type { KeyboardEventHandler, ReactNode } from "react";
 import { Button } from "./button";
-import { useReturnFocus } from "./use-return-focus";
+import { useReturnFocus } from "./dialog";
 
 export interface SheetProps {
   open: boolean;

@@ -1,8 +1,8 @@
 import { CircleAlert, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "./button";
+import { Callout } from "./callout";
 import { cn } from "./cn";
-import { Skeleton } from "./skeleton";
 import { TONE_TEXT, TONE_WASH, type Tone } from "./tone";
 
 interface EmptyStateProps {
@@ -85,5 +85,36 @@ export function LoadingState({ rows = 4 }: { rows?: number }): ReactNode {
         </div>
       ))}
     </div>
+  );
+}
+
+export function Skeleton({ className }: { className?: string }): ReactNode {
+  return <span aria-hidden className={cn("block h-4 animate-pulse rounded-sm bg-line", className)} />;
+}
+
+interface QueryStateProps<Data> {
+  query: { data: Data | undefined; error: Error | null; refetch: () => unknown };
+  loading?: ReactNode;
+  children: (data: Data) => ReactNode;
+}
+
+/** Shows a query's data, or why there is none. When a refresh fails, the old data stays, marked as old. */
+export function QueryState<Data>({
+  query,
+  loading = <LoadingState />,
+  children,
+}: QueryStateProps<Data>): ReactNode {
+  if (query.data === undefined) {
+    return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : loading;
+  }
+  return (
+    <>
+      {query.error && (
+        <Callout tone="warning" role="status" title="This may be out of date" className="m-2">
+          {query.error.message}
+        </Callout>
+      )}
+      {children(query.data)}
+    </>
   );
 }

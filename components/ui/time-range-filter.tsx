@@ -5,9 +5,8 @@ import { useState, type FormEvent, type ReactNode } from "react";
 import { Button } from "./button";
 import { Field } from "./field";
 import { FilterButton } from "./filter-bar";
-import { formatTime } from "./format";
+import { formatTime, fromLocalInput, toLocalInput } from "./format";
 import { Input } from "./input";
-import { fromLocalInput, toLocalInput } from "./local-time-input";
 import { Popover } from "./popover";
 import { TIME_PRESETS, type TimePreset, type TimeRange } from "./url-filters";
 

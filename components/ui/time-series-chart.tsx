@@ -2,9 +2,8 @@
 
 import { lazy, Suspense, type ReactNode } from "react";
 import { cn } from "./cn";
-import { Skeleton } from "./skeleton";
-import type { TimeSeries } from "./time-series";
-import type { TimeSeriesPlot } from "./time-series-plot";
+import { Skeleton } from "./states";
+import type { TimeSeries, TimeSeriesPlot } from "./time-series-plot";
 import { toneFill } from "./tone";
 
 // Recharts is the console's largest library, so the page shows first and the plot follows.

@@ -2,10 +2,44 @@
 
 import { useEffect, useRef, type ReactNode, type RefObject } from "react";
 import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
-import { formatCompact, formatNumber, formatTime } from "./format";
-import type { TimeSeries } from "./time-series";
-import { timeTicks } from "./time-ticks";
-import { toneFill } from "./tone";
+import { DAY, HOUR, MINUTE } from "@/lib/base/clock";
+import { formatCompact, formatNumber, formatTime, type TimeStyle } from "./format";
+import { toneFill, type Tone } from "./tone";
+
+interface Series<Point> {
+  label: string;
+  tone: Tone;
+  /** Null leaves a gap in a line. */
+  value: (point: Point) => number | null;
+}
+
+export interface TimeSeries<Point> {
+  label: string;
+  kind: "bars" | "lines";
+  /** One for each bucket, oldest first, with the empty buckets included. */
+  points: readonly Point[];
+  /** The ISO time at which a point's bucket starts. */
+  time: (point: Point) => string;
+  series: readonly Series<Point>[];
+  formatValue?: (value: number) => string;
+  /** Called on a click, or on Enter once the arrow keys have picked a bucket. */
+  onSelect?: (point: Point) => void;
+}
+
+const SPACINGS = [10 * MINUTE, HOUR, 4 * HOUR, DAY, 5 * DAY];
+const MOST_TICKS = 8;
+
+/** The buckets that start a round stretch of the viewer's time, such as an hour or a day. */
+function timeTicks(starts: string[]): { ticks: string[]; style: TimeStyle } {
+  const local = starts.map((start) => Date.parse(start) - new Date(start).getTimezoneOffset() * MINUTE);
+  const span = (local.at(-1) ?? 0) - (local[0] ?? 0);
+  const spacing = SPACINGS.find((length) => span / length <= MOST_TICKS) ?? 30 * DAY;
+  const stretches = local.map((time) => Math.floor(time / spacing));
+  return {
+    ticks: starts.filter((_, index) => index > 0 && stretches[index] !== stretches[index - 1]),
+    style: spacing < DAY ? "clock" : "day",
+  };
+}
 
 const AXIS = { tickLine: false, tick: { fill: "var(--muted)", fontSize: 11 } };
 

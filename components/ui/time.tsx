@@ -1,10 +1,30 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { useSyncExternalStore, type ReactNode } from "react";
 import { cn } from "./cn";
 import { formatDuration, formatRelative, formatTime, type TimeStyle } from "./format";
 import { Tooltip } from "./tooltip";
-import { useNow } from "./use-now";
+
+const listeners = new Set<() => void>();
+let timer: ReturnType<typeof setInterval> | undefined;
+
+function subscribe(listener: () => void): () => void {
+  if (listeners.size === 0) timer = setInterval(() => listeners.forEach((notify) => notify()), 1000);
+  listeners.add(listener);
+  return () => {
+    listeners.delete(listener);
+    if (listeners.size === 0) clearInterval(timer);
+  };
+}
+
+function thisSecond(): number {
+  return Math.floor(Date.now() / 1000) * 1000;
+}
+
+/** The time, to the second. One timer serves the whole page. */
+export function useNow(): number {
+  return useSyncExternalStore(subscribe, thisSecond, thisSecond);
+}
 
 interface TimeProps {
   value: string;

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { searchParam, type SignedOutPageProps } from "@/components/signed-out/search-params";
+import { searchParam, type SignedOutPageProps } from "@/app/(signed-out)/search-params";
 import { ResetPasswordPage } from "@/components/signed-out/reset-password-page";
 
 export const metadata: Metadata = { title: "Choose a new password" };

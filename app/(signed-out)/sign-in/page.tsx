@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { searchParam, type SignedOutPageProps } from "@/components/signed-out/search-params";
+import { searchParam, type SignedOutPageProps } from "@/app/(signed-out)/search-params";
 import { SignInPage } from "@/components/signed-out/sign-in-page";
 
 export const metadata: Metadata = { title: "Sign in" };
