@@ -5,9 +5,9 @@ import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
+import { useSubmit } from "@/components/api/forms";
 import { useCan } from "@/components/api/me";
 import { useApiMutation, useInvalidate } from "@/components/api/use-api";
-import { useSubmit } from "@/components/api/use-submit";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
@@ -42,12 +42,14 @@ export function AlertAddresses({ chosen, mail }: { chosen: string[]; mail: Statu
   const form = useForm({ values: { alert_emails: chosen.join("\n") } });
   const { errors, isDirty, isSubmitting } = form.formState;
   const save = useSubmit(form, async ({ alert_emails }) => {
-    await api.patch("/v1/settings", { alert_emails: alert_emails.split(/[\s,;]+/).filter(Boolean) });
+    await api.patch("/v1/settings", {
+      body: { alert_emails: alert_emails.split(/[\s,;]+/).filter(Boolean) },
+    });
     await invalidate("/v1/settings", "/v1/status");
     form.reset(undefined, { keepValues: true });
     toast.success("Alert addresses saved.");
   });
-  const test = useApiMutation(() => api.post<Alert>("/v1/alerts/test"), {
+  const test = useApiMutation(() => api.post("/v1/alerts/test"), {
     invalidates: ["/v1/alerts", "/v1/status"],
     onSuccess: reportTest,
   });

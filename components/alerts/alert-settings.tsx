@@ -4,15 +4,14 @@ import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/use-api";
 import { Callout } from "@/components/ui/callout";
 import { formatCount } from "@/components/ui/format";
-import { QueryState } from "@/components/ui/query-state";
+import { QueryState } from "@/components/ui/states";
 import type { Status } from "@/lib/monitoring/alerts/schemas";
 import { AlertAddresses } from "./alert-addresses";
 import { AlertsSent } from "./alerts-sent";
-import { useStatus } from "./use-status";
 
 export function AlertSettings(): ReactNode {
-  const statusQuery = useStatus();
-  const settingsQuery = useApiQuery<{ alert_emails: string[] }>("/v1/settings");
+  const statusQuery = useApiQuery("/v1/status", {}, { refetchInterval: 3000 });
+  const settingsQuery = useApiQuery("/v1/settings");
   return (
     <>
       <QueryState query={statusQuery}>

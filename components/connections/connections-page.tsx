@@ -4,23 +4,22 @@ import { Download, Phone } from "lucide-react";
 import { parseAsString, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { useCan } from "@/components/api/me";
-import { useCursorList } from "@/components/api/use-cursor-list";
+import { useCursorList } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { DataTable, type Column } from "@/components/ui/data-table";
-import { FilterBar } from "@/components/ui/filter-bar";
+import { useAddDialog } from "@/components/ui/dialog";
+import { FilterBar, MultiSelectFilter } from "@/components/ui/filter-bar";
 import { formatCount } from "@/components/ui/format";
-import { ListCard } from "@/components/ui/list-card";
-import { MultiSelectFilter } from "@/components/ui/multi-select-filter";
 import { PageHeader } from "@/components/ui/page-header";
+import { ListCard } from "@/components/ui/paged-list";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { parseAsList } from "@/components/ui/url-filters";
-import { useAddDialog } from "@/components/ui/use-add-dialog";
-import { MODES, type Connection } from "@/lib/ingest/connections/schemas";
-import { ModeBadge, RouteBadge } from "./connection-badges";
+import { MODES, type Connection, type Mode } from "@/lib/ingest/connections/schemas";
+import { ModeBadge, numberName, RouteBadge } from "./connection-labels";
 import { ConnectionSheet } from "./connection-sheet";
 import { ImportDialog } from "./import-dialog";
-import { MODE_INFO, numberName } from "./modes";
+import { MODE_INFO } from "./modes";
 
 const MODE_OPTIONS = MODES.map((value) => ({ value, label: MODE_INFO[value].label }));
 
@@ -60,9 +59,10 @@ export function ConnectionsPage(): ReactNode {
     mode: parseAsList,
     connection: parseAsString,
   });
-  const list = useCursorList<Connection>(
+  const list = useCursorList(
     "/v1/connections",
-    { mode },
+    // A link can name any mode, and the API refuses one that it does not know.
+    { query: { mode: mode as Mode[] } },
     { refetchInterval: 5000, staleTime: 0 },
   );
   const select = (connection: string | null): void => void setParams({ connection });

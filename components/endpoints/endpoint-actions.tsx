@@ -6,6 +6,7 @@ import { useState, type ReactNode } from "react";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
 import { useApiMutation } from "@/components/api/use-api";
+import { endpointName } from "@/components/shared/endpoints";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { formatCount } from "@/components/ui/format";
@@ -14,7 +15,6 @@ import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import { EditEndpointDialog } from "./edit-endpoint-dialog";
 import { RotateSecretDialog } from "./rotate-secret-dialog";
 import { TestSendDialog } from "./test-send-dialog";
-import { endpointName } from "./use-endpoints";
 
 type Action = "test" | "edit" | "rotate" | "delete";
 
@@ -22,14 +22,17 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
   const router = useRouter();
   const [action, setAction] = useState<Action>();
   const dialog = (name: Action) => ({ open: action === name, onOpenChange: () => setAction(undefined) });
-  const path = `/v1/webhooks/${endpoint.id}`;
+  const path = { id: endpoint.id };
   const isPaused = endpoint.status === "disabled";
-  const toggle = useApiMutation(() => api.patch(path, { status: isPaused ? "active" : "disabled" }), {
-    invalidates: ["/v1/webhook"],
-  });
+  const toggle = useApiMutation(
+    () => api.patch("/v1/webhooks/{id}", { path, body: { status: isPaused ? "active" : "disabled" } }),
+    {
+      invalidates: ["/v1/webhooks", "/v1/webhook-deliveries"],
+    },
+  );
 
   async function remove(): Promise<void> {
-    await api.delete(path);
+    await api.delete("/v1/webhooks/{id}", { path });
     toast.success("The endpoint is deleted");
     router.replace("/endpoints");
   }

@@ -3,16 +3,16 @@
 import { useState, type ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
+import { useSubmit } from "@/components/api/forms";
 import { useInvalidate } from "@/components/api/use-api";
-import { useSubmit } from "@/components/api/use-submit";
+import { SecretReveal } from "@/components/shared/signing-secret";
 import { Button } from "@/components/ui/button";
 import { Callout, FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
-import type { Endpoint, EndpointWithSecret } from "@/lib/delivery/endpoints/schemas";
+import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { EndpointDialogProps } from "./edit-endpoint-dialog";
-import { SecretReveal } from "./secret-reveal";
 
 const OVERLAPS = [
   [0, "Not at all: the old secret has leaked"],
@@ -58,9 +58,12 @@ function RotationForm({
   const { errors, isSubmitting } = form.formState;
   const invalidate = useInvalidate();
   const submit = useSubmit(form, async (values) => {
-    const rotated = await api.post<EndpointWithSecret>(`/v1/webhooks/${endpoint.id}/rotate-secret`, {
-      overlap_hours: Number(values.overlap_hours),
-      secret: values.secret.trim() || undefined,
+    const rotated = await api.post("/v1/webhooks/{id}/rotate-secret", {
+      path: { id: endpoint.id },
+      body: {
+        overlap_hours: Number(values.overlap_hours),
+        secret: values.secret.trim() || undefined,
+      },
     });
     onRotated(rotated.secret);
     void invalidate("/v1/webhooks");

@@ -3,13 +3,12 @@
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { useApiMutation } from "@/components/api/use-api";
-import { ReceiverAnswer } from "@/components/deliveries/receiver-answer";
-import { EventTypeSelect, USUAL_EVENT_TYPE } from "@/components/events/event-type-controls";
+import { EventTypeSelect, USUAL_EVENT_TYPE } from "@/components/shared/event-types";
+import { ReceiverAnswer } from "@/components/shared/receiver-answer";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import type { TestResult } from "@/lib/delivery/endpoints/schemas";
 import type { EndpointDialogProps } from "./edit-endpoint-dialog";
 
 export function TestSendDialog({ endpoint, ...dialog }: EndpointDialogProps): ReactNode {
@@ -27,7 +26,7 @@ export function TestSendDialog({ endpoint, ...dialog }: EndpointDialogProps): Re
 function TestSend({ endpointId }: { endpointId: string }): ReactNode {
   const [type, setType] = useState(USUAL_EVENT_TYPE);
   const send = useApiMutation(
-    () => api.post<TestResult>(`/v1/webhooks/${endpointId}/test`, { event_type: type }),
+    () => api.post("/v1/webhooks/{id}/test", { path: { id: endpointId }, body: { event_type: type } }),
     {
       onError: () => {},
     },

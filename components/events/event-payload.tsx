@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { JsonViewer } from "@/components/ui/json-viewer";
-import { QueryState } from "@/components/ui/query-state";
+import { QueryState } from "@/components/ui/states";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
 import { envelopeSchema } from "@/lib/log/events/schemas";
 import { JsonObject, member, type Json } from "@/lib/whatsapp/json/value";
@@ -39,7 +39,8 @@ export function EventPayload({ id }: { id: string }): ReactNode {
 function Part({ id, raw }: { id: string; raw: boolean }): ReactNode {
   const query = useQuery({
     queryKey: ["event text", id, raw],
-    queryFn: ({ signal }) => api.text(`/v1/events/${id}`, { include_raw: raw }, signal),
+    queryFn: ({ signal }) =>
+      api.getText("/v1/events/{id}", { path: { id }, query: { include_raw: raw } }, { signal }),
     staleTime: Infinity,
     gcTime: 0,
   });

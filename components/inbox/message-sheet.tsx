@@ -2,18 +2,18 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { withQuery } from "@/components/api/client";
+import { withQuery } from "@/components/api/urls";
 import { useApiQuery } from "@/components/api/use-api";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
 import { CopyId } from "@/components/ui/copy";
 import { Description, DescriptionList } from "@/components/ui/description-list";
-import { QueryState } from "@/components/ui/query-state";
 import { Sheet } from "@/components/ui/sheet";
+import { QueryState } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import type { Message, MessageError } from "@/lib/log/messages/schemas";
-import { MessageStatus } from "./message-status";
+import { MessageStatus } from "./message-bubble";
 import { addressOf, summaryOf } from "./names";
 
 /** The most that a list's filter takes. */
@@ -147,7 +147,7 @@ function Details({ message }: { message: Message }): ReactNode {
 }
 
 export function MessageSheet({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
-  const query = useApiQuery<Message>(`/v1/messages/${encodeURIComponent(id)}`, {}, { refetchInterval: 3000 });
+  const query = useApiQuery("/v1/messages/{id}", { path: { id } }, { refetchInterval: 3000 });
   return (
     <Sheet open onOpenChange={onClose} title="Message">
       <QueryState query={query}>{(message) => <Details message={message} />}</QueryState>

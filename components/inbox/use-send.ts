@@ -1,8 +1,26 @@
 import { useRef } from "react";
+import { ApiError } from "@/components/api/api-error";
 import { api } from "@/components/api/client";
 import { useApiMutation } from "@/components/api/use-api";
 import type { Conversation } from "@/lib/inbox/schemas";
-import { isFinal, mayHaveSent } from "./send-outcome";
+
+/** Whether the message that failed may have gone out all the same. */
+export function mayHaveSent(error: unknown): boolean {
+  if (!(error instanceof ApiError)) return false;
+  const { outcome, reason, safe_to_retry } = error.details;
+  return (
+    outcome === "unknown" ||
+    safe_to_retry === false ||
+    reason === "outcome_unknown" ||
+    reason === "in_progress"
+  );
+}
+
+/** Whether the request's Idempotency-Key has its last answer, so that another try needs a new one. */
+export function isFinal(error: unknown): boolean {
+  if (!(error instanceof ApiError) || error.details.reason === "in_progress") return false;
+  return error.code === "meta_error" || error.details.reason !== undefined;
+}
 
 export interface Sender {
   /** `content` is Meta's `type` and the object that it names. */
@@ -23,12 +41,12 @@ export function useSend(conversation: Conversation): Sender {
   const unanswered = useRef<{ request: string; key: string }>(undefined);
 
   async function post(content: object): Promise<void> {
-    const body = { from: conversation.phone_number_id, ...addresseeOf(conversation), ...content };
+    const body = { from: conversation.phone_number_id ?? "", ...addresseeOf(conversation), ...content };
     const request = JSON.stringify(body);
     if (unanswered.current?.request !== request)
       unanswered.current = { request, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
     try {
-      await api.post("/v1/messages", body, { "Idempotency-Key": unanswered.current.key });
+      await api.post("/v1/messages", { body, header: { "Idempotency-Key": unanswered.current.key } });
       unanswered.current = undefined;
     } catch (error) {
       if (isFinal(error)) unanswered.current = undefined;

@@ -24,7 +24,7 @@ export interface Payload {
   content?: Record<string, { schema?: Schema; example?: unknown }>;
 }
 
-export interface Parameter {
+interface Parameter {
   $ref?: string;
   name: string;
   in: string;
@@ -50,6 +50,11 @@ export interface ApiDocument {
   info: { version: string };
   paths: Paths;
   webhooks?: Paths;
+}
+
+/** The document says of itself only that it is an object. Its shape is the OpenAPI standard's. */
+export function asApiDocument(answer: object): ApiDocument {
+  return answer as ApiDocument;
 }
 
 export interface Entry extends OperationObject {

@@ -3,26 +3,24 @@
 import { RotateCcw } from "lucide-react";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
-import { useCursorList } from "@/components/api/use-cursor-list";
-import { endpointName, useEndpoints } from "@/components/endpoints/use-endpoints";
+import { useCursorList } from "@/components/api/use-api";
+import { EndpointFilter } from "@/components/shared/endpoints";
 import { ButtonLink } from "@/components/ui/button";
 import { FilterBar } from "@/components/ui/filter-bar";
-import { ListCard } from "@/components/ui/list-card";
-import { MultiSelectFilter } from "@/components/ui/multi-select-filter";
 import { PageHeader } from "@/components/ui/page-header";
+import { ListCard } from "@/components/ui/paged-list";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { parseAsList } from "@/components/ui/url-filters";
-import type { Replay } from "@/lib/delivery/replays/schemas";
-import { ReplayButton } from "./replay-button";
+import { ReplayButton } from "./replay-dialog";
 import { BLANK_DRAFT } from "./replay-draft";
 import { ReplayRow } from "./replay-row";
 
 export function ReplaysPage(): ReactNode {
   const [endpointIds, setEndpointIds] = useQueryState("endpoint_id", parseAsList);
-  const endpoints = useEndpoints().data?.data ?? [];
-  const list = useCursorList<Replay>(
+
+  const list = useCursorList(
     "/v1/replays",
-    { endpoint_id: endpointIds },
+    { query: { endpoint_id: endpointIds } },
     {
       refetchInterval: ({ state }) =>
         state.data?.data.some(({ finished_at }) => finished_at === null) ? 1000 : 5000,
@@ -38,12 +36,7 @@ export function ReplaysPage(): ReactNode {
         actions={<ReplayButton initial={{ ...BLANK_DRAFT, endpointId: endpointIds[0] ?? "" }} />}
       />
       <FilterBar onClear={clear}>
-        <MultiSelectFilter
-          label="Endpoint"
-          options={endpoints.map((endpoint) => ({ value: endpoint.id, label: endpointName(endpoint) }))}
-          value={endpointIds}
-          onChange={setEndpointIds}
-        />
+        <EndpointFilter value={endpointIds} onChange={setEndpointIds} />
       </FilterBar>
       <ListCard list={list} empty={clear ? <NoMatchState noun="replays" onClear={clear} /> : <NoReplays />}>
         <ul aria-label="Replays" className="divide-y">

@@ -4,8 +4,8 @@ import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
+import { useSubmit } from "@/components/api/forms";
 import { useMe } from "@/components/api/me";
-import { useSubmit } from "@/components/api/use-submit";
 import { NewPasswordField } from "@/components/signed-out/new-password-field";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
@@ -39,7 +39,7 @@ function PasswordForm(): ReactNode {
   const form = useForm({ defaultValues: { current_password: "", new_password: "" } });
   const { errors, isSubmitting } = form.formState;
   const submit = useSubmit(form, async (values) => {
-    await api.post("/v1/me/password", values);
+    await api.post("/v1/me/password", { body: values });
     form.reset();
     toast.success("Your password is changed");
   });

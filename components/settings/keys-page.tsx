@@ -4,16 +4,14 @@ import { KeyRound, Lock, Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/me";
-import { useInvalidate } from "@/components/api/use-api";
-import { useCursorList } from "@/components/api/use-cursor-list";
+import { useCursorList, useInvalidate } from "@/components/api/use-api";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card, Section } from "@/components/ui/card";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { DataTable, type Column } from "@/components/ui/data-table";
-import { Pager } from "@/components/ui/pager";
-import { QueryState } from "@/components/ui/query-state";
-import { EmptyState } from "@/components/ui/states";
+import { Pager } from "@/components/ui/paged-list";
+import { EmptyState, QueryState } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import type { ApiKey } from "@/lib/access/keys/schemas";
 import { CreateKeyDialog } from "./create-key-dialog";
@@ -61,7 +59,7 @@ export function KeysPage(): ReactNode {
 }
 
 function Keys(): ReactNode {
-  const { query, items, paging } = useCursorList<ApiKey>("/v1/api-keys");
+  const { query, items, paging } = useCursorList("/v1/api-keys");
   const [creating, setCreating] = useState(false);
   return (
     <Section
@@ -108,7 +106,9 @@ function Revoke({ apiKey: { id, name, revoked_at } }: { apiKey: ApiKey }): React
         title={`Revoke ${name}?`}
         description="Whatever uses this key is refused from now on, and its streams close. This cannot be undone."
         confirmLabel="Revoke key"
-        onConfirm={() => api.delete(`/v1/api-keys/${id}`).then(() => invalidate("/v1/api-keys"))}
+        onConfirm={() =>
+          api.delete("/v1/api-keys/{id}", { path: { id } }).then(() => invalidate("/v1/api-keys"))
+        }
       />
     </>
   );

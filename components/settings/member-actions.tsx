@@ -10,7 +10,12 @@ import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { RadioCards } from "@/components/ui/radio-cards";
 import type { Member } from "@/lib/access/members/schemas";
-import { ROLE_OPTIONS } from "./roles";
+
+export const ROLE_OPTIONS = [
+  { value: "viewer", label: "Viewer", hint: "Sees events, deliveries and messages, and changes nothing." },
+  { value: "operator", label: "Operator", hint: "Also manages sources and endpoints, and replays." },
+  { value: "owner", label: "Owner", hint: "Also manages settings, API keys and members." },
+] as const;
 
 export function MemberActions({ member }: { member: Member }): ReactNode {
   const { id, email } = member;
@@ -42,7 +47,7 @@ export function MemberActions({ member }: { member: Member }): ReactNode {
         title={`Role of ${email}`}
         description={isSelf && "If you step down, only another owner can make you one again."}
         confirmLabel="Change role"
-        onConfirm={() => api.patch(`/v1/members/${id}`, { role }).then(reload)}
+        onConfirm={() => api.patch("/v1/members/{id}", { path: { id }, body: { role } }).then(reload)}
       >
         <RadioCards label="Role" value={role} onChange={setRole} options={ROLE_OPTIONS} />
       </ConfirmDialog>
@@ -53,7 +58,7 @@ export function MemberActions({ member }: { member: Member }): ReactNode {
         title={`Remove ${email}?`}
         description="Their access ends at once. API keys that they made keep working until you revoke them."
         confirmLabel="Remove member"
-        onConfirm={() => api.delete(`/v1/members/${id}`).then(reload)}
+        onConfirm={() => api.delete("/v1/members/{id}", { path: { id } }).then(reload)}
       />
     </>
   );

@@ -3,18 +3,17 @@
 import { UserPlus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useCan, useMe } from "@/components/api/me";
-import { useCursorList } from "@/components/api/use-cursor-list";
+import { useCursorList } from "@/components/api/use-api";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { DataTable, type Column } from "@/components/ui/data-table";
-import { Pager } from "@/components/ui/pager";
-import { QueryState } from "@/components/ui/query-state";
+import { Pager } from "@/components/ui/paged-list";
+import { QueryState } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import type { Member } from "@/lib/access/members/schemas";
-import { InviteDialog } from "./invite-dialog";
+import { InviteDialog, OpenInvitations } from "./invitations";
 import { MemberActions } from "./member-actions";
-import { OpenInvitations } from "./open-invitations";
 
 const COLUMNS: Column<Member>[] = [
   { header: "Person", grow: true, cell: (member) => <Person member={member} /> },
@@ -34,7 +33,7 @@ const OWNERS_COLUMNS: Column<Member>[] = [
 
 export function MembersPage(): ReactNode {
   const isOwner = useCan("own");
-  const { query, items, paging } = useCursorList<Member>("/v1/members");
+  const { query, items, paging } = useCursorList("/v1/members");
   const [inviting, setInviting] = useState(false);
   return (
     <>

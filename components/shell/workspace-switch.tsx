@@ -4,7 +4,7 @@ import { ChevronsUpDown, Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
-import { setFormErrors } from "@/components/api/form-errors";
+import { setFormErrors } from "@/components/api/forms";
 import { useMe } from "@/components/api/me";
 import { useApiMutation } from "@/components/api/use-api";
 import { switchWorkspace } from "@/components/api/workspace";
@@ -81,13 +81,10 @@ export function WorkspaceSwitch(): ReactNode {
 function WorkspaceForm(): ReactNode {
   const form = useForm({ defaultValues: { name: "" } });
   const { errors } = form.formState;
-  const create = useApiMutation(
-    (values: { name: string }) => api.post<{ id: string }>("/v1/workspaces", values),
-    {
-      onSuccess: ({ id }) => switchWorkspace(id),
-      onError: (error) => setFormErrors(form, error),
-    },
-  );
+  const create = useApiMutation((values: { name: string }) => api.post("/v1/workspaces", { body: values }), {
+    onSuccess: ({ id }) => switchWorkspace(id),
+    onError: (error) => setFormErrors(form, error),
+  });
   return (
     <form
       noValidate

@@ -4,15 +4,12 @@ import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
 import { rememberWorkspace } from "@/components/api/workspace";
-import { CenteredFrame } from "@/components/shell/centered-frame";
+import { CenteredFrame } from "@/components/ui/centered-frame";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import type { SignedUp } from "@/lib/access/account/schemas";
 import { NewPasswordField } from "./new-password-field";
-import { enterConsole, signInWithPassword } from "./sign-in";
-import { SignInLink } from "./sign-in-link";
+import { enterConsole, SignInLink, signInWithPassword, useSignInOptions } from "./sign-in";
 import { SignedOutForm } from "./signed-out-form";
-import { useSignInOptions } from "./use-sign-in-options";
 
 export function SetupPage({ token }: { token: string }): ReactNode {
   const { needs_owner } = useSignInOptions();
@@ -38,7 +35,7 @@ export function SetupPage({ token }: { token: string }): ReactNode {
         form={form}
         submitLabel="Create account"
         onSubmit={async (values) => {
-          const { email, workspace_id } = await api.post<SignedUp>("/v1/setup", { ...values, token });
+          const { email, workspace_id } = await api.post("/v1/setup", { body: { ...values, token } });
           await signInWithPassword(email, values.password);
           rememberWorkspace(workspace_id);
           enterConsole();
