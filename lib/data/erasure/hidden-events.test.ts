@@ -31,9 +31,10 @@ test("a person with too many events for one call is gone from every read and sen
 
   const [{ id }] = await inbox.contacts(`q=${GONE.from}`);
   const { body: erasure } = await inbox.api("DELETE", `/v1/contacts/${id}`);
-  expect(erasure).toMatchObject({ events_erased: EVENTS + 2, deliveries_cancelled: EVENTS - 1 });
+  // Their contact and conversation were created, and the contact got its name.
+  expect(erasure).toMatchObject({ events_erased: EVENTS + 3, deliveries_cancelled: EVENTS - 1 });
   const task = async () => (await inbox.api("GET", `/v1/tasks/${erasure.task_id}`)).body;
-  expect(await task()).toMatchObject({ status: "running", total: EVENTS + 2 });
+  expect(await task()).toMatchObject({ status: "running", total: EVENTS + 3 });
   expect(await tablesHolding(services, GONE.text)).toContain("events");
 
   expect(await inbox.post(messagesBody({ messages: [repeated, messageItem(STAYS)] }))).toBe(200);
@@ -85,7 +86,7 @@ test("a person with too many events for one call is gone from every read and sen
   ).toBe(EVENTS - 1);
 
   await finishTasks(harness.addServices());
-  expect(await task()).toMatchObject({ status: "completed", done: EVENTS + 2 });
+  expect(await task()).toMatchObject({ status: "completed", done: EVENTS + 3 });
   for (const marker of Object.values(GONE)) expect(await tablesHolding(services, marker)).toEqual([]);
   expect(await inbox.messages()).toMatchObject([{ text: STAYS.text }, { text: STAYS.text }]);
 });

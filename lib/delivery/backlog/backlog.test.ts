@@ -73,7 +73,7 @@ test("deleting an endpoint with a large backlog stops it at once, and a task can
   await recordOutcomes(harness.services, holder, [{ ...inFlight, dueAt: harness.clock.now() }]);
   await finishTasks(harness.addServices());
   expect(await countOf("cancelled")).toBe(3500);
-  expect((await api("GET", "/v1/stats")).body).toMatchObject({ totals: { cancelled: 3500, waiting: 0 } });
+  expect((await api("GET", "/v1/stats")).body).toMatchObject({ cancelled: 3500, waiting: 0 });
 });
 
 test("releasing more retries than one statement takes goes on as a task, and pulls each forward once", async () => {

@@ -20,7 +20,8 @@ const failingOn = (waId: string) => ({
 async function withOneLeftOut() {
   const inbox = await openInbox(harness);
   for (const from of ["111", "666", "222"]) await inbox.post(textMessage({ from }));
-  await followLogs(harness.services, failingOn("666"));
+  // The second time, for the events that the first raised.
+  for (let round = 0; round < 2; round++) await followLogs(harness.services, failingOn("666"));
   const get = async (path: string) => (await inbox.api("GET", path)).body;
   const people = async () => (await inbox.contacts()).map(({ wa_id }) => wa_id).sort();
   return { ...inbox, get, people };
