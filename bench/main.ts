@@ -1,13 +1,14 @@
 import { cpus, totalmem } from "node:os";
 import { missed } from "./report";
 import { fanOut, isolation } from "./scenarios/endpoints";
+import { heavy } from "./scenarios/heavy";
 import { limits } from "./scenarios/limits";
 import { scale } from "./scenarios/scale";
 import { throughput } from "./scenarios/throughput";
 import { variants } from "./scenarios/variants";
 
 const SCENARIOS = new Map(
-  Object.entries({ throughput, isolation, "fan-out": fanOut, variants, limits, scale }),
+  Object.entries({ throughput, isolation, "fan-out": fanOut, variants, limits, scale, heavy }),
 );
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...SCENARIOS.keys()];

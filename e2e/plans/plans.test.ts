@@ -47,7 +47,8 @@ async function send({ services, clock }: Scene, holder, choice, httpStatus: numb
   );
 }
 
-const WORK: Record<string, (scene: Scene) => Promise<unknown>> = {
+/** These run for every batch, or on tables that swing in size, so they must not depend on statistics. */
+const HOT: Record<string, (scene: Scene) => Promise<unknown>> = {
   "a commit, and a repeat of it": async ({ post }) => {
     const body = textMessage();
     expect([await post(body), await post(body)]).toEqual([200, 200]);
@@ -65,15 +66,22 @@ const WORK: Record<string, (scene: Scene) => Promise<unknown>> = {
   },
   "releasing a backlog beside another": ({ services, clock, quiet }) =>
     releaseBacklog(services.hotSql, quiet, clock.now()),
+  "replaying one delivery": async ({ api, flooded, run }) => {
+    const [{ id }] = await run(
+      `SELECT delivery_id AS id FROM backlog WHERE endpoint_id = '${flooded.endpointId}' ORDER BY delivery_id LIMIT 1`,
+    );
+    expect((await api("POST", `/v1/webhook-deliveries/${id}/replay`)).body.status).toBe("succeeded");
+  },
   "reading an endpoint": async (scene) => {
     for (const { endpointId } of [scene.quiet, scene.flooded]) await get(scene, `/v1/webhooks/${endpointId}`);
   },
-  "replaying one delivery": async (scene) => {
-    const [{ id }] = (
-      await get(scene, `/v1/webhook-deliveries?endpoint_id=${scene.flooded.endpointId}&status=failed&limit=1`)
-    ).data;
-    expect((await scene.api("POST", `/v1/webhook-deliveries/${id}/replay`)).body.status).toBe("succeeded");
-  },
+  "cancelling the deliveries of a few events": ({ services, clock, id }) =>
+    services.db.$transaction((db) =>
+      cancelSomeOfEvents(db, { workspaceId: id, reason: "contact_erased", now: clock.now() }, [200, 201]),
+    ),
+};
+
+const READS: typeof HOT = {
   "counting a replay of what is pending or failed, beside another's failures": async ({ api, quiet }) => {
     const filters = { status: ["pending", "failed", "dead"], dry_run: true };
     expect(
@@ -87,25 +95,30 @@ const WORK: Record<string, (scene: Scene) => Promise<unknown>> = {
       ).toHaveLength(3);
   },
   "a page of events": (scene) => get(scene, "/v1/events?since=100&limit=3"),
-  "cancelling the deliveries of a few events": ({ services, clock, id }) =>
-    services.db.$transaction((db) =>
-      cancelSomeOfEvents(db, { workspaceId: id, reason: "contact_erased", now: clock.now() }, [200, 201]),
-    ),
 };
 
-describe.each(["that are out of date", "that are fresh"])("with statistics %s", (state) => {
-  beforeAll(async () => {
-    if (state === "that are fresh") await Promise.all([small, large].map(({ run }) => run("ANALYZE")));
-  });
+async function expectSameCost(work: (scene: Scene) => Promise<unknown>) {
+  const few = await costOf(() => work(small));
+  const many = await costOf(() => work(large));
+  expect(few.buffers).toBeGreaterThan(0);
+  // Each index is a level or two deeper.
+  expect.soft(many.buffers, many.dearest).toBeLessThan(2 * few.buffers + 20);
+  expect.soft(many.rows, many.dearest).toBeLessThan(1.5 * few.rows + 20);
+}
 
-  test.each(Object.keys(WORK))("%s costs the same at a hundred times the size", async (name) => {
-    const few = await costOf(() => WORK[name](small));
-    const many = await costOf(() => WORK[name](large));
-    expect(few.buffers).toBeGreaterThan(0);
-    // Each index is a level or two deeper.
-    expect.soft(many.buffers, many.dearest).toBeLessThan(2 * few.buffers + 20);
-    expect.soft(many.rows, many.dearest).toBeLessThan(1.5 * few.rows + 20);
-  });
+describe("with statistics from when the tables were empty", () => {
+  test.each(Object.entries(HOT))("%s costs the same at a hundred times the size", (_, work) =>
+    expectSameCost(work),
+  );
+});
+
+describe("with fresh statistics", () => {
+  beforeAll(async () => void (await Promise.all([small, large].map(({ run }) => run("ANALYZE")))));
+
+  test.each(Object.entries({ ...HOT, ...READS }))(
+    "%s costs the same at a hundred times the size",
+    (_, work) => expectSameCost(work),
+  );
 
   test.each([
     "http_status=200",

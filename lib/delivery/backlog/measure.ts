@@ -2,7 +2,7 @@ import { SECOND } from "@/lib/base/clock";
 import { join, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { timeOfId } from "@/lib/base/ids";
 import type { EndpointKey } from "@/lib/base/queue/queues";
-import { ALL_QUEUES, rowOf } from "./rows";
+import { ALL_QUEUES, IS_UNLEASED, rowOf } from "./rows";
 
 export interface BacklogSize {
   size: number;
@@ -40,9 +40,8 @@ function firstDueAt(endpointId: Sql, among: Sql): Sql {
 
 /** Leaves out the ends of leases: their holders say what comes next, and the sweep covers holders that died. */
 export async function nextDueAt(db: SqlRunner, endpointId: string): Promise<Date | null> {
-  // Spelt so that it cannot choose the index of unleased rows, which is in another order.
   const [{ dueAt }] = await db.$queryRaw<[{ dueAt: Date | null }]>`
-    SELECT ${firstDueAt(sql`${endpointId}::uuid`, sql`num_nulls(lease_id) = 1`)} AS "dueAt"`;
+    SELECT ${firstDueAt(sql`${endpointId}::uuid`, IS_UNLEASED)} AS "dueAt"`;
   return dueAt;
 }
 

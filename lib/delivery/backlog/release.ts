@@ -1,6 +1,7 @@
 import { sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { EndpointKey } from "@/lib/base/queue/queues";
 import { startTask, type StepResult, type TaskStep } from "@/lib/base/tasks/tasks";
+import { IS_UNLEASED } from "./rows";
 
 const RELEASE_AT_ONCE = 2000;
 
@@ -8,7 +9,7 @@ const RELEASE_AT_ONCE = 2000;
 async function pullForward(db: SqlRunner, endpointId: string, now: Date): Promise<StepResult> {
   const waiting = (kind: Sql): Sql => sql`SELECT * FROM (
     SELECT ctid FROM backlog
-    WHERE endpoint_id = ${endpointId}::uuid AND ${kind} AND attempt_count > 0 AND due_at > ${now} AND lease_id IS NULL AND NOT pulled_forward
+    WHERE endpoint_id = ${endpointId}::uuid AND ${kind} AND attempt_count > 0 AND due_at > ${now} AND ${IS_UNLEASED} AND NOT pulled_forward
     ORDER BY due_at LIMIT ${RELEASE_AT_ONCE} FOR UPDATE SKIP LOCKED) queue`;
   const [{ done }] = await db.$queryRaw<[{ done: number }]>`
     WITH pulled AS (

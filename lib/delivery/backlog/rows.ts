@@ -29,6 +29,9 @@ export function queuesOf(kind: "live" | "replays"): Sql[] {
 
 export const ALL_QUEUES = [...queuesOf("live"), ...queuesOf("replays")];
 
+/** `lease_id IS NULL`, spelt so that it cannot choose the index by horizon, which is in another order. */
+export const IS_UNLEASED = sql`num_nulls(lease_id) = 1`;
+
 /** Takes out the rows whose addresses `places` gives. */
 export function takeAt(db: SqlRunner, places: Sql): Promise<TakenRow[]> {
   return db.$queryRaw`
