@@ -34,6 +34,15 @@ export default defineConfig({
           globalSetup: "e2e/support/build-product.ts",
         },
       },
+      {
+        ...shared,
+        test: {
+          ...common,
+          name: "compatibility",
+          include: ["e2e/compatibility/**/*.test.ts"],
+          globalSetup: "e2e/support/build-product.ts",
+        },
+      },
     ],
   },
 });

@@ -21,6 +21,7 @@ const STAGES = {
   },
   unit: { commands: [["vitest", "run", "--project", "unit"]], needsTools: true },
   api: { commands: [["vitest", "run", "--project", "api"]], needsTools: true },
+  compatibility: { commands: [["vitest", "run", "--project", "compatibility"]], needsTools: true },
   browser: { commands: [["playwright", "test"]], needsTools: true },
   faults: { commands: [BUILD, ["tsx", "e2e/faults/main.ts"]], needsTools: true },
   bench: { commands: [BUILD, ["tsx", "bench/main.ts"]], needsTools: true, onlyByName: true },
