@@ -22,7 +22,7 @@ test.each(types.map((type, index) => [type, index] as const))(
       seq: 1,
       isTest: false,
     };
-    const event = { ...stored, createdAt: now, receivedAt: now, data: Buffer.from(fact.data) };
+    const event = { ...stored, createdAt: now, receivedAt: now, data: fact.data };
     const entriesFrom = (raw: Buffer | null) =>
       JSON.parse(Buffer.from(metaBody(event, raw)).toString()).entry;
     expect(entriesFrom(batch)).toEqual([entries[index]]);

@@ -5,8 +5,10 @@ import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
 import { startSmtpServer } from "@/e2e/support/smtp";
 import { raiseAlert } from "@/lib/base/alerting/raise-alert";
 import { DAY, MINUTE, SECOND } from "@/lib/base/clock";
+import { newId } from "@/lib/base/ids";
 import { sendDueMail } from "@/lib/base/mail/send-mail";
 import type { Services } from "@/lib/base/process/services";
+import { endAll } from "@/lib/delivery/backlog/settle";
 import { foldStats } from "@/lib/monitoring/stats/fold-stats";
 import { checkConditions } from "./check-conditions";
 import { workerCheck } from "./check-workers";
@@ -45,14 +47,29 @@ test("ten thousand deaths are one email, and then a digest for each window", asy
   const { id, addEndpoint, subjects, api } = await openWatched();
   const endpoint = await addEndpoint({ description: "Orders" });
   const { db } = harness.services;
-  await db.$executeRaw`
-    INSERT INTO deliveries (workspace_id, endpoint_id, id, event_seq, event_type, created_at)
-    SELECT ${id}::uuid, ${endpoint.id}::uuid, 'dlv_' || seq, seq, 'message.status', now() FROM generate_series(1, 10000) seq`;
-  const killUpTo = async (lte: number) => {
-    await db.delivery.updateMany({
-      where: { workspaceId: id, status: "pending", eventSeq: { lte } },
-      data: { status: "dead" },
-    });
+  const now = harness.clock.now();
+  const rows = Array.from({ length: 10_000 }, (_, index) => ({
+    endpointId: endpoint.id,
+    deliveryId: newId("dlv", now),
+    eventSeq: index + 1,
+    attemptCount: 0,
+    horizonFrom: now,
+    isReplay: false,
+    pulledForward: false,
+  }));
+  await db.delivery.createMany({
+    data: rows.map(({ endpointId, deliveryId, eventSeq }) => ({
+      workspaceId: id,
+      endpointId,
+      id: deliveryId,
+      eventSeq,
+      eventType: "message.status",
+      createdAt: now,
+    })),
+  });
+  let dead = 0;
+  const killUpTo = async (last: number) => {
+    await endAll(db, id, rows.slice(dead, (dead = last)), { status: "dead", at: now });
     await monitor(MINUTE);
   };
   await killUpTo(1);
