@@ -1,7 +1,7 @@
 import { readSettings } from "@/lib/base/config/settings";
 import { migrateDatabase } from "@/lib/base/db/migrate";
-import { print, type Output } from "./print";
-import { withDatabase } from "./with-database";
+import { withDatabase } from "./postgres/open-database";
+import { print, type Output } from "./system/print";
 
 export async function migrateCommand(output: Output): Promise<void> {
   const applied = await withDatabase(readSettings(process.env), migrateDatabase);

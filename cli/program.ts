@@ -80,7 +80,7 @@ apiCommand("replay")
   .option("--dry-run", "only count")
   .option("--no-wait", "queue the events and leave")
   .option(...JSON_RESULT)
-  .action(async (id, options) => (await import("./replay/replay-command")).replayCommand(id, options));
+  .action(async (id, options) => (await import("./remote/replay/replay-command")).replayCommand(id, options));
 
 apiCommand("listen")
   .description("follow the stream and post each event, signed, to a server on this machine")
@@ -93,7 +93,7 @@ apiCommand("listen")
       .argParser(trimmed),
   )
   .option("--json", "print one JSON object for each event")
-  .action(async (options) => (await import("./listen/listen-command")).listenCommand(options));
+  .action(async (options) => (await import("./remote/listen/listen-command")).listenCommand(options));
 
 program
   .command("send")
@@ -112,7 +112,7 @@ program
       .makeOptionMandatory(),
   )
   .option("--json", "print one JSON object for each file")
-  .action(async (files, options) => (await import("./send/send-command")).sendCommand(files, options));
+  .action(async (files, options) => (await import("./send-command")).sendCommand(files, options));
 
 program
   .command("sink")

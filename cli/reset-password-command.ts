@@ -7,8 +7,8 @@ import { readSettings } from "@/lib/base/config/settings";
 import { openDatabase } from "@/lib/base/db/database";
 import { migrateDatabase } from "@/lib/base/db/migrate";
 import { StartupError } from "@/lib/base/errors";
-import { print, type Output } from "./print";
-import { requireDatabase, withDatabase } from "./with-database";
+import { requireDatabase, withDatabase } from "./postgres/open-database";
+import { print, type Output } from "./system/print";
 
 async function readPassword(): Promise<string> {
   const { data, error } = newPassword.safeParse(await text(process.stdin));

@@ -27,9 +27,6 @@ const STEPS = [
       "workers",
       "receiver",
       "scripts/bundle-options.mjs",
-      // The demo runs on the stand-in for Meta.
-      "e2e/support/graph",
-      "e2e/support/graph-stand-in.ts",
     ],
     stamp: "dist/.inputs",
   },

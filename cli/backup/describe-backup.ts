@@ -1,4 +1,4 @@
-import { counted } from "@/cli/print";
+import { counted } from "@/cli/system/print";
 import type { BackupSummary } from "@/lib/data/backup/format";
 
 /** What may be printed of a backup: never its key. */

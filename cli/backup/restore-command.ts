@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { keyFileIn, readKeyIn, saveKeyIn } from "@/cli/data-folder/secret-key";
-import { print, type Output } from "@/cli/print";
-import { withDatabase } from "@/cli/with-database";
+import { withDatabase } from "@/cli/postgres/open-database";
+import { print, type Output } from "@/cli/system/print";
 import { readSettings, type Settings } from "@/lib/base/config/settings";
 import { keyCheckOf } from "@/lib/base/db/key-check";
 import { StartupError } from "@/lib/base/errors";

@@ -4,8 +4,7 @@ import { mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isListening } from "@/cli/system/is-listening";
-import { shortPathTo } from "@/cli/system/short-path";
+import { isListening, shortPathTo } from "@/cli/system/unix-sockets";
 
 const TRIES = 4;
 

@@ -1,9 +1,8 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { syncFolder } from "@/cli/system/sync-folder";
 import { StartupError } from "@/lib/base/errors";
-import { openDataFolder } from "./open-data-folder";
+import { openDataFolder, syncFolder } from "./folder";
 
 const KEY_BYTES = 32;
 

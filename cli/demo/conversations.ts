@@ -12,7 +12,8 @@ export const PHOTO_ID = "100000000000009";
 const NAMES = ["Amara", "Bruno", "Chen", "Dilnoza", "Émile", "Farah", "Goran", "Hana"];
 
 const text = (body: string): object => ({ type: "text", text: { body } });
-/** Each turn is the customer's message and the owner's answer. One with no answer gets another program's. */
+/** Each turn is the customer's message and the owner's answer. Where there is none, another program
+ * is taken to have answered, so only its statuses arrive. */
 const SCRIPTS: [message: object, answer?: string][][] = [
   [
     [text("Hi! Has order 4417 shipped yet?"), "Yes, it left this morning."],

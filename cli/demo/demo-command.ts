@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ROLES } from "@/cli/start/roles";
 import { startPostern } from "@/cli/start/start-postern";
-import { runUntilStopped } from "@/cli/system/run-until-stopped";
+import { runUntilStopped } from "@/cli/system/signals";
 import { readSettings, withoutSettings } from "@/lib/base/config/settings";
 import { listen } from "@/lib/base/process/listen";
 import { madeUpTraffic } from "./conversations";

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type GraphStandIn, startGraphStandIn } from "@/e2e/support/graph-stand-in";
-import type { SentMessage, StandInApp } from "@/e2e/support/graph/state";
 import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
 import { NUMBERS, PHOTO_ID, postOf } from "./conversations";
+import { startMetaStandIn, type MetaStandIn } from "./meta-stand-in/stand-in";
+import type { SentMessage, StandInApp } from "./meta-stand-in/state";
 
 export interface MadeUpMeta {
-  graph: GraphStandIn;
+  graph: MetaStandIn;
   app: StandInApp;
 }
 
@@ -27,13 +27,14 @@ async function sendStatuses(
   { phoneNumberId, wamid, body }: SentMessage,
 ): Promise<void> {
   const number = NUMBERS.find(({ phone_number_id }) => phone_number_id === phoneNumberId);
+  const recipientId = typeof body.to === "string" ? body.to.replace(/\D/g, "") : undefined;
   for (const status of ["sent", "delivered", "read"]) {
     await sleep(800, undefined, { ref: false });
     const timestamp = String(Math.floor(Date.now() / 1000));
     await graph.deliver(
       app,
       postOf(number, {
-        statuses: [{ id: wamid, status, timestamp, recipient_id: body.to?.replace(/\D/g, "") }],
+        statuses: [{ id: wamid, status, timestamp, recipient_id: recipientId }],
       }),
     );
   }
@@ -41,7 +42,7 @@ async function sendStatuses(
 
 /** The stand-in for Meta, with one app, one account and its numbers. */
 export async function startMadeUpMeta(): Promise<MadeUpMeta> {
-  const graph = await startGraphStandIn();
+  const graph = await startMetaStandIn();
   const meta = { graph, app: graph.addApp() };
   const account = graph.addAccount({ id: SAMPLE_WABA_ID, templates: [TEMPLATE] });
   const names = ["Made-up shop", "Made-up bookings", "Made-up clinic"];

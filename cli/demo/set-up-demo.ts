@@ -6,9 +6,8 @@ import { listen } from "@/lib/base/process/listen";
 import type { ImportResult } from "@/lib/ingest/connections/schemas";
 import type { Source } from "@/lib/ingest/sources/schemas";
 import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
-import { flakyAnswer } from "./flaky-answer";
 import type { MadeUpMeta } from "./made-up-meta";
-import { createOwnServer } from "./own-server";
+import { createOwnServer, flakyAnswer } from "./receivers";
 
 const VERIFY_TOKEN = "demo";
 

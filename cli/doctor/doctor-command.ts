@@ -1,16 +1,17 @@
-import { print, type Output } from "@/cli/print";
-import { printable } from "@/cli/printable";
-import { requireDatabase, withDatabase } from "@/cli/with-database";
+import { requireDatabase, withDatabase } from "@/cli/postgres/open-database";
+import { print, printable, type Output } from "@/cli/system/print";
 import { readSettings, type Settings } from "@/lib/base/config/settings";
 import { examineDatabase, type DatabaseFacts } from "@/lib/base/db/examine";
-import { checkClock } from "./check-clock";
-import { checkDatabase } from "./check-database";
-import { checkKey } from "./check-key";
-import { checkMail } from "./check-mail";
-import { checkPublicUrl } from "./check-public-url";
-import { checkQueue } from "./check-queue";
+import {
+  checkClock,
+  checkDatabase,
+  checkKey,
+  checkQueue,
+  readActivity,
+  type Activity,
+} from "./database-checks";
 import { failedWith, NEEDS_DATABASE, type Finding } from "./finding";
-import { readActivity, type Activity } from "./read-activity";
+import { checkMail, checkPublicUrl } from "./network-checks";
 
 interface Examination {
   finding: Finding;

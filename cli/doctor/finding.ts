@@ -11,7 +11,7 @@ export const failed = (message: string, remedy: string): Finding => ({ status: "
 
 export const NEEDS_DATABASE: Finding = { status: "skipped", message: "Needs the database.", remedy: null };
 
-/** What stops a start is worded "cause: remedy". */
+/** Errors that stop a start are worded "cause: remedy", and are split there. Any other gets `otherRemedy`. */
 export function failedWith(error: unknown, otherRemedy: string): Finding {
   const { message } = error as Error;
   const [, cause, first, rest] = /^(.*): ([a-z])([^:]*\.)$/.exec(message) ?? [];

@@ -11,7 +11,7 @@ import {
   rmSync,
 } from "node:fs";
 import { join } from "node:path";
-import { shortPathTo } from "@/cli/system/short-path";
+import { shortPathTo } from "@/cli/system/unix-sockets";
 import { StartupError } from "@/lib/base/errors";
 import { requirePrograms, type PostgresPrograms } from "./programs";
 import { spawnUnprivileged } from "./spawn-unprivileged";

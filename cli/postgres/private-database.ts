@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { openDataFolder } from "@/cli/data-folder/folder";
 import { tryLock } from "@/cli/data-folder/lock";
-import { openDataFolder } from "@/cli/data-folder/open-data-folder";
 import { createBackOff } from "@/cli/system/back-off";
 import { clusterDirIn, clusterUrl, prepareCluster } from "./cluster";
-import { acceptsQueries, type PostgresServer, startServer } from "./start-server";
+import { acceptsQueries, startServer, type PostgresServer } from "./start-server";
 
 const WATCH_INTERVAL_MS = 250;
 
@@ -27,7 +27,7 @@ export async function openPrivateDatabase(
   let closing = false;
   let wake = (): void => {};
 
-  async function startIfKeeper(): Promise<void> {
+  async function startIfLockHeld(): Promise<void> {
     if (!releaseLock) {
       const lock = await tryLock(dataDir, "db");
       if (!lock.held) return;
@@ -48,11 +48,11 @@ export async function openPrivateDatabase(
         warn("The private database stopped. Starting it again.");
       }
       await waitFor(sleep(releaseLock ? nextWait() : WATCH_INTERVAL_MS));
-      if (!closing) await startIfKeeper().catch((error: Error) => warn(error.message));
+      if (!closing) await startIfLockHeld().catch((error: Error) => warn(error.message));
     }
   }
 
-  do await startIfKeeper();
+  do await startIfLockHeld();
   while (!server && !(await acceptsQueries(clusterDir)));
   const kept = keepRunning();
 

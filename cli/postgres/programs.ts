@@ -1,8 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { isProgram, pathFolders } from "@/cli/system/find-program";
-import { installPackage } from "@/cli/system/install-package";
+import { installPackage, isProgram, pathFolders } from "@/cli/system/programs";
 import { OLDEST_POSTGRES } from "@/lib/base/db/connect";
 import { StartupError } from "@/lib/base/errors";
 import { needsServiceAccount } from "./spawn-unprivileged";

@@ -8,7 +8,7 @@ function hasUserNamespaces(): boolean {
   return spawnSync("unshare", [...USER_NAMESPACE, "true"]).status === 0;
 }
 
-/** If so, PostgreSQL's programs cannot be kept in a private folder. */
+/** Whether PostgreSQL must run under another account, which could not reach programs in root's private folders. */
 export function needsServiceAccount(): boolean {
   return process.getuid?.() === 0 && !hasUserNamespaces();
 }

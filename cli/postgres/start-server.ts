@@ -3,8 +3,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { isListening } from "@/cli/system/is-listening";
-import { shortPathTo } from "@/cli/system/short-path";
+import { isListening, shortPathTo } from "@/cli/system/unix-sockets";
 import { SECOND } from "@/lib/base/clock";
 import { StartupError } from "@/lib/base/errors";
 import { clusterUrl, lastComplaint, runOnCluster, type Cluster } from "./cluster";
@@ -71,7 +70,7 @@ async function launch(cluster: Cluster, settings: ServerSettings): Promise<Postg
   };
 }
 
-/** Starts the cluster's server and waits until it takes queries. The caller must be its only keeper. */
+/** Starts the cluster's server and waits until it takes queries. No other process may be running or starting it. */
 export async function startServer(cluster: Cluster, overrides: ServerSettings = {}): Promise<PostgresServer> {
   const deadline = Date.now() + LEFTOVER_PATIENCE_MS;
   for (;;) {

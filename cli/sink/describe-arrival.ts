@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { printable } from "@/cli/printable";
+import { printable } from "@/cli/system/print";
 import type { Arrival } from "./create-sink";
 
 const LONGEST_GIST = 100;

@@ -1,13 +1,13 @@
 import { createServer } from "node:net";
+import { openDataFolder } from "@/cli/data-folder/folder";
 import { tryLock } from "@/cli/data-folder/lock";
-import { openDataFolder } from "@/cli/data-folder/open-data-folder";
 import { SECOND } from "@/lib/base/clock";
 import type { Settings } from "@/lib/base/config/settings";
 import { StartupError } from "@/lib/base/errors";
 import { listen } from "@/lib/base/process/listen";
 import type { Role } from "./roles";
 
-/** A data folder with a private database takes one process of each role. Returns the release. */
+/** A data folder with a private database takes one process of each role. Gives a function that frees the role. */
 export async function claimRole(dataDir: string, role: Role): Promise<() => void> {
   openDataFolder(dataDir);
   const lock = await tryLock(dataDir, role);

@@ -1,7 +1,7 @@
-import { type Output, print } from "@/cli/print";
-import { runUntilStopped } from "@/cli/system/run-until-stopped";
-import { type Role, ROLES } from "./roles";
-import { type RunningPostern, startPostern } from "./start-postern";
+import { print, type Output } from "@/cli/system/print";
+import { runUntilStopped } from "@/cli/system/signals";
+import { ROLES, type Role } from "./roles";
+import { startPostern, type RunningPostern } from "./start-postern";
 
 function describe({ settings, setupUrl }: RunningPostern, role: Role | undefined): string {
   const { publicUrl, listenUrl, databaseUrl, redisUrl, dataDir } = settings;

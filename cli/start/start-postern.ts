@@ -1,4 +1,5 @@
-import { openStorage } from "@/cli/open-storage";
+import { secretKeyIn } from "@/cli/data-folder/secret-key";
+import { openDatabaseOf } from "@/cli/postgres/open-database";
 import { readSettings, type Environment, type Settings } from "@/lib/base/config/settings";
 import { claimRole, requireFreePort, requireRedis } from "./checks";
 import type { Role } from "./roles";
@@ -28,12 +29,15 @@ export async function startPostern(
     if (!settings.databaseUrl) for (const role of roles) undo.push(await claimRole(settings.dataDir, role));
     if (roles.includes("web")) await requireFreePort(settings);
     if (settings.redisUrl) await requireRedis(settings.redisUrl);
-    const storage = await openStorage(settings, warn);
-    undo.push(storage.close);
+    const secretKey = settings.secretKey ?? secretKeyIn(settings.dataDir);
+    const database = await openDatabaseOf(settings, warn);
+    undo.push(database.close);
 
     const environment = {
       ...given,
-      ...storage.variables,
+      DATABASE_URL: database.url,
+      POSTERN_SECRET_KEY: secretKey,
+      POSTERN_DATA_DIR: settings.dataDir,
       NODE_ENV: dev ? "development" : "production",
       NEXT_TELEMETRY_DISABLED: "1",
       // Stops Next.js from reading a .env of its own, by other rules and from the package's folder.
@@ -43,7 +47,7 @@ export async function startPostern(
       supervise(role, {
         environment,
         watch: dev,
-        givesWay: role === "worker" && roles.includes("web"),
+        lowPriority: role === "worker" && roles.includes("web"),
         warn,
       }),
     );

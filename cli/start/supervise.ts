@@ -15,7 +15,7 @@ export interface SuperviseOptions {
   /** Restart the process whenever its bundle changes. */
   watch: boolean;
   /** Run it at a lower priority than the other role. */
-  givesWay: boolean;
+  lowPriority: boolean;
   warn(message: string): void;
 }
 
@@ -25,13 +25,14 @@ export interface Supervised {
   stop(): Promise<void>;
 }
 
-// A batch outlives a collection of a small young heap, and on a busy machine a parallel one waits for its helpers.
+// With V8's small default for new objects, a batch of events would outlive a collection and be copied. And on a busy
+// machine, a collection on several threads waits for the slowest of them.
 const YOUNG_HEAP_FLAGS = ["--max-semi-space-size=32", "--no-parallel-scavenge"];
 // Where memory is plentiful, V8 would let garbage grow to three times the live heap before it collects.
 const V8_FLAGS = [...YOUNG_HEAP_FLAGS, "--heap-growing-percent=60"];
 
 /** Meta waits for the web process, and nobody for the worker, which thus fills the gaps between commits. */
-function giveWay({ pid }: ChildProcess): void {
+function lowerPriority({ pid }: ChildProcess): void {
   const { PRIORITY_BELOW_NORMAL, PRIORITY_LOW } = constants.priority;
   if (pid !== undefined) setPriority(pid, Math.min(getPriority() + PRIORITY_BELOW_NORMAL, PRIORITY_LOW));
 }
@@ -52,7 +53,10 @@ async function end(child: ChildProcess): Promise<void> {
 }
 
 /** Runs one role in a process of its own, and starts it again whenever it dies. */
-export function supervise(role: Role, { environment, watch, givesWay, warn }: SuperviseOptions): Supervised {
+export function supervise(
+  role: Role,
+  { environment, watch, lowPriority, warn }: SuperviseOptions,
+): Supervised {
   const bundle = join(import.meta.dirname, `${role}.js`);
   const nextWait = createBackOff();
   let child: ChildProcess;
@@ -91,7 +95,7 @@ export function supervise(role: Role, { environment, watch, givesWay, warn }: Su
         execArgv: [...V8_FLAGS, ...process.execArgv],
         stdio: ["ignore", "inherit", "inherit", "ipc"],
       });
-      if (givesWay) giveWay(child);
+      if (lowPriority) lowerPriority(child);
       child.on("message", onReport).on("close", onClose);
       child.on("error", (error) => warn(`The ${role} process: ${error.message}`));
     }

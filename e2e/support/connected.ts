@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { beforeAll, expect } from "vitest";
+import type { StandInNumber } from "@/cli/demo/meta-stand-in/state";
 import { handleHandshake } from "@/lib/api/handlers/handle-ingest";
 import type { Services } from "@/lib/base/process/services";
 import { tryIngestShortcut } from "@/server/ingest-shortcut";
-import type { StandInNumber } from "./graph/state";
 import { startHarness, type Harness } from "./harness";
 import { addWorker, openPipeline } from "./pipeline";
 

@@ -1,6 +1,5 @@
 import { requirePrograms } from "@/cli/postgres/programs";
-import { findProgram } from "@/cli/system/find-program";
-import { installPackage, type SystemPackage } from "@/cli/system/install-package";
+import { findProgram, installPackage, type SystemPackage } from "@/cli/system/programs";
 import { StartupError } from "@/lib/base/errors";
 import { findChromium, findNginx, TOOLS_DIR } from "./tools";
 

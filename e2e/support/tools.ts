@@ -1,5 +1,5 @@
 import { delimiter, join } from "node:path";
-import { findProgram } from "@/cli/system/find-program";
+import { findProgram } from "@/cli/system/programs";
 import { packageRoot } from "@/lib/base/config/package";
 
 /** Where `npm test` puts the programs that it installs from conda-forge. */

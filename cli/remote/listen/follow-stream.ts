@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createWebSocketStream, WebSocket } from "ws";
-import { ApiRefusal, noAnswer, originOf, refusalIn, type ApiOptions } from "@/cli/api-client";
+import { ApiRefusal, noAnswer, originOf, refusalIn, type ApiOptions } from "@/cli/remote/api-client";
 import { createBackOff } from "@/cli/system/back-off";
 import { SECOND } from "@/lib/base/clock";
 
@@ -25,7 +25,7 @@ function openStream(api: ApiOptions, since: number): Promise<AsyncIterable<strin
   });
 }
 
-/** Every envelope after `position()`, for ever. It connects again after any failure that may pass. */
+/** Every envelope after `position()`, for ever. It connects again after any temporary failure. */
 export async function* followStream(api: ApiOptions, position: () => number): AsyncGenerator<string> {
   const nextWait = createBackOff();
   let isLost = false;
@@ -36,7 +36,7 @@ export async function* followStream(api: ApiOptions, position: () => number): As
       isLost = false;
       yield* frames;
     } catch (error) {
-      if (error instanceof ApiRefusal && !error.mayPass) throw error;
+      if (error instanceof ApiRefusal && !error.isTemporary) throw error;
     }
     if (!isLost) console.error(`The stream was lost after seq ${position()}. Connecting again…`);
     isLost = true;

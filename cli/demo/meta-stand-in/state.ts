@@ -13,7 +13,7 @@ export interface StandInApp {
 
 export interface StandInAccount {
   id: string;
-  /** The subscribed apps by id, each with its override. */
+  /** The subscribed apps by id, each with the callback that overrides its own for this account. */
   subscriptions: Map<string, Callback | undefined>;
   templates: object[];
 }
@@ -23,23 +23,36 @@ export interface StandInNumber {
   account: StandInAccount;
   displayNumber: string;
   name: string;
-  /** By app id. */
+  /** By app id, the callback that overrides the account's and the app's for this number. */
   overrides: Map<string, Callback>;
+}
+
+interface OverrideFields {
+  override_callback_uri?: unknown;
+  verify_token?: unknown;
+}
+
+/** The members of a call's JSON that the stand-in reads. */
+export interface CallBody extends OverrideFields {
+  webhook_configuration?: OverrideFields;
+  messaging_product?: unknown;
+  to?: unknown;
+  recipient?: unknown;
 }
 
 export interface SentMessage {
   phoneNumberId: string;
   wamid: string;
-  body: any;
+  body: CallBody;
 }
 
+/** Everything that the stand-in for Meta knows. */
 export interface GraphState {
   url: string;
   apps: StandInApp[];
   accounts: Map<string, StandInAccount>;
   numbers: Map<string, StandInNumber>;
   media: Map<string, { bytes: Buffer; mimeType: string }>;
-  sent: SentMessage[];
   onSend?(message: SentMessage): void;
 }
 
@@ -48,7 +61,8 @@ export interface GraphCall {
   /** Without the version, such as `/1065/messages`. */
   path: string;
   query: URLSearchParams;
-  body: any;
+  accessToken: string | undefined;
+  body: CallBody | undefined;
 }
 
 export class GraphRefusal extends Error {

@@ -1,9 +1,8 @@
-import { ApiRefusal, callApi, type ApiOptions } from "@/cli/api-client";
-import { counted, print, type Output } from "@/cli/print";
+import { ApiRefusal, callApi, type ApiOptions } from "@/cli/remote/api-client";
+import { counted, print, type Output } from "@/cli/system/print";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { QueuedReplay, ReplayCounts } from "@/lib/delivery/replays/schemas";
-import { progressBar } from "./progress-bar";
-import { watchReplays } from "./watch-replays";
+import { progressBar, watchReplays } from "./progress";
 
 export interface ReplayOptions extends ApiOptions, Output {
   from?: string;

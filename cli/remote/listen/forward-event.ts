@@ -20,7 +20,7 @@ export interface Target {
  */
 export async function forwardEvent({ url, secret }: Target, event: Envelope, text: string): Promise<number> {
   const body = Buffer.from(text);
-  const facts = {
+  const delivery = {
     eventId: event.id,
     eventType: event.type,
     deliveryId: newId("dlv", new Date()),
@@ -32,7 +32,7 @@ export async function forwardEvent({ url, secret }: Target, event: Envelope, tex
       const response = await request(url, {
         method: "POST",
         headers: {
-          ...protocolHeaders({ ...facts, number, startedAt }),
+          ...protocolHeaders({ ...delivery, number, startedAt }),
           [SIGNATURE_HEADER]: signTimestamped([secret], [body], startedAt),
         },
         body,

@@ -1,4 +1,4 @@
-import { accessSync, constants, mkdirSync } from "node:fs";
+import { accessSync, closeSync, constants, fsyncSync, mkdirSync, openSync } from "node:fs";
 import { StartupError } from "@/lib/base/errors";
 
 export function openDataFolder(dataDir: string): void {
@@ -10,4 +10,11 @@ export function openDataFolder(dataDir: string): void {
       `Cannot write to the data folder ${dataDir} (${(error as NodeJS.ErrnoException).code}): set POSTERN_DATA_DIR to a folder of this user's.`,
     );
   }
+}
+
+/** A new file's name survives a power cut only once its folder is on disk too. */
+export function syncFolder(folder: string): void {
+  const handle = openSync(folder, "r");
+  fsyncSync(handle);
+  closeSync(handle);
 }

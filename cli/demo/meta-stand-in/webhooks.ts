@@ -17,8 +17,17 @@ const OVERRIDABLE_FIELDS = new Set([
   "messaging_handovers",
 ]);
 
+export interface Delivered {
+  url: string;
+  /** Undefined when nothing answered. */
+  status: number | undefined;
+}
+
 /** The stand-in calls nothing beyond this machine, whatever URL it is given. */
-async function fetchLoopback(url: URL, init?: RequestInit) {
+async function fetchLoopback(
+  url: URL,
+  init?: RequestInit,
+): Promise<{ status: number; text: string } | undefined> {
   if (url.hostname !== "127.0.0.1") return undefined;
   try {
     const response = await fetch(url, { ...init, redirect: "manual", signal: AbortSignal.timeout(20_000) });
@@ -42,7 +51,7 @@ export async function verified(address: unknown, verifyToken: unknown): Promise<
   return { url: String(address), verifyToken };
 }
 
-function callbackFor({ accounts, numbers }: GraphState, app: StandInApp, body: string) {
+function callbackFor({ accounts, numbers }: GraphState, app: StandInApp, body: string): Callback | undefined {
   const [entry] = JSON.parse(body).entry;
   const [{ field, value }] = entry.changes;
   const subscriptions = accounts.get(entry.id)?.subscriptions;
@@ -53,7 +62,11 @@ function callbackFor({ accounts, numbers }: GraphState, app: StandInApp, body: s
 }
 
 /** Posts a body where Meta would send its first change. Undefined when Meta would send it nowhere. */
-export async function deliver(state: GraphState, app: StandInApp, body: string) {
+export async function deliver(
+  state: GraphState,
+  app: StandInApp,
+  body: string,
+): Promise<Delivered | undefined> {
   const callback = callbackFor(state, app, body);
   if (!callback) return undefined;
   const answer = await fetchLoopback(new URL(callback.url), {

@@ -1,4 +1,5 @@
 import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
+import { connect } from "node:net";
 import { join } from "node:path";
 
 /** A socket's path holds about 100 bytes, its own name included. */
@@ -19,4 +20,16 @@ export function shortPathTo(folder: string): string {
   symlinkSync(folder, alias);
   aliases.set(folder, alias);
   return alias;
+}
+
+/** Whether a live process holds the Unix socket at `path`. */
+export function isListening(path: string): Promise<boolean> {
+  return new Promise((resolve) => {
+    const socket = connect(path, () => {
+      socket.destroy();
+      resolve(true);
+    });
+    // EAGAIN: the holder lives, and has more connections waiting than it will queue.
+    socket.on("error", (error: NodeJS.ErrnoException) => resolve(error.code === "EAGAIN"));
+  });
 }

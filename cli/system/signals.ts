@@ -1,6 +1,12 @@
 import { SECOND } from "@/lib/base/clock";
 import { STOP_SIGNALS } from "@/lib/base/process/run-process";
-import { INTERRUPTED } from "./exit-on-signal";
+
+const INTERRUPTED = 130;
+
+/** Leaving through `exit` lets its listeners stop the database and remove temporary files. */
+export function exitOnSignal(): void {
+  for (const signal of STOP_SIGNALS) process.on(signal, () => process.exit(INTERRUPTED));
+}
 
 /** Starts something, keeps it running until Ctrl-C or SIGTERM, then stops it. */
 export async function runUntilStopped(start: () => Promise<{ stop(): Promise<void> }>): Promise<void> {

@@ -1,7 +1,8 @@
 import { createHash, randomUUID } from "node:crypto";
 import {
-  type GraphCall,
   GraphRefusal,
+  type CallBody,
+  type GraphCall,
   type GraphState,
   type StandInAccount,
   type StandInApp,
@@ -11,7 +12,7 @@ import { verified } from "./webhooks";
 
 const SUCCESS = { success: true };
 
-function page({ url }: GraphState, { path, query }: GraphCall, items: object[]) {
+function page({ url }: GraphState, { path, query }: GraphCall, items: object[]): object {
   const start = Number(query.get("after") ?? 0);
   const end = start + Math.min(Number(query.get("limit") ?? 25), 100);
   const next = end < items.length ? `${url}${path}?after=${end}` : undefined;
@@ -21,7 +22,7 @@ function page({ url }: GraphState, { path, query }: GraphCall, items: object[]) 
   };
 }
 
-function describeNumber({ id, displayNumber, name }: StandInNumber) {
+function describeNumber({ id, displayNumber, name }: StandInNumber): object {
   return { id, display_phone_number: displayNumber, verified_name: name };
 }
 
@@ -31,7 +32,7 @@ async function answerForAccount(
   account: StandInAccount,
   call: GraphCall,
   action: string,
-) {
+): Promise<object | undefined> {
   switch (action) {
     case "GET phone_numbers": {
       const numbers = [...state.numbers.values()].filter((number) => number.account === account);
@@ -56,11 +57,10 @@ async function answerForAccount(
   }
 }
 
-function send(state: GraphState, number: StandInNumber, body: any) {
+function send(state: GraphState, number: StandInNumber, body: CallBody | undefined): object {
   if (body?.messaging_product !== "whatsapp" || !(body.to || body.recipient))
     throw new GraphRefusal(100, "(#100) The parameters messaging_product and to or recipient are required");
   const message = { phoneNumberId: number.id, wamid: `wamid.${randomUUID().replaceAll("-", "")}`, body };
-  state.sent.push(message);
   state.onSend?.(message);
   const contact = body.to
     ? { input: body.to, wa_id: String(body.to).replace(/\D/g, "") }
@@ -74,7 +74,7 @@ async function answerForNumber(
   number: StandInNumber,
   { query, body }: GraphCall,
   action: string,
-) {
+): Promise<object | undefined> {
   switch (action) {
     case "GET": {
       if (query.get("fields") !== "webhook_configuration") return describeNumber(number);
@@ -96,7 +96,7 @@ async function answerForNumber(
   }
 }
 
-function answerForMedia({ media, url }: GraphState, id: string, action: string) {
+function answerForMedia({ media, url }: GraphState, id: string, action: string): object | undefined {
   const file = media.get(id);
   if (file && action === "GET file") return file;
   if (!file || action !== "GET") return undefined;
@@ -104,8 +104,12 @@ function answerForMedia({ media, url }: GraphState, id: string, action: string) 
   return { id, url: `${url}/${id}/file`, mime_type: file.mimeType, sha256, file_size: file.bytes.length };
 }
 
-/** JSON, or a file as `{ bytes, mimeType }`. */
-export async function answerCall(state: GraphState, app: StandInApp, call: GraphCall): Promise<object> {
+/** What the Graph API would answer: JSON, or a file as `{ bytes, mimeType }`. */
+export async function answerCall(state: GraphState, call: GraphCall): Promise<object> {
+  const app = state.apps.find(({ accessToken }) => accessToken === call.accessToken);
+  if (!app) throw new GraphRefusal(190, `Malformed access token ${call.accessToken}`, 401);
+  if (app.tokenExpired) throw new GraphRefusal(190, "Session has expired", 401, 463);
+
   const [, id = "", edge = ""] = call.path.split("/");
   const action = `${call.method} ${edge}`.trim();
   const account = state.accounts.get(id);

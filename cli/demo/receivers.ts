@@ -1,3 +1,4 @@
+import { createServer, type Server } from "node:http";
 import type { Answer } from "@/cli/sink/create-sink";
 import { MINUTE, SECOND } from "@/lib/base/clock";
 
@@ -12,4 +13,15 @@ export function flakyAnswer(seq: number, uptimeMs: number): Answer {
   const luck = Math.random();
   if (luck < 0.03) return "hang";
   return luck < 0.15 ? 500 : 200;
+}
+
+/** A business's own server: it answers Meta's handshake and takes every POST. */
+export function createOwnServer(verifyToken: string): Server {
+  return createServer((request, response) => {
+    request.resume();
+    if (request.method !== "GET") return void response.end();
+    const query = new URLSearchParams(request.url?.split("?")[1]);
+    if (query.get("hub.verify_token") !== verifyToken) return void response.writeHead(403).end();
+    response.setHeader("Content-Type", "text/plain").end(query.get("hub.challenge") ?? "");
+  });
 }

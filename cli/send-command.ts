@@ -3,6 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { request } from "undici";
 import { SECOND } from "@/lib/base/clock";
 import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/base/signing/meta-signature";
+import { printable, type Output } from "./system/print";
 
 const DEADLINE_MS = 30 * SECOND;
 
@@ -19,18 +20,18 @@ const UNREADABLE: Record<string, string> = {
   EACCES: "This user may not read the file.",
 };
 
-export interface IngestTarget {
+interface IngestTarget {
   url: string;
   secret: string;
 }
 
-export interface SendResult {
+interface SendResult {
   http_status: number | null;
   error: string | null;
 }
 
 /** Posts the bytes unchanged, signed the way Meta signs them. */
-export async function sendBody({ url, secret }: IngestTarget, body: Buffer | string): Promise<SendResult> {
+async function sendBody({ url, secret }: IngestTarget, body: Buffer | string): Promise<SendResult> {
   try {
     const response = await request(url, {
       method: "POST",
@@ -49,11 +50,27 @@ export async function sendBody({ url, secret }: IngestTarget, body: Buffer | str
 }
 
 /** The file `-` is standard input. */
-export async function sendFile(target: IngestTarget, file: string): Promise<SendResult> {
+async function sendFile(target: IngestTarget, file: string): Promise<SendResult> {
   try {
     return await sendBody(target, await (file === "-" ? buffer(process.stdin) : readFile(file)));
   } catch (error) {
     const { message, code = "" } = error as NodeJS.ErrnoException;
     return { http_status: null, error: UNREADABLE[code] ?? message };
   }
+}
+
+function describe(file: string, { http_status: status, error }: SendResult): string {
+  if (error === null) return `stored  ${file}`;
+  return `failed  ${file}: ${status === null ? "" : `HTTP ${status}. `}${error}`;
+}
+
+export async function sendCommand(files: string[], options: IngestTarget & Output): Promise<void> {
+  let stored = 0;
+  for (const file of files) {
+    const result = await sendFile(options, file);
+    if (result.error === null) stored++;
+    console.log(printable(options.json ? JSON.stringify({ file, ...result }) : describe(file, result)));
+  }
+  if (!options.json && files.length > 1) console.log(`${stored} of ${files.length} stored.`);
+  if (stored < files.length) process.exitCode = 1;
 }

@@ -1,25 +1,25 @@
 import { request } from "undici";
+import { printable } from "@/cli/system/print";
 import { MINUTE } from "@/lib/base/clock";
 import { readSettings } from "@/lib/base/config/settings";
 import { StartupError } from "@/lib/base/errors";
-import { printable } from "./printable";
 
 export interface ApiOptions {
   url?: string;
   apiKey: string;
 }
 
-/** The API said no, or with status 0 said nothing. */
+/** An error answer from the API. The status is 0 when there was no answer at all. */
 export class ApiRefusal extends StartupError {
   constructor(
     message: string,
     readonly status: number,
-    readonly details: Record<string, unknown> = {},
   ) {
     super(message);
   }
 
-  get mayPass(): boolean {
+  /** Whether the same call may succeed later. */
+  get isTemporary(): boolean {
     return this.status === 0 || this.status === 429 || this.status >= 500;
   }
 }
@@ -38,8 +38,8 @@ export function noAnswer(origin: string, error: unknown): ApiRefusal {
 
 export function refusalIn(origin: string, status: number, text: string): ApiRefusal {
   try {
-    const { message, details } = JSON.parse(text).error;
-    return new ApiRefusal(printable(message), status, details);
+    const { message } = JSON.parse(text).error;
+    return new ApiRefusal(printable(message), status);
   } catch {
     return new ApiRefusal(`${origin} answered ${status}, and not as Postern does: check --url.`, status);
   }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkClock } from "./check-clock";
+import { checkClock } from "./database-checks";
 
 const now = new Date("2027-01-15T08:00:00Z");
 

@@ -1,8 +1,26 @@
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { delimiter, resolve } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { StartupError } from "@/lib/base/errors";
-import { findProgram } from "./find-program";
+
+export function pathFolders(): string[] {
+  return (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+}
+
+export function isProgram(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** The full path of the first of `names` that is on PATH. */
+export function findProgram(...names: string[]): string | undefined {
+  return names.flatMap((name) => pathFolders().map((folder) => resolve(folder, name))).find(isProgram);
+}
 
 /** One program under the names that the package managers know it by. */
 export interface SystemPackage {

@@ -1,6 +1,5 @@
-import { callApi, type ApiOptions } from "@/cli/api-client";
-import { print, type Output } from "@/cli/print";
-import { printable } from "@/cli/printable";
+import { callApi, type ApiOptions } from "@/cli/remote/api-client";
+import { print, printable, type Output } from "@/cli/system/print";
 import { readSettings } from "@/lib/base/config/settings";
 import type { Page } from "@/lib/base/pages";
 import { STOP_SIGNALS } from "@/lib/base/process/run-process";

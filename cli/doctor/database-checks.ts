@@ -1,0 +1,92 @@
+import { keyFileIn, readKeyIn } from "@/cli/data-folder/secret-key";
+import { requireRedis } from "@/cli/start/checks";
+import { counted } from "@/cli/system/print";
+import { SECOND } from "@/lib/base/clock";
+import { createLogger } from "@/lib/base/config/logger";
+import type { Settings } from "@/lib/base/config/settings";
+import { openDatabase } from "@/lib/base/db/database";
+import type { DatabaseFacts } from "@/lib/base/db/examine";
+import { keyCheckOf, wrongKey } from "@/lib/base/db/key-check";
+import { SIGNATURE_TOLERANCE_SECONDS } from "@/lib/base/signing/timestamped-signature";
+import { workerPresence } from "@/lib/monitoring/alerts/heartbeat";
+import { failed, failedWith, NEEDS_DATABASE, ok, warning, type Finding } from "./finding";
+
+export interface Activity {
+  workers: number;
+  newestEventAt: Date | null;
+}
+
+export async function readActivity(databaseUrl: string): Promise<Activity> {
+  const db = openDatabase(databaseUrl, createLogger("silent"));
+  try {
+    const { _max: newest } = await db.logHead.aggregate({ _max: { lastEventAt: true } });
+    return { workers: (await workerPresence(db)).alive, newestEventAt: newest.lastEventAt };
+  } finally {
+    await db.$disconnect();
+  }
+}
+
+export function checkDatabase(facts: DatabaseFacts, { databaseUrl, dataDir }: Settings): Finding {
+  const server = `PostgreSQL ${facts.version} ${databaseUrl ? "at DATABASE_URL" : `in ${dataDir}`}`;
+  if (facts.isReadOnly) {
+    return failed(`${server} is read-only.`, "Point DATABASE_URL to the primary server, not to a standby.");
+  }
+  if (facts.pendingMigrations > 0) {
+    return warning(
+      `${server} has ${counted(facts.pendingMigrations, "migration")} to come.`,
+      'Run "postern migrate", or start Postern.',
+    );
+  }
+  if (!facts.flushesCommits) {
+    return warning(
+      `${server} confirms commits before they are on disk, so a power cut can lose events.`,
+      "Turn on its settings fsync and synchronous_commit.",
+    );
+  }
+  return ok(`${server} is up to date.`);
+}
+
+export async function checkQueue({ redisUrl }: Settings, activity: Activity | undefined): Promise<Finding> {
+  try {
+    if (redisUrl) await requireRedis(redisUrl);
+  } catch (error) {
+    return failedWith(error, "Check REDIS_URL and that the server is running.");
+  }
+  if (!activity) return NEEDS_DATABASE;
+  const queue = `The queue is on ${redisUrl ? "Redis" : "PostgreSQL"}`;
+  return activity.workers > 0
+    ? ok(`${queue}, with ${counted(activity.workers, "worker")}.`)
+    : warning(
+        `${queue}, and no worker is running, so nothing is delivered.`,
+        'Run "postern start", or "postern start --role worker".',
+      );
+}
+
+const HARMLESS_MS = 5 * SECOND;
+const CLOCK_REMEDY =
+  'Turn on time synchronisation on every machine, as with "timedatectl set-ntp true". Receivers refuse a signature whose time is 300 s off.';
+
+/** No time server is asked: Postern talks only to the addresses that it was given. */
+export function checkClock(databaseAheadMs: number, newestEventAt: Date | null, now: Date): Finding {
+  const eventAheadMs = Math.max(0, (newestEventAt ?? now).getTime() - now.getTime());
+  const offMs = Math.max(Math.abs(databaseAheadMs), eventAheadMs);
+  if (offMs <= HARMLESS_MS) return ok(`It is ${now.toISOString()}, which agrees with the database.`);
+  const other = offMs === eventAheadMs ? "the newest event's time" : "the database's clock";
+  const side = offMs === -databaseAheadMs ? "ahead of" : "behind";
+  const message = `This machine's clock is ${Math.round(offMs / SECOND)} s ${side} ${other}.`;
+  return (offMs > SIGNATURE_TOLERANCE_SECONDS * SECOND ? failed : warning)(message, CLOCK_REMEDY);
+}
+
+const KEY_REMEDY = "Set POSTERN_SECRET_KEY to the key that this database was set up with.";
+
+export function checkKey({ secretKey, dataDir }: Settings, storedCheck: string | null): Finding {
+  try {
+    const key = secretKey ?? readKeyIn(dataDir);
+    if (storedCheck === null) return ok("The database has no secrets yet. The first start settles the key.");
+    if (key === undefined) return failed(`There is no key here, and no ${keyFileIn(dataDir)}.`, KEY_REMEDY);
+    if (keyCheckOf(key) !== storedCheck) throw wrongKey(dataDir);
+    return ok(`${secretKey ? "POSTERN_SECRET_KEY" : keyFileIn(dataDir)} fits the database.`);
+  } catch (error) {
+    return failedWith(error, KEY_REMEDY);
+  }
+}
