@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Context } from "@/lib/access/context";
-import { hashToken } from "@/lib/access/hash-token";
+import { hashToken } from "@/lib/access/tokens";
 import { handleApiRequest } from "@/lib/api/handlers/handle-request";
 import { buildDocument } from "@/lib/api/openapi/build-document";
 import { OPERATIONS } from "@/lib/api/routes/operations";

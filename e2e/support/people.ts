@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { encode } from "next-auth/jwt";
-import { hashPassword } from "@/lib/access/passwords";
+import { hashPassword } from "@/lib/access/password-hashes";
 import type { Role } from "@/lib/access/permissions";
 import { loginCookie, startLogin } from "@/lib/access/sign-in/logins";
 import { newId } from "@/lib/base/ids";

@@ -1,7 +1,7 @@
 import { after, SECOND } from "@/lib/base/clock";
 import { PosternError } from "@/lib/base/errors";
 import type { Services } from "@/lib/base/process/services";
-import { hashToken } from "./hash-token";
+import { hashToken } from "./tokens";
 
 export interface Limit {
   key: string;
@@ -31,6 +31,7 @@ export async function spend({ db, clock }: Services, { key, max, windowMs, refus
   });
 }
 
+/** Takes back one use of each, for an attempt that turned out not to count. */
 export async function refund({ db }: Services, limits: Limit[]): Promise<void> {
   for (const { key } of limits) {
     await db.rateLimit.updateMany({

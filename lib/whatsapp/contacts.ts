@@ -1,6 +1,6 @@
-import type { Contact, Person } from "./change";
+import type { Contact, Person } from "./fact";
 import { idMember } from "./identifiers";
-import { isFilledObject, type Json, listMember } from "./json/value";
+import { isFilledObject, listMember, type Json } from "./json/value";
 import { writeJson } from "./json/write";
 
 export function contactsOf(value: Json): Contact[] {

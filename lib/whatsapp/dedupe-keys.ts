@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
-import type { Change, EntryContext } from "./change";
+import type { Change, EntryContext } from "./fact";
 import { idMember, participantOf } from "./identifiers";
-import { isList, type Json, JsonObject, listMember, member } from "./json/value";
+import { isList, JsonObject, listMember, member, type Json } from "./json/value";
 import { writeCanonical } from "./json/write";
 
 const PLACEHOLDER_ERROR = "131060";

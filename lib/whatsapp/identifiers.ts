@@ -1,4 +1,4 @@
-import type { Person } from "./change";
+import type { Person } from "./fact";
 import { JsonNumber, member, type Json, type JsonObject } from "./json/value";
 
 const MAX_ID_LENGTH = 512;

@@ -1,5 +1,5 @@
-import type { Change, Person } from "./change";
 import { contentKey, errorKey, messageKey, statusKey } from "./dedupe-keys";
+import type { Change, Person } from "./fact";
 import { addresseeOf, idMember, NOBODY, recipientOf, senderOf } from "./identifiers";
 import type { Json } from "./json/value";
 

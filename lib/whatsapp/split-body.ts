@@ -1,13 +1,12 @@
 import { isUtf8 } from "node:buffer";
-import type { Change, EntryContext } from "./change";
 import { contentKey, entryFingerprint, sha256 } from "./dedupe-keys";
-import type { Fact, SplitBody } from "./fact";
+import type { Change, EntryContext, Fact, SplitBody } from "./fact";
 import { idMember, NOBODY, phoneNumberIdOf, wabaIdOf } from "./identifiers";
 import { ITEM_LISTS } from "./item-lists";
 import { parseJson } from "./json/parse";
-import { type Json, JsonObject, listMember, member } from "./json/value";
+import { JsonObject, listMember, member, type Json } from "./json/value";
 import { writeJson } from "./json/write";
-import { type Allowance, splitItems } from "./split-items";
+import { splitItems, type Allowance } from "./split-items";
 import { oddValueFact, valueFact } from "./value-fact";
 
 // Meta sends at most 1,000 updates in 3 MB. These bounds only keep a freak body from exhausting memory.
@@ -24,7 +23,10 @@ export interface Part {
   facts: Fact[];
 }
 
-/** Cuts a POST from Meta into facts. Throws only for nesting past the limit; anything else is kept. */
+/**
+ * Cuts a POST from Meta into facts: one for each message, status or other piece of news, ready to become an event.
+ * Throws only for nesting past the limit; anything else is kept.
+ */
 export function splitBody(body: Buffer, receivedAt: Date): SplitBody {
   const parts = splitIntoParts(body, receivedAt);
   if (!parts) {

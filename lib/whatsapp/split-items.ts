@@ -1,10 +1,9 @@
-import type { Change, Contact, Person } from "./change";
 import { contactsOf, matchContacts, matchContactsById } from "./contacts";
 import { contentKey } from "./dedupe-keys";
-import type { Fact } from "./fact";
+import type { Change, Contact, Fact, Person } from "./fact";
 import { groupIdOf, NOBODY } from "./identifiers";
 import type { ItemList } from "./item-lists";
-import { isList, type Json, JsonObject } from "./json/value";
+import { isList, JsonObject, type Json } from "./json/value";
 import { writeJson, writeMember } from "./json/write";
 import { remainderFact } from "./value-fact";
 

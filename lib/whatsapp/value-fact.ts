@@ -1,10 +1,9 @@
 import { EVENT_TYPES } from "./catalogue";
-import type { Change, Contact } from "./change";
 import { contentKey } from "./dedupe-keys";
-import type { Fact } from "./fact";
+import type { Change, Contact, Fact } from "./fact";
 import { isSomebody } from "./identifiers";
 import { ITEM_LISTS } from "./item-lists";
-import { isList, type Json, JsonObject, member } from "./json/value";
+import { isList, JsonObject, member, type Json } from "./json/value";
 import { writeCanonical, writeJson } from "./json/write";
 import { itemsIn, personOf, subjectOf } from "./value-subject";
 

@@ -1,8 +1,7 @@
-import type { Contact, Person } from "./change";
 import { contactsOf, matchContacts } from "./contacts";
-import type { Identifiers } from "./fact";
+import type { Contact, Identifiers, Person } from "./fact";
 import { addresseeOf, groupIdOf, idMember, NOBODY, recipientOf, senderOf } from "./identifiers";
-import { isFilledObject, isList, type Json, JsonObject, member } from "./json/value";
+import { isFilledObject, isList, JsonObject, member, type Json } from "./json/value";
 
 const FIELDS_WITH_WAMIDS = new Set(["history", "standby", "automatic_events"]);
 

@@ -4,7 +4,7 @@ import { addPerson, logIn, PASSWORD, savedMailTo, tokenIn, uniqueEmail } from "@
 import { sharedHarness } from "@/e2e/support/pipeline";
 import { purgeExpiredCredentials } from "@/lib/access/sign-in/purge-expired";
 import { DAY, HOUR, MINUTE } from "@/lib/base/clock";
-import { checkPassword } from "./check-password";
+import { checkPassword } from "./password";
 
 const harness = sharedHarness();
 const addOwner = async () => addPerson(harness, await harness.addWorkspace(), "owner");

@@ -1,14 +1,14 @@
+import { auditAccount } from "@/lib/access/audit/record-audit";
 import type { VisitorContext } from "@/lib/access/context";
-import { hashToken, newToken } from "@/lib/access/hash-token";
-import { hashPassword } from "@/lib/access/passwords";
+import { hashPassword } from "@/lib/access/password-hashes";
 import { spend } from "@/lib/access/rate-limits";
+import { hashToken, newToken } from "@/lib/access/tokens";
 import { after, HOUR } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
 import { PosternError } from "@/lib/base/errors";
 import { enqueueMail } from "@/lib/base/mail/enqueue-mail";
 import type { Services } from "@/lib/base/process/services";
-import { auditAccount } from "./audit-account";
-import { replacePassword } from "./replace-password";
+import { replacePassword } from "./password";
 import type { Account, ResetPasswordInput } from "./schemas";
 
 /** No secret key is among them, so the command line needs only the database. */

@@ -1,9 +1,8 @@
+import { auditAccount } from "@/lib/access/audit/record-audit";
 import type { PersonContext } from "@/lib/access/context";
-import { hashPassword } from "@/lib/access/passwords";
+import { hashPassword } from "@/lib/access/password-hashes";
 import { invalidField } from "@/lib/base/errors";
-import { auditAccount } from "./audit-account";
-import { checkPassword } from "./check-password";
-import { replacePassword } from "./replace-password";
+import { checkPassword, replacePassword } from "./password";
 import type { Account, ChangePasswordInput, UpdateMeInput } from "./schemas";
 
 export function updateAccount(person: PersonContext, { name }: UpdateMeInput): Promise<Account> {

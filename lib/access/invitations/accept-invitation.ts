@@ -1,14 +1,14 @@
 import type { SignedUp } from "@/lib/access/account/schemas";
 import type { PersonContext } from "@/lib/access/context";
-import { hashToken } from "@/lib/access/hash-token";
-import { addMember } from "@/lib/access/members/add-member";
-import { hashPassword } from "@/lib/access/passwords";
+import { addMember } from "@/lib/access/members/members";
+import { hashPassword } from "@/lib/access/password-hashes";
+import { hashToken } from "@/lib/access/tokens";
 import type { Transaction } from "@/lib/base/db/database";
 import type { Invitation } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import type { Services } from "@/lib/base/process/services";
-import { showInvitation } from "./list-invitations";
+import { showInvitation } from "./invitations";
 import type { InvitationPreview, SignUpInput } from "./schemas";
 
 function noSuchInvitation(): PosternError {

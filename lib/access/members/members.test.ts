@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { callApi } from "@/e2e/support/harness";
 import { addPerson, PASSWORD, savedMailTo, tokenIn, uniqueEmail } from "@/e2e/support/people";
 import { sharedHarness } from "@/e2e/support/pipeline";
-import { checkPassword } from "@/lib/access/account/check-password";
+import { checkPassword } from "@/lib/access/account/password";
 import { admit } from "@/lib/access/sign-in/single-sign-on";
 import { DAY } from "@/lib/base/clock";
 

@@ -1,7 +1,7 @@
 import type { Context, PersonContext } from "@/lib/access/context";
-import { hashToken } from "@/lib/access/hash-token";
 import { refuseOtherOrigins } from "@/lib/access/origins";
 import { permissionsOf, type Actor, type Permission } from "@/lib/access/permissions";
+import { hashToken } from "@/lib/access/tokens";
 import { after, MINUTE } from "@/lib/base/clock";
 import { PosternError } from "@/lib/base/errors";
 import { isUuid, normalizeId } from "@/lib/base/input";

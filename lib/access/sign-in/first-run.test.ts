@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { callApi, startHarness } from "@/e2e/support/harness";
 import { PASSWORD, tokenIn } from "@/e2e/support/people";
-import { checkPassword } from "@/lib/access/account/check-password";
+import { checkPassword } from "@/lib/access/account/password";
 import { prepareFirstRun } from "./first-run";
 
 const POSTERN_API_KEY = "any string at all, of 32 characters or more";

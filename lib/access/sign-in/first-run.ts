@@ -1,9 +1,9 @@
-import type { SetUpInput, SignedUp } from "@/lib/access/account/schemas";
-import { hashToken } from "@/lib/access/hash-token";
-import { insertKey } from "@/lib/access/keys/create-key";
-import { addMember } from "@/lib/access/members/add-member";
-import { hashPassword } from "@/lib/access/passwords";
-import { insertWorkspace } from "@/lib/access/workspaces/create-workspace";
+import type { SetUpInput, SignedUp, SignInOptions } from "@/lib/access/account/schemas";
+import { insertKey } from "@/lib/access/keys/keys";
+import { addMember } from "@/lib/access/members/members";
+import { hashPassword } from "@/lib/access/password-hashes";
+import { hashToken } from "@/lib/access/tokens";
+import { insertWorkspace } from "@/lib/access/workspaces/workspaces";
 import type { Transaction } from "@/lib/base/db/database";
 import { PosternError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
@@ -16,7 +16,7 @@ function setupToken({ vault }: Services): string {
   return vault.keyFor("setup link").toString("base64url");
 }
 
-export async function needsOwner({ db }: { db: Transaction }): Promise<boolean> {
+async function needsOwner({ db }: { db: Transaction }): Promise<boolean> {
   return (await db.user.findFirst({ select: { id: true } })) === null;
 }
 
@@ -87,4 +87,14 @@ export async function setUp(services: Services, { token, ...owner }: SetUpInput)
   const created = await createOwner(services, owner);
   if (!created) throw new PosternError("conflict", "Postern has an owner already. Sign in instead.");
   return created;
+}
+
+/** What the sign-in page needs to know, above all whether the first run is still to come. */
+export async function signInOptions(services: Services): Promise<SignInOptions> {
+  const { oidc, smtpUrl } = services.config;
+  return {
+    needs_owner: await needsOwner(services),
+    single_sign_on: oidc !== undefined,
+    sends_mail: smtpUrl !== undefined,
+  };
 }

@@ -13,6 +13,7 @@ export function loginCookie({ vault }: Services): { cookieName: string; secret: 
   };
 }
 
+/** A login is a row for one signed-in browser. The cookie holds only its id, so deleting the row signs that browser out. */
 export async function startLogin({ db, clock }: Services, userId: string): Promise<string> {
   const now = clock.now();
   const login = await db.login.create({

@@ -1,6 +1,6 @@
 import { CredentialsSignin, type NextAuthConfig } from "next-auth";
 import Credentials from "next-auth/providers/credentials";
-import { checkPassword } from "@/lib/access/account/check-password";
+import { checkPassword } from "@/lib/access/account/password";
 import { clientAddressOf } from "@/lib/access/client-address";
 import { SECOND } from "@/lib/base/clock";
 import type { Config } from "@/lib/base/config/config";

@@ -1,6 +1,6 @@
-import { auditAccount } from "@/lib/access/account/audit-account";
-import { replacePassword } from "@/lib/access/account/replace-password";
+import { replacePassword } from "@/lib/access/account/password";
 import { personName } from "@/lib/access/account/schemas";
+import { auditAccount } from "@/lib/access/audit/record-audit";
 import { redeemInvitation } from "@/lib/access/invitations/accept-invitation";
 import { newId } from "@/lib/base/ids";
 import { emailAddress } from "@/lib/base/input";

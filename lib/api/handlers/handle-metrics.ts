@@ -1,4 +1,4 @@
-import { hashToken } from "@/lib/access/hash-token";
+import { hashToken } from "@/lib/access/tokens";
 import { errorAnswer, textAnswer, type HttpAnswer } from "@/lib/api/responses";
 import { PosternError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";

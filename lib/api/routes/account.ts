@@ -11,9 +11,8 @@ import {
   updateMeSchema,
 } from "@/lib/access/account/schemas";
 import { changePassword, updateAccount } from "@/lib/access/account/update-account";
-import { setUp } from "@/lib/access/sign-in/first-run";
+import { setUp, signInOptions } from "@/lib/access/sign-in/first-run";
 import { getMe } from "@/lib/access/sign-in/get-me";
-import { signInOptions } from "@/lib/access/sign-in/sign-in-options";
 import { defineOperation } from "../operation";
 
 const tag = "Account";

@@ -1,12 +1,14 @@
 import { deletedSchema } from "@/lib/base/output";
 import { pageOf } from "@/lib/base/pages";
-import { clearAccountOverride, setAccountOverride } from "@/lib/ingest/connections/account-override";
+import {
+  clearAccountOverride,
+  importConnections,
+  setAccountOverride,
+} from "@/lib/ingest/connections/accounts";
 import { checkRoute } from "@/lib/ingest/connections/check-routes";
 import { createConnection } from "@/lib/ingest/connections/create-connection";
 import { deleteConnection } from "@/lib/ingest/connections/delete-connection";
-import { getConnection } from "@/lib/ingest/connections/get-connection";
-import { importConnections } from "@/lib/ingest/connections/import-connections";
-import { listConnections } from "@/lib/ingest/connections/list-connections";
+import { getConnection, listConnections } from "@/lib/ingest/connections/read-connections";
 import {
   accountSchema,
   changedConnectionSchema,

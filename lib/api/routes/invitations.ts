@@ -1,7 +1,6 @@
 import { signedUpSchema } from "@/lib/access/account/schemas";
 import { acceptInvitation, previewInvitation, signUp } from "@/lib/access/invitations/accept-invitation";
-import { invite, withdrawInvitation } from "@/lib/access/invitations/invite";
-import { listInvitations } from "@/lib/access/invitations/list-invitations";
+import { invite, listInvitations, withdrawInvitation } from "@/lib/access/invitations/invitations";
 import {
   invitationPreviewSchema,
   invitationSchema,

@@ -1,6 +1,4 @@
-import { createKey } from "@/lib/access/keys/create-key";
-import { listKeys } from "@/lib/access/keys/list-keys";
-import { revokeKey } from "@/lib/access/keys/revoke-key";
+import { createKey, listKeys, revokeKey } from "@/lib/access/keys/keys";
 import { apiKeySchema, createKeySchema, listKeysSchema, newApiKeySchema } from "@/lib/access/keys/schemas";
 import { pageOf } from "@/lib/base/pages";
 import { defineOperation } from "../operation";

@@ -1,5 +1,4 @@
-import { changeRole, removeMember } from "@/lib/access/members/change-member";
-import { listMembers } from "@/lib/access/members/list-members";
+import { changeRole, listMembers, removeMember } from "@/lib/access/members/members";
 import { changeRoleSchema, listMembersSchema, memberSchema } from "@/lib/access/members/schemas";
 import { memberContext } from "@/lib/access/sign-in/authenticate";
 import { deletedSchema } from "@/lib/base/output";

@@ -2,16 +2,14 @@ import { deletedSchema } from "@/lib/base/output";
 import { pageOf } from "@/lib/base/pages";
 import { deleteSource } from "@/lib/ingest/connections/delete-source";
 import { forcedDeleteSchema } from "@/lib/ingest/connections/schemas";
-import { createSource } from "@/lib/ingest/sources/create-source";
-import { getSource } from "@/lib/ingest/sources/get-source";
-import { listSources } from "@/lib/ingest/sources/list-sources";
+import { getSource, listSources } from "@/lib/ingest/sources/read-sources";
+import { createSource, updateSource } from "@/lib/ingest/sources/save-source";
 import {
   createSourceSchema,
   listSourcesSchema,
   sourceSchema,
   updateSourceSchema,
 } from "@/lib/ingest/sources/schemas";
-import { updateSource } from "@/lib/ingest/sources/update-source";
 import { defineOperation } from "../operation";
 
 const tag = "Sources";

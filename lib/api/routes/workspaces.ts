@@ -1,6 +1,5 @@
-import { createWorkspace } from "@/lib/access/workspaces/create-workspace";
-import { getWorkspace, renameWorkspace } from "@/lib/access/workspaces/current-workspace";
 import { nameWorkspaceSchema, workspaceSchema } from "@/lib/access/workspaces/schemas";
+import { createWorkspace, getWorkspace, renameWorkspace } from "@/lib/access/workspaces/workspaces";
 import { defineOperation } from "../operation";
 
 const tag = "Workspaces";

@@ -3,15 +3,15 @@ import { raiseAlert } from "@/lib/base/alerting/raise-alert";
 import { after, HOUR } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
 import type { Services } from "@/lib/base/process/services";
-import { findSource } from "@/lib/ingest/sources/get-source";
-import { findConnection, getConnection } from "./get-connection";
+import { findSource } from "@/lib/ingest/sources/read-sources";
 import { MetaApp } from "./meta-app";
+import { findConnection, getConnection, showConnection, type ConnectionRow } from "./read-connections";
 import { refreshRoutes } from "./refresh-routes";
 import type { Connection } from "./schemas";
-import { showConnection, type ConnectionRow } from "./show-connection";
 
 export const CHECK_EVERY_MS = HOUR;
 
+/** A route has drifted when Meta no longer sends the webhooks where the mode needs them. That is alerted once. */
 async function alertOnDrift(
   services: Services,
   transaction: Transaction,
@@ -34,7 +34,7 @@ async function alertOnDrift(
   });
 }
 
-/** Reads each route that has not been checked for an hour, an account at a time, and alerts on new drift. */
+/** Asks Meta where it sends the webhooks of each number that has not been checked for an hour, an account at a time. */
 export async function checkDueRoutes(services: Services): Promise<void> {
   const { db, clock } = services;
   const now = clock.now();
@@ -59,7 +59,7 @@ export async function checkDueRoutes(services: Services): Promise<void> {
   }
 }
 
-/** Reads one route now. */
+/** Asks about one number now, and raises no alert. */
 export async function checkRoute(context: Context, id: string): Promise<Connection> {
   const { db, workspaceId } = context;
   const connection = await findConnection(db, workspaceId, id);

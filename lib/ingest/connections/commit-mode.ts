@@ -3,11 +3,10 @@ import type { Context } from "@/lib/access/context";
 import { removeEndpoint } from "@/lib/delivery/endpoints/delete-endpoint";
 import { lockEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
 import { outdateModes } from "@/lib/ingest/modes/modes";
+import { saveForward, type VerifiedForward } from "./destination";
+import type { ConnectionRow } from "./read-connections";
 import type { Reading } from "./reading";
 import { saveConnection } from "./save-connection";
-import { saveForward } from "./save-forward";
-import type { ConnectionRow } from "./show-connection";
-import type { VerifiedForward } from "./verify-destination";
 import type { Wanted } from "./wanted-mode";
 
 export interface ModeChange {

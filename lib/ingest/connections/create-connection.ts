@@ -4,7 +4,7 @@ import type { Prisma } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { outdateModes } from "@/lib/ingest/modes/modes";
-import { findSource } from "@/lib/ingest/sources/get-source";
+import { findSource } from "@/lib/ingest/sources/read-sources";
 import { CHECK_EVERY_MS } from "./check-routes";
 import type { ChangedConnection, CreateConnectionInput, ImportConnectionsInput } from "./schemas";
 import { updateConnection } from "./update-connection";

@@ -5,13 +5,12 @@ import type { Deleted } from "@/lib/base/output";
 import { removeEndpoint } from "@/lib/delivery/endpoints/delete-endpoint";
 import { lockEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
 import { outdateModes } from "@/lib/ingest/modes/modes";
-import { findSource } from "@/lib/ingest/sources/get-source";
-import { ingestUrlOf } from "@/lib/ingest/sources/show-source";
+import { findSource, ingestUrlOf } from "@/lib/ingest/sources/read-sources";
 import { holdConnection } from "./hold-connection";
 import { MetaApp } from "./meta-app";
 import { directCallbackOf, NumberOverride } from "./number-override";
+import type { ConnectionRow } from "./read-connections";
 import { isSameUrl } from "./route";
-import type { ConnectionRow } from "./show-connection";
 
 async function clearOwnOverride(context: Context, connection: ConnectionRow): Promise<void> {
   const { db, config, vault, workspaceId } = context;

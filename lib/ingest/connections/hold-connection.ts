@@ -1,17 +1,19 @@
 import type { Context } from "@/lib/access/context";
 import { after, MINUTE } from "@/lib/base/clock";
 import { PosternError } from "@/lib/base/errors";
-import { findConnection } from "./get-connection";
-import type { ConnectionRow } from "./show-connection";
+import { findConnection, type ConnectionRow } from "./read-connections";
 
-/** More than one change can make, so that a hold runs out only when its process has died. */
+/** More than one change can make, so that `busyUntil` passes only when the process that set it has died. */
 const MAX_GRAPH_CALLS = 12;
 
 export function isBusy({ busyUntil }: ConnectionRow, now: Date): boolean {
   return busyUntil !== null && busyUntil > now;
 }
 
-/** One change at a time, or Meta could end on one's override and Postern on the other's mode. */
+/**
+ * Marks the connection as busy while `work` runs, and refuses a second change meanwhile. With two at once, Meta could
+ * end on one's override and Postern on the other's mode.
+ */
 export async function holdConnection<Result>(
   { db, clock, config, workspaceId }: Context,
   id: string,

@@ -5,7 +5,7 @@ import { successSchema, type Graph } from "@/lib/base/graph/graph";
 import { text } from "@/lib/base/input";
 import type { Services } from "@/lib/base/process/services";
 import { graphOf } from "@/lib/ingest/sources/graph-of-source";
-import { ingestUrlOf } from "@/lib/ingest/sources/show-source";
+import { ingestUrlOf } from "@/lib/ingest/sources/read-sources";
 import type { Levels } from "./route";
 import { metaId } from "./schemas";
 

@@ -1,8 +1,8 @@
 import { graphFailureOf } from "@/lib/base/graph/failures";
 import type { Vault } from "@/lib/base/vault";
 import { notApplied, type Callback, type MetaApp } from "./meta-app";
+import type { ConnectionRow } from "./read-connections";
 import { isSameUrl, type Levels } from "./route";
-import type { ConnectionRow } from "./show-connection";
 
 export function directCallbackOf(
   vault: Vault,
@@ -13,7 +13,7 @@ export function directCallbackOf(
     : null;
 }
 
-/** Writes a number's override, reads it back, and can put back what was there. */
+/** Sets the URL that Meta calls for one number in place of the app's, reads it back, and can put back what was there. */
 export class NumberOverride {
   private mayHaveChanged = false;
 

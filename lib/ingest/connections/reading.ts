@@ -3,7 +3,7 @@ import { invalidField, PosternError } from "@/lib/base/errors";
 import type { AccountSubscription, MetaApp, NumberProfile } from "./meta-app";
 import type { Levels } from "./route";
 
-/** The columns that hold what was learnt from Meta. */
+/** What one look at a number's settings at Meta found, as the columns of its connection to write. */
 export type Reading = Partial<
   Levels & NumberProfile & Pick<ConnectionRow, "isSubscribed" | "routeReadAt" | "routeError">
 >;

@@ -4,9 +4,9 @@ import type { Services } from "@/lib/base/process/services";
 import { lockLog } from "@/lib/log/events/lock-log";
 import { isBusy } from "./hold-connection";
 import type { AccountSubscription, MetaApp } from "./meta-app";
+import type { ConnectionRow } from "./read-connections";
 import { failedReading, readingOf, type Reading } from "./reading";
 import { saveConnection } from "./save-connection";
-import type { ConnectionRow } from "./show-connection";
 
 /** Runs in the transaction that saves a reading. */
 export type OnSaved = (transaction: Transaction, connection: ConnectionRow) => Promise<void>;

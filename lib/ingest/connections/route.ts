@@ -8,6 +8,10 @@ const LEVEL_NAMES: Record<Level, string> = {
   application: "The app's callback",
 };
 
+/**
+ * The three URLs that can be set at Meta for a number's webhooks. The first that is set wins: an "override" for the
+ * number, an override for its account, or the app's own callback.
+ */
 export type Levels = Pick<ConnectionRow, "numberOverride" | "accountOverride" | "appCallback">;
 
 export function isSameUrl(one: string | null, other: string | null): boolean {
@@ -49,7 +53,7 @@ function troubleOf(
   };
 }
 
-/** Meta's settings as last read, beside what the mode needs. */
+/** A number's route: where Meta sent its webhooks when last asked, beside where its mode needs them. */
 export function routeOf(connection: ConnectionRow, ingestUrl: string): Route {
   const levels = {
     phone_number: connection.numberOverride,

@@ -4,8 +4,8 @@ import { sqlOn } from "@/lib/base/db/hot-sql";
 import type { Services } from "@/lib/base/process/services";
 import { raiseEvents } from "@/lib/ingest/commit/raise-events";
 import { previousAttributes, raisedFact } from "@/lib/log/events/raised-fact";
+import { showConnection, type ConnectionRow } from "./read-connections";
 import type { Connection } from "./schemas";
-import { showConnection, type ConnectionRow } from "./show-connection";
 
 export interface Saved {
   connection: ConnectionRow;

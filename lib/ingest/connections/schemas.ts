@@ -10,7 +10,7 @@ import { META_ID } from "@/lib/whatsapp/identifiers";
 export const MODES = ["inbox", "forward", "direct"] as const;
 /** Under Meta's names, in the order in which Meta looks at them. */
 export const LEVELS = ["phone_number", "whatsapp_business_account", "application"] as const;
-export const RELAY_RESULTS = ["relayed", "failed", "busy", "unparsed"] as const;
+const RELAY_RESULTS = ["relayed", "failed", "busy", "unparsed"] as const;
 export const DEFAULT_FORWARD_FORMAT = "cosend";
 
 export const metaId = text(100).regex(META_ID, "Use the id that Meta shows, such as 106540352242922.");
@@ -46,7 +46,7 @@ export const forcedDeleteSchema = z.strictObject({
 
 export const listRelaysSchema = z.strictObject(idPageQuery);
 
-export const routeSchema = z
+const routeSchema = z
   .object({
     phone_number: z.string().nullable().describe("The number's override."),
     whatsapp_business_account: z.string().nullable().describe("The account's override."),

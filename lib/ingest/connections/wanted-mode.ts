@@ -3,8 +3,8 @@ import { invalidField, invalidFields, type FieldProblem } from "@/lib/base/error
 import { checkUrl } from "@/lib/delivery/endpoints/check-url";
 import type { Callback } from "./meta-app";
 import { directCallbackOf } from "./number-override";
+import type { ConnectionRow } from "./read-connections";
 import type { Mode, UpdateConnectionInput } from "./schemas";
-import type { ConnectionRow } from "./show-connection";
 
 export type Wanted = { mode: "inbox" } | { mode: "forward"; url: string } | ({ mode: "direct" } & Callback);
 

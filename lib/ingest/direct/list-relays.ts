@@ -2,7 +2,7 @@ import type { Context } from "@/lib/access/context";
 import type { Relay as RelayRow } from "@/lib/base/db/generated/client";
 import { diagnose } from "@/lib/base/http/attempt-errors";
 import { toPage, type Page, type PageQuery } from "@/lib/base/pages";
-import { findConnection } from "@/lib/ingest/connections/get-connection";
+import { findConnection } from "@/lib/ingest/connections/read-connections";
 import type { Relay } from "@/lib/ingest/connections/schemas";
 
 const RETRIED = "Meta was answered 503, and will try again.";

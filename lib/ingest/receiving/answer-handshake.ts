@@ -1,5 +1,5 @@
 import { timingSafeEqual } from "node:crypto";
-import { hashToken } from "@/lib/access/hash-token";
+import { hashToken } from "@/lib/access/tokens";
 import { PosternError } from "@/lib/base/errors";
 import type { Services } from "@/lib/base/process/services";
 import { requireSource } from "./receive-post";

@@ -2,7 +2,7 @@ import type { Context } from "@/lib/access/context";
 import { PosternError } from "@/lib/base/errors";
 import { findEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
 import { appendToLog } from "@/lib/ingest/commit/append-to-log";
-import { findSource } from "@/lib/ingest/sources/get-source";
+import { findSource } from "@/lib/ingest/sources/read-sources";
 import type { Sample, SendSampleInput } from "@/lib/ingest/sources/schemas";
 import { makeExample } from "@/lib/log/events/example-event";
 

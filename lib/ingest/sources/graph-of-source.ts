@@ -2,7 +2,6 @@ import type { Source as SourceRow } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
 import { Graph } from "@/lib/base/graph/graph";
 import type { Services } from "@/lib/base/process/services";
-import { findSource } from "./get-source";
 
 export function graphOf({ config, vault }: Services, { id, sealedAccessToken }: SourceRow): Graph {
   if (sealedAccessToken === null) {
@@ -14,8 +13,4 @@ export function graphOf({ config, vault }: Services, { id, sealedAccessToken }: 
   }
   // A token that was pasted from a narrow window can have line breaks in it, which no header may hold.
   return new Graph(config.graph, vault.open(sealedAccessToken).replace(/\s/g, ""));
-}
-
-export async function graphOfSource(services: Services, workspaceId: string, id: string): Promise<Graph> {
-  return graphOf(services, await findSource(services.db, workspaceId, id));
 }

@@ -32,7 +32,7 @@ interface Lookup {
   found: IngestSource | undefined;
 }
 
-/** Spares Meta's path a query per POST, at the price of seeing another process's change a second late. */
+/** Saves a query for each of Meta's POSTs, at the price of seeing another process's change a second late. */
 export class IngestSources {
   private readonly cache = new Map<string, Lookup>();
 

@@ -1,4 +1,4 @@
-import type { Person } from "@/lib/whatsapp/change";
+import type { Person } from "@/lib/whatsapp/fact";
 import type { LoggedEvent } from "./logged-event";
 import { idAt, objectAt, objectsAt, textAt, timeAt, valueAt, type Loose } from "./loose";
 

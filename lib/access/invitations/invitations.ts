@@ -1,13 +1,44 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
-import { hashToken, newToken } from "@/lib/access/hash-token";
+import { hashToken, newToken } from "@/lib/access/tokens";
 import { after, DAY } from "@/lib/base/clock";
+import type { Invitation as InvitationRow } from "@/lib/base/db/generated/client";
 import { notFound, PosternError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { enqueueMail } from "@/lib/base/mail/enqueue-mail";
 import type { Deleted } from "@/lib/base/output";
-import { showInvitation } from "./list-invitations";
-import type { InviteInput, NewInvitation } from "./schemas";
+import { toPage, type Page, type PageQuery } from "@/lib/base/pages";
+import type { Invitation, InviteInput, NewInvitation } from "./schemas";
+
+export function showInvitation({
+  id,
+  email,
+  role,
+  invitedBy,
+  createdAt,
+  expiresAt,
+}: InvitationRow): Invitation {
+  return {
+    id,
+    email,
+    role,
+    invited_by: invitedBy,
+    created_at: createdAt.toISOString(),
+    expires_at: expiresAt.toISOString(),
+  };
+}
+
+export async function listInvitations(
+  { db, clock, workspaceId }: Context,
+  { limit, cursor }: PageQuery,
+): Promise<Page<Invitation>> {
+  const invitations = await db.invitation.findMany({
+    where: { workspaceId, id: { lt: cursor }, expiresAt: { gt: clock.now() } },
+    orderBy: { id: "desc" },
+    take: limit + 1,
+  });
+  return toPage(invitations.map(showInvitation), limit, ({ id }) => id);
+}
 
 const VALID_DAYS = 7;
 

@@ -2,10 +2,52 @@ import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
 import type { Role } from "@/lib/access/permissions";
 import type { Transaction } from "@/lib/base/db/database";
+import type { Membership, User } from "@/lib/base/db/generated/client";
 import { notFound, PosternError } from "@/lib/base/errors";
 import type { Deleted } from "@/lib/base/output";
-import { showMember } from "./list-members";
+import { toPage, type Page, type PageQuery } from "@/lib/base/pages";
+import type { Services } from "@/lib/base/process/services";
 import type { Member } from "./schemas";
+
+function showMember({ user, role, createdAt }: Membership & { user: User }): Member {
+  return { id: user.id, email: user.email, name: user.name, role, joined_at: createdAt.toISOString() };
+}
+
+export async function listMembers(
+  { db, workspaceId }: Context,
+  { limit, cursor }: PageQuery,
+): Promise<Page<Member>> {
+  const memberships = await db.membership.findMany({
+    where: { workspaceId, userId: { lt: cursor } },
+    include: { user: true },
+    orderBy: { userId: "desc" },
+    take: limit + 1,
+  });
+  return toPage(memberships.map(showMember), limit, ({ id }) => id);
+}
+
+/** Gives the new member's context. */
+export async function addMember(
+  transaction: Transaction,
+  services: Services,
+  user: { id: string; email: string },
+  { workspaceId, role }: { workspaceId: string; role: Role },
+): Promise<Context> {
+  const context: Context = {
+    ...services,
+    workspaceId,
+    actor: { type: "user", id: user.id, name: user.email, role },
+  };
+  await transaction.membership.create({
+    data: { workspaceId, userId: user.id, role, createdAt: services.clock.now() },
+  });
+  await recordAudit(transaction, context, {
+    action: "member.joined",
+    targetId: user.id,
+    details: { email: user.email, role },
+  });
+  return context;
+}
 
 /** Changes take turns, so that two owners who step down together cannot each count on the other. */
 async function lockMember(transaction: Transaction, workspaceId: string, userId: string): Promise<Member> {

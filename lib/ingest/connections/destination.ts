@@ -1,15 +1,19 @@
 import { randomUUID } from "node:crypto";
 import type { Context } from "@/lib/access/context";
+import type { Transaction } from "@/lib/base/db/database";
 import { PosternError } from "@/lib/base/errors";
 import type { ShownAnswer } from "@/lib/base/http/answer";
+import { insertEndpoint } from "@/lib/delivery/endpoints/create-endpoint";
 import { credentialsFor, type Credentials } from "@/lib/delivery/endpoints/credentials";
+import { lockEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
+import { asVerified } from "@/lib/delivery/endpoints/verify-endpoint";
 import { formatOf } from "@/lib/delivery/formats/formats";
 import { handshake } from "@/lib/delivery/requests/handshake";
 import { ping } from "@/lib/delivery/requests/ping";
 import type { Verification } from "@/lib/delivery/requests/schemas";
 import type { Callback } from "./meta-app";
+import type { ConnectionRow } from "./read-connections";
 import { DEFAULT_FORWARD_FORMAT, type UpdateConnectionInput } from "./schemas";
-import type { ConnectionRow } from "./show-connection";
 
 /** A forwarding endpoint that has answered its ping, but is not yet saved. */
 export interface VerifiedForward {
@@ -59,4 +63,29 @@ export async function verifyForward(
   // A receiver that checks the ping's signature needs the secret first, and can be given this one.
   if (!verification.succeeded) throw refusal(verification, { secret });
   return { columns, verification, secret };
+}
+
+/** Adds the connection's endpoint, or moves the one it has, which keeps its backlog. */
+export async function saveForward(
+  transaction: Transaction,
+  context: Context,
+  connection: ConnectionRow,
+  { columns, verification }: VerifiedForward,
+): Promise<void> {
+  const { clock, workspaceId } = context;
+  const endpoint = connection.endpoint
+    ? await lockEndpoint(transaction, workspaceId, columns.id)
+    : await insertEndpoint(transaction, context, columns, {
+        description: `Forwards ${connection.displayPhoneNumber ?? connection.phoneNumberId}`,
+        phone_number_ids: [connection.phoneNumberId],
+      });
+  await transaction.endpoint.update({
+    where: { id: endpoint.id, workspaceId },
+    data: {
+      ...columns,
+      ...(await asVerified(transaction, endpoint, clock.now())),
+      lastVerification: JSON.stringify(verification),
+      connection: { connect: { id: connection.id } },
+    },
+  });
 }

@@ -1,11 +1,27 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
-import type { PersonContext } from "@/lib/access/context";
-import { addMember } from "@/lib/access/members/add-member";
+import type { Context, PersonContext } from "@/lib/access/context";
+import { addMember } from "@/lib/access/members/members";
 import type { Transaction } from "@/lib/base/db/database";
 import type { Workspace as WorkspaceRow } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
-import { showWorkspace } from "./current-workspace";
 import type { Workspace } from "./schemas";
+
+function showWorkspace({ id, name, createdAt }: WorkspaceRow): Workspace {
+  return { id, name, created_at: createdAt.toISOString() };
+}
+
+export async function getWorkspace({ db, workspaceId }: Context): Promise<Workspace> {
+  return showWorkspace(await db.workspace.findUniqueOrThrow({ where: { id: workspaceId } }));
+}
+
+export function renameWorkspace(context: Context, name: string): Promise<Workspace> {
+  const { db, workspaceId: id } = context;
+  return db.$transaction(async (transaction) => {
+    const workspace = await transaction.workspace.update({ where: { id }, data: { name } });
+    await recordAudit(transaction, context, { action: "workspace.renamed", targetId: id, details: { name } });
+    return showWorkspace(workspace);
+  });
+}
 
 export function insertWorkspace(transaction: Transaction, name: string, now: Date): Promise<WorkspaceRow> {
   return transaction.workspace.create({ data: { name, createdAt: now, logHead: { create: {} } } });

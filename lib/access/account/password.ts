@@ -1,6 +1,7 @@
-import { isPassword } from "@/lib/access/passwords";
+import { isPassword } from "@/lib/access/password-hashes";
 import { refund, spend, type Limit } from "@/lib/access/rate-limits";
 import { MINUTE } from "@/lib/base/clock";
+import type { Transaction } from "@/lib/base/db/database";
 import { emailAddress } from "@/lib/base/input";
 import type { Services } from "@/lib/base/process/services";
 
@@ -27,4 +28,16 @@ export async function checkPassword(
   if (!(await isPassword(guess.password, user?.passwordHash))) return undefined;
   await refund(services, limits);
   return user?.id;
+}
+
+/** Also ends the person's reset links, and their logins other than `keepLoginId`. Gives their email address. */
+export async function replacePassword(
+  transaction: Transaction,
+  userId: string,
+  { keepLoginId, ...data }: { passwordHash: string | null; emailProven?: true; keepLoginId?: string },
+): Promise<{ email: string }> {
+  const { email } = await transaction.user.update({ where: { id: userId }, data });
+  await transaction.login.deleteMany({ where: { userId, id: { not: keepLoginId } } });
+  await transaction.passwordReset.deleteMany({ where: { userId } });
+  return { email };
 }

@@ -1,6 +1,6 @@
 import { createHook } from "node:async_hooks";
 import { expect, test } from "vitest";
-import { hashPassword, isPassword } from "./passwords";
+import { hashPassword, isPassword } from "./password-hashes";
 
 test("a burst of sign-ins is hashed four at a time", async () => {
   const hash = await hashPassword("right");
