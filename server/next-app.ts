@@ -1,7 +1,7 @@
 import { createServer, type RequestListener, type Server } from "node:http";
 import { packageRoot } from "@/lib/base/config/package";
 import type { Services } from "@/lib/base/process/services";
-import { restIdleContexts } from "./idle-contexts";
+import { contextsUseAsyncHooks, switchOffIdleContexts } from "./idle-contexts";
 
 export interface NextApp {
   handle: RequestListener;
@@ -16,7 +16,7 @@ export async function startNextApp({ config: { listenUrl, port }, log }: Service
   // Left alone, Next.js listens for upgrades on the real server and closes the stream's sockets.
   const upgrades = createServer();
   // In development Next.js also works between requests.
-  const track = dev ? undefined : restIdleContexts();
+  const keepContextsFor = !dev && contextsUseAsyncHooks() ? switchOffIdleContexts() : undefined;
   const { default: next } = await import("next");
   const app = next({
     dev,
@@ -30,10 +30,8 @@ export async function startNextApp({ config: { listenUrl, port }, log }: Service
   return {
     upgrades,
     handle(request, response) {
-      const closed = new Promise((resolve) => response.once("close", resolve));
-      const handled = handle(request, response);
-      track?.(closed);
-      track?.(handled);
+      keepContextsFor?.(response);
+      void handle(request, response);
     },
   };
 }
