@@ -168,10 +168,16 @@ test.each(["run", "enterWith"])(
 );
 
 describe("contexts are switched off in spite of", () => {
-  async function expectOffOnceCollected(switchesOffWithin) {
+  async function abandonPromise(response) {
+    await Promise.race([new Promise(() => {}), nextTurn()]);
+    response.end();
+  }
+
+  /** V8 tells of what it has collected in a later turn. */
+  async function expectOffSoon(switchesOffWithin, beforeEachTry = () => {}) {
     let isOff = false;
     for (let tries = 0; tries < 20 && !isOff; tries++) {
-      collectGarbage();
+      beforeEachTry();
       isOff = await switchesOffWithin();
     }
     expect(isOff).toBe(true);
@@ -188,13 +194,18 @@ describe("contexts are switched off in spite of", () => {
   });
 
   test("a request's promise that nothing can settle any more", async () => {
-    const { send, answerTo, untilClosed, switchesOffWithin } = await start(async (response) => {
-      await Promise.race([new Promise(() => {}), nextTurn()]);
-      response.end();
-    });
+    const { send, answerTo, untilClosed, switchesOffWithin } = await start(abandonPromise);
     await answerTo(send("/a"));
     await untilClosed("/a");
-    await expectOffOnceCollected(switchesOffWithin);
+    await expectOffSoon(switchesOffWithin, collectGarbage);
+  });
+
+  test("the same, without waiting for V8 to collect it, once much other work has been slowed", async () => {
+    const { send, answerTo, untilClosed, switchesOffWithin } = await start(abandonPromise);
+    await answerTo(send("/a"));
+    await untilClosed("/a");
+    for (let count = 0; count < 100_000; count++) void Promise.resolve();
+    await expectOffSoon(switchesOffWithin);
   });
 
   test("a pipelined request whose connection closed before its turn", async () => {
@@ -205,6 +216,6 @@ describe("contexts are switched off in spite of", () => {
     while (arrived < 2) await nextTurn();
     socket.destroy();
     await untilClosed("/a");
-    await expectOffOnceCollected(switchesOffWithin);
+    await expectOffSoon(switchesOffWithin, collectGarbage);
   });
 });

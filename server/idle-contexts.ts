@@ -3,10 +3,13 @@
 // a fifth of the time spent on Meta's POSTs, which never enter Next.js. So contexts are switched off while unused.
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { ServerResponse } from "node:http";
-import { promiseHooks } from "node:v8";
+import { promiseHooks, setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 
 /** Bridges the gaps in a burst of requests, and covers the callbacks that follow the end of an answer. */
 const IDLE_AFTER_MS = 200;
+/** Slowing this many promises has cost more than a garbage collection does. */
+const PROMISES_BEFORE_COLLECTION = 100_000;
 
 /**
  * True before Node 24, unless it runs with --experimental-async-context-frame (from 22.7), and later only with
@@ -20,24 +23,29 @@ export function contextsUseAsyncHooks(): boolean {
   return readCaptured() === undefined;
 }
 
+function collectGarbage(): void {
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc()");
+}
+
 /** Counts the things that may still need a context, and calls `onIdle` when there has been none for a moment. */
-class Users {
+class Holders {
   private count = 0;
   private readonly idleTimer: NodeJS.Timeout;
-  // Some never end, such as the loser of a race with a cancelled timer. Once collected, they cannot run again.
+  // Some never end: each Prisma transaction leaves the loser of a race behind. Once collected, they cannot run again.
   private readonly registry = new FinalizationRegistry<undefined>(() => this.countDown());
 
   constructor(onIdle: () => void) {
     this.idleTimer = setTimeout(() => this.count === 0 && onIdle(), IDLE_AFTER_MS).unref();
   }
 
-  add(user: object): void {
+  add(holder: object): void {
     this.count++;
-    this.registry.register(user, undefined, user);
+    this.registry.register(holder, undefined, holder);
   }
 
-  remove(user: object): void {
-    if (this.registry.unregister(user)) this.countDown();
+  remove(holder: object): void {
+    if (this.registry.unregister(holder)) this.countDown();
   }
 
   restartIdleTimer(): void {
@@ -63,7 +71,7 @@ export function switchOffIdleContexts(): (response: ServerResponse) => void {
   const contexts: AsyncLocalStorage<unknown>[] = [inAnyContext];
   let stopWatching: ReturnType<typeof promiseHooks.createHook> | undefined;
 
-  const users = new Users(() => {
+  const holders = new Holders(() => {
     for (const context of contexts) context.disable();
     stopWatching?.();
     stopWatching = undefined;
@@ -71,13 +79,22 @@ export function switchOffIdleContexts(): (response: ServerResponse) => void {
 
   function watchPromises(): void {
     if (stopWatching) return;
-    users.restartIdleTimer();
+    holders.restartIdleTimer();
+    let slowed = 0;
+    let collectAt = PROMISES_BEFORE_COLLECTION;
     stopWatching = promiseHooks.createHook({
-      // `await` and `then` make a promise with a parent. One without has no code waiting to run.
       init(promise, parent: Promise<unknown> | undefined) {
-        if (parent && inAnyContext.getStore()) users.add(promise);
+        if (inAnyContext.getStore()) {
+          // `await` and `then` make a promise with a parent. One without has no code waiting to run.
+          if (parent) holders.add(promise);
+        } else if (++slowed === collectAt) {
+          // Only a full collection finds the holders that will never end, and V8 can go 30,000 POSTs without one.
+          // If the holders turn out to be alive, the next try comes much later.
+          collectAt *= 10;
+          setImmediate(collectGarbage);
+        }
       },
-      settled: (promise) => users.remove(promise),
+      settled: (promise) => holders.remove(promise),
     });
   }
 
@@ -105,7 +122,7 @@ export function switchOffIdleContexts(): (response: ServerResponse) => void {
   Object.assign(globalThis, { AsyncLocalStorage: WatchedContext });
 
   return (response) => {
-    users.add(response);
-    response.once("close", () => users.remove(response));
+    holders.add(response);
+    response.once("close", () => holders.remove(response));
   };
 }
