@@ -20,14 +20,7 @@ const STEPS = [
     name: "programs",
     says: "Building the command line, the server and the worker…",
     command: ["node", "scripts/bundle.mjs"],
-    inputs: [
-      ...SHARED_INPUTS,
-      "cli",
-      "server",
-      "workers",
-      "receiver",
-      "scripts/bundle-options.mjs",
-    ],
+    inputs: [...SHARED_INPUTS, "cli", "server", "workers", "receiver", "scripts/bundle-options.mjs"],
     stamp: "dist/.inputs",
   },
   {

@@ -1,5 +1,5 @@
 import { startMetaStandIn } from "@/cli/demo/meta-stand-in/stand-in";
-import { GraphRefusal, type GraphCall, type SentMessage } from "@/cli/demo/meta-stand-in/state";
+import { GraphRefusal, type GraphCall } from "@/cli/demo/meta-stand-in/state";
 
 /** `ignore` answers success and does nothing. `hang` does nothing and never answers. `drop` acts, then hangs up. */
 export type Fault = { code: number; status?: number; message?: string } | "ignore" | "hang" | "drop";
@@ -7,7 +7,6 @@ export type Fault = { code: number; status?: number; message?: string } | "ignor
 /** The demo's stand-in for Meta, with what only tests need: a record of its calls, and faults on demand. */
 export async function startGraphStandIn() {
   const calls: GraphCall[] = [];
-  const sent: SentMessage[] = [];
   const faults: { call: string; fault: Fault; after: number; times: number }[] = [];
 
   function takeFault({ method, path }: GraphCall) {
@@ -28,11 +27,9 @@ export async function startGraphStandIn() {
     if (fault === "drop") response.destroy();
     return answer;
   });
-  meta.onSend = (message) => sent.push(message);
 
   return Object.assign(meta, {
     calls,
-    sent,
     /** Spoils the next `times` calls such as `POST /1065/messages`, once `after` of them have gone well. */
     fail(call: string, fault: Fault, { times = 1, after = 0 } = {}) {
       faults.push({ call, fault, times, after });

@@ -61,6 +61,7 @@ function send(state: GraphState, number: StandInNumber, body: CallBody | undefin
   if (body?.messaging_product !== "whatsapp" || !(body.to || body.recipient))
     throw new GraphRefusal(100, "(#100) The parameters messaging_product and to or recipient are required");
   const message = { phoneNumberId: number.id, wamid: `wamid.${randomUUID().replaceAll("-", "")}`, body };
+  state.sent.push(message);
   state.onSend?.(message);
   const contact = body.to
     ? { input: body.to, wa_id: String(body.to).replace(/\D/g, "") }

@@ -83,6 +83,7 @@ export async function startMetaStandIn(
     accounts: new Map(),
     numbers: new Map(),
     media: new Map(),
+    sent: [],
     addApp(given = {}) {
       const app: StandInApp = {
         id: newMetaId(),

@@ -53,6 +53,7 @@ export interface GraphState {
   accounts: Map<string, StandInAccount>;
   numbers: Map<string, StandInNumber>;
   media: Map<string, { bytes: Buffer; mimeType: string }>;
+  sent: SentMessage[];
   onSend?(message: SentMessage): void;
 }
 
