@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "ws";
 import { manyMessages, textMessage } from "@/e2e/support/meta-bodies";
-import { hashToken } from "@/lib/access/hash-token";
+import { hashToken } from "@/lib/access/tokens";
 import { newId } from "@/lib/base/ids";
 import { openPoster } from "../load";
 import { median, report } from "../report";

@@ -64,7 +64,7 @@ export function prefixedId(prefix: string): z.ZodString {
 const TIME =
   /^(\d{4})-(\d\d?)-(\d\d?)(?:[T ](\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?(?:Z|UTC|GMT)| ?([+ -])(\d\d)(?::?(\d\d))?)?)?$/i;
 
-export function parseTime(input: string): Date | undefined {
+function parseTime(input: string): Date | undefined {
   const match = TIME.exec(input.trim());
   if (!match) return undefined;
   const [

@@ -1,4 +1,4 @@
-export type IdKind = "wa_id" | "user_id";
+type IdKind = "wa_id" | "user_id";
 export type ClaimKind = IdKind | "name" | "username" | "address_book_name";
 
 /** Something that an event said about a person. A contact keeps every id, and the latest of each name. */

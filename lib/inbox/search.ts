@@ -43,7 +43,7 @@ export function phoneDigits(typed: string): string | undefined {
 }
 
 /** A `tsquery` for the contacts that a search means. Undefined when it holds nothing to look for. */
-export function searchQuery(typed: string): string | undefined {
+function searchQuery(typed: string): string | undefined {
   // Zeros that begin a number are for dialling, unless they are the middle of one.
   const digits = phoneDigits(typed);
   const spellings = digits ? [digits, digits.replace(/^0+/, "")] : [typed];

@@ -36,7 +36,7 @@ export function isInNetworks(address: string, networks: Network[]): boolean {
   return networks.some((network) => network[0].kind() === parsed.kind() && parsed.match(network));
 }
 
-export function isPublicAddress(address: string): boolean {
+function isPublicAddress(address: string): boolean {
   const parsed = ipaddr.process(address);
   return parsed.range() === "unicast" && (parsed.kind() === "ipv4" || parsed.match(GLOBAL_IPV6));
 }

@@ -1,5 +1,5 @@
 /** Why a request to a receiver got no answer, in words for an operator. */
-export const ATTEMPT_ERRORS = {
+const ATTEMPT_ERRORS = {
   timeout: {
     explanation: "The receiver did not answer in time.",
     fix: "Answer 2xx as soon as the event is stored, and do the slow work afterwards. A first attempt has 3 seconds, later ones 10.",

@@ -6,7 +6,7 @@ import type { AttemptError } from "./attempt-errors";
 import { classifyFailure } from "./classify-failure";
 import { stoodStillSince } from "./standstill";
 
-export const EXCERPT_BYTES = 2048;
+const EXCERPT_BYTES = 2048;
 /** A short answer is read to its end so that the connection can be used again. A longer one is cut off. */
 const DRAIN_BYTES = 64 * 1024;
 /** Just after a standstill, a request may be put on a kept connection whose closing has not been noticed yet. */

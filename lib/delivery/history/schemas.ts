@@ -50,7 +50,7 @@ export const deliverySchema = z
   })
   .meta({ id: "Delivery" });
 
-export const attemptSchema = z
+const attemptSchema = z
   .object({
     number: z.int(),
     started_at: timestamp,
@@ -70,7 +70,7 @@ export const deliveryBodyQuerySchema = z.strictObject({
     .describe("The attempt's number. By default, what the next attempt would send."),
 });
 
-export const skippedEndpointSchema = z
+const skippedEndpointSchema = z
   .object({
     endpoint_id: z.uuid(),
     reason: z.enum([

@@ -3,8 +3,8 @@ import type { Prisma } from "@/lib/base/db/generated/client";
 import type { Services } from "@/lib/base/process/services";
 import { raiseEvents } from "@/lib/ingest/commit/commit";
 import { previousAttributes, raisedFact } from "@/lib/log/events/raised-fact";
+import { showConnection, type ConnectionRow } from "./read-connections";
 import type { Connection } from "./schemas";
-import { showConnection, type ConnectionRow } from "./show-connection";
 
 export interface Saved {
   connection: ConnectionRow;

@@ -5,7 +5,7 @@ export type Loose = Record<string, unknown>;
 const MAX_ID_LENGTH = 512;
 const END_OF_YEAR_9999 = 253_402_300_799;
 
-export function isObject(value: unknown): value is Loose {
+function isObject(value: unknown): value is Loose {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 

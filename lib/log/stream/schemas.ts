@@ -12,4 +12,3 @@ export const streamQuerySchema = z.strictObject({
   include_raw: queryBoolean.default(true),
 });
 
-export type StreamQuery = z.infer<typeof streamQuerySchema>;

@@ -4,7 +4,7 @@ import { listOf, oneOf } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
 import { idPageQuery } from "@/lib/base/pages";
 
-export const ALERT_KINDS = [
+const ALERT_KINDS = [
   "deliveries_dead",
   "deliveries_expired",
   "circuit_open",

@@ -1,0 +1,63 @@
+import { randomBytes } from "node:crypto";
+import { recordAudit } from "@/lib/access/audit/record-audit";
+import type { Context } from "@/lib/access/context";
+import { newId } from "@/lib/base/ids";
+import { retireAppSecret } from "./app-secrets";
+import { ingestSources } from "./ingest-sources";
+import { lockSource, showSource } from "./read-sources";
+import type { CreateSourceInput, Source, UpdateSourceInput } from "./schemas";
+
+export async function createSource(context: Context, input: CreateSourceInput): Promise<Source> {
+  const { db, clock, vault, workspaceId } = context;
+  const now = clock.now();
+  const source = await db.$transaction(async (transaction) => {
+    const created = await transaction.source.create({
+      data: {
+        id: newId("src", now),
+        workspaceId,
+        name: input.name,
+        appId: input.app_id,
+        sealedAppSecret: vault.seal(input.app_secret),
+        sealedAccessToken: input.access_token && vault.seal(input.access_token),
+        sealedVerifyToken: vault.seal(input.verify_token ?? randomBytes(24).toString("hex")),
+        silenceAlertMinutes: input.silence_alert_minutes,
+        createdAt: now,
+      },
+    });
+    await recordAudit(transaction, context, {
+      action: "source.created",
+      targetId: created.id,
+      details: { name: created.name },
+    });
+    return created;
+  });
+  return showSource(context, source);
+}
+
+export async function updateSource(context: Context, id: string, input: UpdateSourceInput): Promise<Source> {
+  const { db, clock, vault, workspaceId } = context;
+  const source = await db.$transaction(async (transaction) => {
+    const before = await lockSource(transaction, workspaceId, id);
+    const newSecret = input.app_secret === vault.open(before.sealedAppSecret) ? undefined : input.app_secret;
+    const updated = await transaction.source.update({
+      where: { id, workspaceId },
+      data: {
+        name: input.name,
+        appId: input.app_id,
+        sealedAppSecret: newSecret && vault.seal(newSecret),
+        formerAppSecrets: newSecret && retireAppSecret(before, clock.now()),
+        sealedAccessToken: input.access_token && vault.seal(input.access_token),
+        sealedVerifyToken: input.verify_token && vault.seal(input.verify_token),
+        silenceAlertMinutes: input.silence_alert_minutes,
+      },
+    });
+    await recordAudit(transaction, context, {
+      action: "source.updated",
+      targetId: id,
+      details: { name: updated.name, fields: Object.keys(input) },
+    });
+    return updated;
+  });
+  ingestSources(context).forget(id);
+  return showSource(context, source);
+}
