@@ -6,7 +6,7 @@ import { purgeTasks } from "@/lib/base/tasks/tasks";
 import { purge, PURGE_EVERY_MS } from "@/lib/data/retention/purge";
 import { SETTLE_EVERY_MS, settleReplays } from "@/lib/delivery/replays/read-replays";
 import { checkDueRoutes } from "@/lib/ingest/connections/check-routes";
-import { purgeAlerts } from "@/lib/monitoring/alerts/purge-alerts";
+import { purgeAlerts } from "@/lib/monitoring/alerts/list-alerts";
 import { purgeStats } from "@/lib/monitoring/stats/purge-stats";
 
 export interface Chore {

@@ -1,8 +1,7 @@
 import { SECOND } from "@/lib/base/clock";
 import type { Services } from "@/lib/base/process/services";
 import { repeat } from "@/lib/base/repeat";
-import { Dispatcher } from "@/lib/delivery/sending/dispatcher";
-import { sweep } from "@/lib/delivery/sending/sweep";
+import { Dispatcher, sweep } from "@/lib/delivery/sending/dispatcher";
 import { startMonitoring } from "@/lib/monitoring/alerts/start-monitoring";
 import { CHORES } from "./chores";
 import { startTasks } from "./tasks";

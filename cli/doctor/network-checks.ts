@@ -1,8 +1,7 @@
 import { request } from "undici";
 import { SECOND } from "@/lib/base/clock";
 import type { Settings } from "@/lib/base/config/settings";
-import { mailTransport } from "@/lib/base/mail/hand-over";
-import { mailFolder } from "@/lib/base/mail/save-mail";
+import { mailFolder, mailTransport } from "@/lib/base/mail/hand-over";
 import { metaCanReach } from "@/lib/ingest/sources/meta-can-reach";
 import { failed, ok, reasonOf, warning, type Finding } from "./finding";
 

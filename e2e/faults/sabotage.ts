@@ -26,7 +26,7 @@ export const SABOTAGES: Sabotage[] = [
   },
   {
     name: "switch off the sweep",
-    file: "lib/delivery/sending/sweep.ts",
+    file: "lib/delivery/sending/dispatcher.ts",
     find: "wakeups.wake(endpoint);",
     replace: ";",
     faults: [],

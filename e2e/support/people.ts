@@ -6,8 +6,8 @@ import { hashPassword } from "@/lib/access/password-hashes";
 import type { Role } from "@/lib/access/permissions";
 import { loginCookie, startLogin } from "@/lib/access/sign-in/logins";
 import { newId } from "@/lib/base/ids";
-import { mailFolder } from "@/lib/base/mail/save-mail";
-import { sendDueMail } from "@/lib/base/mail/send-mail";
+import { mailFolder } from "@/lib/base/mail/hand-over";
+import { sendDueMail } from "@/lib/base/mail/outbox";
 import { clientOf, type Harness } from "./harness";
 import { parseMail } from "./smtp";
 

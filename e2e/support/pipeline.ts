@@ -5,7 +5,7 @@ import type { Services } from "@/lib/base/process/services";
 import { signAsMeta } from "@/lib/base/signing/meta-signature";
 import { stepNextTask } from "@/lib/base/tasks/tasks";
 import { takeAt } from "@/lib/delivery/backlog/rows";
-import { sweep } from "@/lib/delivery/sending/sweep";
+import { sweep } from "@/lib/delivery/sending/dispatcher";
 import { startInbox } from "@/lib/inbox/projection/follower";
 import { startWorkers } from "@/workers/start-workers";
 import { TASK_STEPS } from "@/workers/tasks";

@@ -1,7 +1,15 @@
 import type { Logger } from "@/lib/base/config/logger";
 import type { ErrorCode } from "@/lib/base/errors";
+import { newId } from "@/lib/base/ids";
 import { JsonText } from "@/lib/base/output";
 import { asRefusal } from "@/lib/base/process/as-refusal";
+import type { Services } from "@/lib/base/process/services";
+
+/** A new request's id, and services whose log puts it on every line. */
+export function forRequest(services: Services): [requestId: string, services: Services] {
+  const requestId = newId("req", services.clock.now());
+  return [requestId, { ...services, log: services.log.child({ request_id: requestId }) }];
+}
 
 export const STATUS_OF_ERROR: Record<ErrorCode, number> = {
   invalid_json: 400,

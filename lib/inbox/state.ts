@@ -1,4 +1,5 @@
 import { DAY } from "@/lib/base/clock";
+import type { Transaction } from "@/lib/base/db/database";
 import type { Contact as ContactRow, Conversation as ConversationRow } from "@/lib/base/db/generated/client";
 import { raisedFact } from "@/lib/log/events/raised-fact";
 import type { Fact } from "@/lib/whatsapp/fact";
@@ -37,7 +38,7 @@ export function contactState({ id, createdAt, claims, mergedIds }: ContactRow): 
   return { id, createdAt: createdAt.getTime(), claims: JSON.parse(claims) as Claim[], mergedIds };
 }
 
-export function conversationState(row: ConversationRow): ConversationState {
+function conversationState(row: ConversationRow): ConversationState {
   return {
     ...row,
     createdAt: row.createdAt.getTime(),
@@ -84,4 +85,16 @@ export function conversationFact(
       groupId: conversation.group_id,
     },
   );
+}
+
+export async function showConversations(
+  db: Transaction,
+  workspaceId: string,
+  rows: ConversationRow[],
+): Promise<Conversation[]> {
+  const contacts = await db.contact.findMany({
+    where: { workspaceId, id: { in: rows.flatMap(({ contactId }) => contactId ?? []) } },
+  });
+  const byId = new Map(contacts.map((row) => [row.id, contactState(row)]));
+  return rows.map((row) => showConversation(conversationState(row), byId.get(row.contactId ?? "")));
 }

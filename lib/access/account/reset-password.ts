@@ -6,7 +6,7 @@ import { hashToken, newToken } from "@/lib/access/tokens";
 import { after, HOUR } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
 import { PosternError } from "@/lib/base/errors";
-import { enqueueMail } from "@/lib/base/mail/enqueue-mail";
+import { enqueueMail } from "@/lib/base/mail/outbox";
 import type { Services } from "@/lib/base/process/services";
 import { replacePassword } from "./password";
 import type { Account, ResetPasswordInput } from "./schemas";

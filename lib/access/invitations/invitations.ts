@@ -5,7 +5,7 @@ import { after, DAY } from "@/lib/base/clock";
 import type { Invitation as InvitationRow } from "@/lib/base/db/generated/client";
 import { notFound, PosternError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
-import { enqueueMail } from "@/lib/base/mail/enqueue-mail";
+import { enqueueMail } from "@/lib/base/mail/outbox";
 import type { Deleted } from "@/lib/base/output";
 import { toPage, type Page, type PageQuery } from "@/lib/base/pages";
 import type { Invitation, InviteInput, NewInvitation } from "./schemas";

@@ -4,8 +4,12 @@ import { PosternError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import type { Services } from "@/lib/base/process/services";
 import { overloaded } from "@/lib/ingest/commit/group-commit";
-import { answerHandshake } from "@/lib/ingest/receiving/answer-handshake";
-import { MAX_POST_BYTES, receivePost, requireSource } from "@/lib/ingest/receiving/receive-post";
+import {
+  answerHandshake,
+  MAX_POST_BYTES,
+  receivePost,
+  requireSource,
+} from "@/lib/ingest/receiving/receive-post";
 import { ingestSources } from "@/lib/ingest/sources/ingest-sources";
 import { meterIngest } from "@/lib/monitoring/stats/ingest-meter";
 

@@ -1,12 +1,18 @@
 import { Reply, StreamedReply, type Operation } from "@/lib/api/operation";
 import { MAX_API_BODY_BYTES, parseInput, parseJsonBody, queryOf } from "@/lib/api/parse-input";
 import { bodyOf, readBody } from "@/lib/api/read-body";
-import { errorAnswer, jsonAnswer, streamedResponse, toResponse, type HttpAnswer } from "@/lib/api/responses";
+import {
+  errorAnswer,
+  forRequest,
+  jsonAnswer,
+  streamedResponse,
+  toResponse,
+  type HttpAnswer,
+} from "@/lib/api/responses";
 import { JsonText } from "@/lib/base/output";
 import type { Services } from "@/lib/base/process/services";
 import { authorize } from "./authorize";
 import { findOperation } from "./find-operation";
-import { forRequest } from "./for-request";
 import { answerOnce, idempotencyKeyOf } from "./idempotency-key";
 
 function present(operation: Operation, result: unknown): HttpAnswer {

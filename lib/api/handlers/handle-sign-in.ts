@@ -3,9 +3,8 @@ import type { NextRequest } from "next/server";
 import { consoleOrigin } from "@/lib/access/origins";
 import { nextAuthConfig } from "@/lib/access/sign-in/next-auth-config";
 import { bodyOf, readBody } from "@/lib/api/read-body";
-import { errorAnswer, toResponse } from "@/lib/api/responses";
+import { errorAnswer, forRequest, toResponse } from "@/lib/api/responses";
 import type { Services } from "@/lib/base/process/services";
-import { forRequest } from "./for-request";
 
 const MAX_FORM_BYTES = 16 * 1024;
 

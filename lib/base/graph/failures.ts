@@ -22,7 +22,7 @@ const EXPLANATIONS = {
     "The answer was not one of the Graph API's, so the request may or may not have been carried out. Check POSTERN_GRAPH_URL.",
 };
 
-export type GraphFailureReason = keyof typeof EXPLANATIONS;
+type GraphFailureReason = keyof typeof EXPLANATIONS;
 
 /** The `details` of a `meta_error`. */
 export type GraphFailure = {

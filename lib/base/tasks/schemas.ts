@@ -3,7 +3,7 @@ import { queryBoolean } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
 import { idPageQuery } from "@/lib/base/pages";
 
-export const TASK_KINDS = ["erase_contact", "delete_endpoint", "cancel_replay", "release_backlog"] as const;
+const TASK_KINDS = ["erase_contact", "delete_endpoint", "cancel_replay", "release_backlog"] as const;
 
 export const TASK_TITLES: Record<TaskKind, string> = {
   erase_contact: "Removing an erased contact's events from storage",

@@ -3,7 +3,7 @@ import { administer } from "@/e2e/support/database";
 import { changeBody, manyMessages, templateUpdate, textMessage } from "@/e2e/support/meta-bodies";
 import { openPipeline, sharedHarness, type Pipeline } from "@/e2e/support/pipeline";
 import { handleApiRequest } from "@/lib/api/handlers/handle-request";
-import { csvLine } from "./csv";
+import { csvLine } from "./export-deliveries";
 
 const harness = sharedHarness();
 

@@ -11,7 +11,7 @@ const AUDIT_DAYS = Math.max(...RETENTION_CHOICES) + STUB_DAYS;
 const BATCH_ROWS = 1000;
 
 /** Deletes a batch of old replays and audit entries, and says whether there were any. */
-export async function deleteHistory(services: Services, workspaceId: string): Promise<boolean> {
+async function deleteHistory(services: Services, workspaceId: string): Promise<boolean> {
   const { db, clock } = services;
   const replaysFrom = after(await windowStart({ ...services, workspaceId }), -STUB_DAYS * DAY);
   const replays = await db.replay.deleteMany({

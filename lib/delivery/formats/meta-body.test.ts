@@ -4,7 +4,7 @@ import { storedIdentifiers } from "@/lib/log/store/stored-event";
 import { EVENT_TYPES } from "@/lib/whatsapp/catalogue";
 import { sampleBody } from "@/lib/whatsapp/sample-body";
 import { splitBody } from "@/lib/whatsapp/split-body";
-import { metaBody } from "./meta-body";
+import { metaBody } from "./meta";
 
 const now = new Date();
 const types = EVENT_TYPES.filter(({ field }) => field !== null).map(({ name }) => name);

@@ -3,7 +3,7 @@ import { join, sql, type Sql } from "@/lib/base/db/sql";
 import { idBoundAt } from "@/lib/base/ids";
 import { toPage, type Page } from "@/lib/base/pages";
 import { unfinishedOf } from "@/lib/delivery/backlog/measure";
-import { typeCondition } from "@/lib/log/events/type-condition";
+import { typeCondition } from "@/lib/log/events/event-conditions";
 import { labelsOf, type EventLabel } from "@/lib/log/store/read";
 import { matchesEventType } from "@/lib/whatsapp/subscriptions";
 import type { Delivery, DeliveryFilters, ListDeliveriesInput } from "./schemas";

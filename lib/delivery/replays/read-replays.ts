@@ -14,12 +14,12 @@ import {
   type ReplayProgress,
 } from "./schemas";
 
-export interface Tally {
+interface Tally {
   progress: ReplayProgress;
   finishedAt: Date | null;
 }
 
-export async function tally(db: Database, replay: ReplayRow): Promise<Tally> {
+async function tally(db: Database, replay: ReplayRow): Promise<Tally> {
   if (replay.finishedAt)
     return { progress: replayProgressSchema.parse(replay.progress), finishedAt: replay.finishedAt };
   const groups = await db.delivery.groupBy({
@@ -48,7 +48,7 @@ function statusOf({ cancelledAt }: ReplayRow, { progress, finishedAt }: Tally): 
   return progress.succeeded > 0 ? "running" : "queued";
 }
 
-export async function showReplay({ db }: Context, replay: ReplayRow): Promise<Replay> {
+async function showReplay({ db }: Context, replay: ReplayRow): Promise<Replay> {
   const counted = await tally(db, replay);
   return {
     id: replay.id,

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { after, SECOND } from "@/lib/base/clock";
 import type { Services } from "@/lib/base/process/services";
+import { overdueEndpoints } from "@/lib/delivery/backlog/measure";
 import { readEndpoint } from "./endpoint-state";
 import { Lane, type Step } from "./lane";
 import { newLeaseId, RECORD_WITHIN_MS } from "./lease-terms";
@@ -69,4 +70,9 @@ export class Dispatcher {
     this.lanes.set(endpointId, lane);
     return lane.step(endpoint);
   }
+}
+
+/** Wakes every endpoint with overdue work. It is why a lost job, or a wiped queue, costs only seconds. */
+export async function sweep({ hotSql, clock, wakeups }: Services): Promise<void> {
+  for (const endpoint of await overdueEndpoints(hotSql, clock.now())) wakeups.wake(endpoint);
 }

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { manyMessages, textMessage } from "@/e2e/support/meta-bodies";
 import { openPipeline, QUEUE_BACKENDS, sharedHarness } from "@/e2e/support/pipeline";
 import { after, DAY, HOUR, MINUTE, SECOND } from "@/lib/base/clock";
-import { sweep } from "./sweep";
+import { sweep } from "./dispatcher";
 
 const endOf = ({ started_at, duration_ms }) => Date.parse(started_at) + duration_ms;
 const waitOf = ({ next_attempt_at, attempts }) => Date.parse(next_attempt_at) - endOf(attempts.at(-1));

@@ -19,7 +19,7 @@ export async function holdSnapshots(transaction: Transaction, workspaceId: strin
 }
 
 /** False while `holdSnapshots` is in force. Any number of transactions may take snapshots at once. */
-export async function mayTakeSnapshots(transaction: Transaction, workspaceId: string): Promise<boolean> {
+async function mayTakeSnapshots(transaction: Transaction, workspaceId: string): Promise<boolean> {
   const [lock] = await transaction.$queryRaw<{ granted: boolean }[]>`
     SELECT pg_try_advisory_xact_lock_shared(hashtextextended(${`snapshots ${workspaceId}`}, 0)) AS granted`;
   return lock?.granted ?? false;

@@ -4,7 +4,7 @@ import { toPage, type Page } from "@/lib/base/pages";
 import { withSurvivors } from "@/lib/inbox/contacts/read-contacts";
 import { CONVERSATION_STATUSES, type Conversation, type ListConversationsInput } from "@/lib/inbox/schemas";
 import { searchCondition } from "@/lib/inbox/search";
-import { showConversations } from "@/lib/inbox/show-conversations";
+import { showConversations } from "@/lib/inbox/state";
 import { loadMessages } from "@/lib/log/messages/load-messages";
 
 const { sql, join } = Prisma;

@@ -4,8 +4,7 @@ import type { Transaction } from "@/lib/base/db/database";
 import { notFound } from "@/lib/base/errors";
 import { lockInbox } from "@/lib/inbox/lock-inbox";
 import type { Conversation, ConversationStatus } from "@/lib/inbox/schemas";
-import { showConversations } from "@/lib/inbox/show-conversations";
-import { conversationFact } from "@/lib/inbox/state";
+import { conversationFact, showConversations } from "@/lib/inbox/state";
 import { raiseEvents } from "@/lib/ingest/commit/commit";
 
 export async function getConversation(

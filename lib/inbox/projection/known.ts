@@ -10,7 +10,7 @@ interface Row {
 }
 
 /** The contacts that the keys lead to, all their conversations, and those of the groups. */
-export function readKnown(
+function readKnown(
   db: SqlRunner,
   workspaceId: string,
   keys: string[],

@@ -2,13 +2,13 @@ import { after, DAY, MINUTE } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
 import { sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
+import { showConversations } from "@/lib/inbox/state";
 import { raiseEvents } from "@/lib/ingest/commit/commit";
 import { raisedFact } from "@/lib/log/events/raised-fact";
 import { lockHead } from "@/lib/log/store/head";
 import { readEvents } from "@/lib/log/store/read";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { lockInbox } from "../lock-inbox";
-import { showConversations } from "../show-conversations";
 import { conversationFact } from "../state";
 
 const MAX_WARNINGS = 1000;

@@ -15,7 +15,7 @@ function counterOf(part: Part): UsageCounter | undefined {
   return part.origin === "contact" ? "received" : "echoed";
 }
 
-export function countUsage(draft: Draft, part: Part, wabaId: string | null): void {
+function countUsage(draft: Draft, part: Part, wabaId: string | null): void {
   const { phoneNumberId, storedAt } = part;
   const counter = counterOf(part);
   if (!counter || phoneNumberId === null) return;
@@ -31,7 +31,7 @@ export function countUsage(draft: Draft, part: Part, wabaId: string | null): voi
 
 const CERTAINTY: Record<Part["kind"], number> = { reaction: 1, edit: 1, revoke: 1, status: 2, content: 3 };
 
-export function noteMessage(draft: Draft, part: Part, conversationId: string | undefined): void {
+function noteMessage(draft: Draft, part: Part, conversationId: string | undefined): void {
   const change = draft.messages.get(part.key) ?? {
     firstSeq: part.seq,
     sentAt: null,

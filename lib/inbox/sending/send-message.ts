@@ -2,6 +2,7 @@ import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
 import type { Connection as ConnectionRow } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
+import { graphFailureOf } from "@/lib/base/graph/failures";
 import { phoneDigits } from "@/lib/inbox/search";
 import { raiseEvents } from "@/lib/ingest/commit/commit";
 import { graphOf } from "@/lib/ingest/sources/graph-of-source";
@@ -9,10 +10,27 @@ import { raisedFact } from "@/lib/log/events/raised-fact";
 import { idAt, type Loose } from "@/lib/log/messages/loose";
 import { messageRowIds, toMessageId } from "@/lib/log/messages/message-id";
 import { lockHead } from "@/lib/log/store/head";
+import { explainMetaError } from "@/lib/whatsapp/error-codes";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { findNumber } from "./find-number";
 import { metaAnswerSchema, type MetaAnswer, type SendMessageInput, type SentMessage } from "./schemas";
-import { sendFailure } from "./send-failure";
+
+const UNKNOWN_OUTCOME =
+  "Meta gave no answer, so the outcome is unknown: the message may have been sent. If it was, its status will appear in the conversation. Look there before you send it again.";
+
+/** Says whether the message went out, and frees the Idempotency-Key only when it surely did not. */
+function sendFailure(error: unknown): unknown {
+  const failure = graphFailureOf(error);
+  if (!failure) return error;
+  if (failure.outcome === "unknown") return new PosternError("meta_error", UNKNOWN_OUTCOME, failure);
+  const known = failure.reason === "refused" ? explainMetaError(failure.meta_code ?? -1) : undefined;
+  const advice = known ? `${known.title}. ${known.advice} ` : "";
+  return new PosternError("meta_error", advice + (error as Error).message, {
+    ...failure,
+    // Meta does not say how far it had got when it had a fault of its own.
+    safe_to_retry: failure.reason !== "passing_fault" && (failure.http_status ?? 0) < 500,
+  });
+}
 
 const USER_ID = /^[A-Z]{2}\.\w/;
 

@@ -5,10 +5,15 @@ import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/base/signing/meta-signa
 import type { KnownNumber } from "@/lib/ingest/modes/modes";
 import { ingestSources } from "@/lib/ingest/sources/ingest-sources";
 import { META_FIELDS } from "@/lib/whatsapp/catalogue";
+import { writeAsMeta } from "@/lib/whatsapp/meta-shape";
 import { fieldOf, type Part } from "@/lib/whatsapp/split-body";
-import { cutBody } from "./cut-body";
 import type { RelayRecord } from "./record-relays";
 import { RelayRoom } from "./relay-room";
+
+/** The POST with only the parts `kept`, which is Meta's very bytes when that is all of them. */
+export function cutBody(body: Buffer, parts: Part[], kept: ReadonlySet<Part>): Buffer {
+  return kept.size === parts.length ? body : writeAsMeta(parts.filter((part) => kept.has(part)));
+}
 
 const TIMEOUT_MS = 10 * SECOND;
 const KNOWN_FIELDS = new Set<string | undefined>(META_FIELDS.map(({ name }) => name));

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { bodyOf, messageItem, numberValue } from "@/e2e/support/meta-bodies";
 import { splitBody, splitIntoParts } from "@/lib/whatsapp/split-body";
-import { cutBody } from "./cut-body";
+import { cutBody } from "./relay";
 import { sortParts } from "./sort-parts";
 
 const now = new Date();

@@ -1,12 +1,42 @@
+import { timingSafeEqual } from "node:crypto";
+import { hashToken } from "@/lib/access/tokens";
+import { Batcher } from "@/lib/base/batcher";
 import { PosternError } from "@/lib/base/errors";
 import type { Services } from "@/lib/base/process/services";
 import { isSignedByMeta } from "@/lib/base/signing/meta-signature";
 import { underModes } from "@/lib/ingest/modes/modes";
 import { ingestSources, type IngestSource } from "@/lib/ingest/sources/ingest-sources";
 import { splitBody } from "@/lib/whatsapp/split-body";
-import { countSignatureFailure } from "./count-signature-failure";
 import { storePost, type MetaPost } from "./store-post";
 import { takeBesideDirect } from "./take-beside-direct";
+
+async function countAll(
+  { db, clock, log }: Services,
+  failures: IngestSource[],
+): Promise<PromiseSettledResult<void>[]> {
+  const counts = new Map<string, { workspaceId: string; increment: number }>();
+  for (const { id, workspaceId } of failures)
+    counts.set(id, { workspaceId, increment: (counts.get(id)?.increment ?? 0) + 1 });
+  for (const [id, { workspaceId, increment }] of counts) {
+    log.warn({ source_id: id, count: increment }, "A POST had a missing or wrong signature");
+    await db.source.updateMany({
+      where: { id, workspaceId },
+      data: {
+        signatureFailures: { increment },
+        signatureFailuresInARow: { increment },
+        lastSignatureFailureAt: clock.now(),
+      },
+    });
+  }
+  return failures.map(() => ({ status: "fulfilled", value: undefined }));
+}
+
+/** Anyone can cause these, so a flood of them shares one write at a time. */
+function countSignatureFailure(services: Services, source: IngestSource): Promise<void> {
+  const create = (): Batcher<IngestSource, void> =>
+    new Batcher({ maxWeight: Infinity, weigh: () => 1, run: (failures) => countAll(services, failures) });
+  return services.shared("signature failures", create).add(source);
+}
 
 export const MAX_POST_BYTES = 4 * 1024 * 1024;
 /** Before a signature is refused, the source is read again if it may have been changed by another process. */
@@ -53,4 +83,29 @@ function takeSigned(services: Services, source: IngestSource, post: MetaPost): P
 export function receivePost(services: Services, source: IngestSource, post: MetaPost): Promise<void> {
   if (isSignedByMeta(post.signature, post.body, source.appSecrets)) return takeSigned(services, source, post);
   return requireNewSecret(services, source, post).then(() => takeSigned(services, source, post));
+}
+
+/** Meta sends this whenever the callback URL is set. Gives the text to answer with. */
+export async function answerHandshake(
+  services: Services,
+  sourceId: string,
+  query: URLSearchParams,
+): Promise<string> {
+  const { id, workspaceId, verifyToken } = await requireSource(services, sourceId, 0);
+  const challenge = query.get("hub.challenge");
+  if (query.get("hub.mode") !== "subscribe" || challenge === null) {
+    throw new PosternError(
+      "forbidden",
+      "This URL is for Meta. A handshake needs hub.mode=subscribe, hub.verify_token and hub.challenge.",
+    );
+  }
+  const given = query.get("hub.verify_token")?.trim() ?? "";
+  if (!timingSafeEqual(Buffer.from(hashToken(given)), Buffer.from(hashToken(verifyToken)))) {
+    throw new PosternError("forbidden", "hub.verify_token is not this source's verify token.");
+  }
+  await services.db.source.updateMany({
+    where: { id, workspaceId },
+    data: { lastHandshakeAt: services.clock.now() },
+  });
+  return challenge;
 }

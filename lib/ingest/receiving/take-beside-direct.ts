@@ -1,9 +1,8 @@
 import { PosternError } from "@/lib/base/errors";
 import type { Services } from "@/lib/base/process/services";
 import { touchSources } from "@/lib/ingest/commit/group-commit";
-import { cutBody } from "@/lib/ingest/direct/cut-body";
 import { recordRelays, type RelayRecord } from "@/lib/ingest/direct/record-relays";
-import { relay } from "@/lib/ingest/direct/relay";
+import { cutBody, relay } from "@/lib/ingest/direct/relay";
 import { sortParts } from "@/lib/ingest/direct/sort-parts";
 import { confirmModes, type Modes } from "@/lib/ingest/modes/modes";
 import type { IngestSource } from "@/lib/ingest/sources/ingest-sources";

@@ -6,7 +6,18 @@ import { IS_HIDDEN } from "@/lib/log/store/read";
 import { firstKeptSeq } from "@/lib/log/store/retention-window";
 import { toStoredText } from "@/lib/log/store/stored-event";
 import type { EventFilters } from "./schemas";
-import { typeCondition } from "./type-condition";
+
+/** SQL for "the type in `column` matches one of these patterns". */
+export function typeCondition(column: Sql, patterns: string[]): Sql {
+  if (patterns.includes("*")) return sql`TRUE`;
+  const conditions = patterns.map((pattern) => {
+    if (!pattern.endsWith(".*")) return sql`${column} = ${pattern}`;
+    // "/" is the character after ".", so this range is the family, and an index can serve it.
+    const family = pattern.slice(0, -2);
+    return sql`(${column} >= ${`${family}.`} AND ${column} < ${`${family}/`})`;
+  });
+  return sql`(${join(conditions, " OR ")})`;
+}
 
 /** The spellings to try for a phone number: as typed, and as Meta writes it. */
 function phoneSpellings(typed: string): string[] {

@@ -5,7 +5,7 @@ import type { StoredEvent } from "@/lib/log/store/stored-event";
 import { isCursor, type CursorKey } from "./cursor";
 import { isFaultOfContent, leaveOut } from "./left-out";
 
-export interface FollowedBatch {
+interface FollowedBatch {
   workspaceId: string;
   /** In order of `seq`, without stubs. */
   events: StoredEvent[];

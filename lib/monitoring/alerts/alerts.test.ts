@@ -6,14 +6,13 @@ import { startSmtpServer } from "@/e2e/support/smtp";
 import { raiseAlert } from "@/lib/base/alerting/raise-alert";
 import { DAY, MINUTE, SECOND } from "@/lib/base/clock";
 import { newId } from "@/lib/base/ids";
-import { sendDueMail } from "@/lib/base/mail/send-mail";
+import { sendDueMail } from "@/lib/base/mail/outbox";
 import type { Services } from "@/lib/base/process/services";
 import { endAll } from "@/lib/delivery/backlog/settle";
 import { foldStats } from "@/lib/monitoring/stats/fold-stats";
 import { checkConditions } from "./check-conditions";
-import { workerCheck } from "./check-workers";
-import { startHeartbeat } from "./heartbeat";
-import { purgeAlerts } from "./purge-alerts";
+import { startHeartbeat, workerCheck } from "./heartbeat";
+import { purgeAlerts } from "./list-alerts";
 import { tellAlerts } from "./tell-alerts";
 
 const WINDOW = 15 * MINUTE;

@@ -2,7 +2,7 @@ import type { Settings } from "@/lib/base/config/settings";
 import type { Transaction } from "@/lib/base/db/database";
 import type { Alert } from "@/lib/base/db/generated/client";
 import { newId } from "@/lib/base/ids";
-import { enqueueMail } from "@/lib/base/mail/enqueue-mail";
+import { enqueueMail } from "@/lib/base/mail/outbox";
 import type { Services } from "@/lib/base/process/services";
 import type { Notice } from "./notices";
 

@@ -4,7 +4,7 @@ import { after, MINUTE, SECOND } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
 import { PosternError } from "@/lib/base/errors";
 import { idBoundAt } from "@/lib/base/ids";
-import { sendNextMail } from "@/lib/base/mail/send-mail";
+import { sendNextMail } from "@/lib/base/mail/outbox";
 import { showAlert } from "./list-alerts";
 import type { Notice } from "./notices";
 import { recordAlert } from "./record-alert";

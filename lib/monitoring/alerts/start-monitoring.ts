@@ -1,12 +1,11 @@
 import { SECOND } from "@/lib/base/clock";
-import { sendDueMail } from "@/lib/base/mail/send-mail";
+import { sendDueMail } from "@/lib/base/mail/outbox";
 import type { Services } from "@/lib/base/process/services";
 import { repeat, type Repeating } from "@/lib/base/repeat";
 import { foldStats } from "@/lib/monitoring/stats/fold-stats";
 import { flushIngestMeter } from "@/lib/monitoring/stats/ingest-meter";
 import { checkConditions } from "./check-conditions";
-import { workerCheck } from "./check-workers";
-import { startHeartbeat } from "./heartbeat";
+import { startHeartbeat, workerCheck } from "./heartbeat";
 import { tellAlerts } from "./tell-alerts";
 
 const CHECK_EVERY_MS = 5 * SECOND;

@@ -1,10 +1,21 @@
 import type { Context } from "@/lib/access/context";
-import { addCounts, familyOf, NOBODY, sumOf, type Counts } from "@/lib/base/counting/measures";
+import { addCounts, familyOf, middleOfBin, NOBODY, sumOf, type Counts } from "@/lib/base/counting/measures";
 import { isSuccess } from "@/lib/base/http/attempt-errors";
-import { BUCKETS, cover, roundDown } from "./buckets";
-import { percentilesOf } from "./percentiles";
-import type { DeliveryFigures, Ledger, Stats, StatsPoint, StatsQuery } from "./schemas";
-import { statsRange, type StatsRange } from "./stats-range";
+import { BUCKETS, cover, roundDown, statsRange, type StatsRange } from "./buckets";
+import type { DeliveryFigures, Ledger, Percentiles, Stats, StatsPoint, StatsQuery } from "./schemas";
+
+function percentilesOf(bins: [bin: string, amount: number][]): Percentiles | null {
+  const total = sumOf(bins);
+  if (total === 0) return null;
+  const ascending = bins.toSorted(([left], [right]) => Number(left) - Number(right));
+  const at = (percent: number): number => {
+    let seen = 0;
+    return middleOfBin(
+      Number(ascending.find(([, amount]) => (seen += amount) * 100 >= total * percent)?.[0]),
+    );
+  };
+  return { p50: at(50), p95: at(95), p99: at(99) };
+}
 
 interface Row {
   endpointId: string;

@@ -1,7 +1,31 @@
 import { after, DAY, MINUTE, SECOND } from "@/lib/base/clock";
+import type { Transaction } from "@/lib/base/db/database";
 import type { Mail, Prisma } from "@/lib/base/db/generated/client";
+import { newId } from "@/lib/base/ids";
 import type { Services } from "@/lib/base/process/services";
 import { handOver, type Handover } from "./hand-over";
+import { renderMail, type MailContent } from "./layout";
+
+/** Puts a mail in the outbox and gives its id. It is sent if, and only if, the transaction commits. */
+export async function enqueueMail(
+  transaction: Transaction,
+  { clock, vault }: Pick<Services, "clock" | "vault">,
+  { to, ...content }: MailContent & { to: string[] },
+): Promise<string> {
+  const now = clock.now();
+  const id = newId("eml", now);
+  await transaction.mail.create({
+    data: {
+      id,
+      recipients: to,
+      remaining: to,
+      sealedContent: vault.seal(JSON.stringify(renderMail(content))),
+      dueAt: now,
+      createdAt: now,
+    },
+  });
+  return id;
+}
 
 const GIVE_UP_AFTER_MS = 7 * DAY;
 const LONGEST_WAIT_MS = MINUTE;

@@ -4,9 +4,8 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { startHarness, type Harness } from "@/e2e/support/harness";
 import { parseMail, startSmtpServer, type SmtpServer } from "@/e2e/support/smtp";
 import { DAY, MINUTE } from "@/lib/base/clock";
-import { enqueueMail } from "./enqueue-mail";
-import { mailFolder } from "./save-mail";
-import { sendDueMail } from "./send-mail";
+import { mailFolder } from "./hand-over";
+import { enqueueMail, sendDueMail } from "./outbox";
 
 let smtp: SmtpServer;
 let harness: Harness;
