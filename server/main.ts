@@ -1,6 +1,7 @@
 import { prepareFirstRun } from "@/lib/access/sign-in/first-run";
 import { listen } from "@/lib/base/process/listen";
-import { openServices, runProcess } from "@/lib/base/process/run-process";
+import { openServices } from "@/lib/base/process/open-services";
+import { runProcess } from "@/lib/base/process/run-process";
 import { closeServices } from "@/lib/base/process/services";
 import { startMonitoring } from "@/lib/monitoring/alerts/start-monitoring";
 import { createHttpServer } from "./http-server";

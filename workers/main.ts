@@ -1,4 +1,5 @@
-import { openServices, runProcess } from "@/lib/base/process/run-process";
+import { openServices } from "@/lib/base/process/open-services";
+import { runProcess } from "@/lib/base/process/run-process";
 import { closeServices } from "@/lib/base/process/services";
 import { startInbox } from "@/lib/inbox/projection/follower";
 import { startWorkers } from "./start-workers";

@@ -1,17 +1,5 @@
 import { SECOND } from "@/lib/base/clock";
-import { readConfig } from "@/lib/base/config/config";
-import { requireSameKey } from "@/lib/base/db/key-check";
-import { migrateDatabase } from "@/lib/base/db/migrate";
 import { StartupError } from "@/lib/base/errors";
-import { getServices, type Services } from "./services";
-
-/** This process's services, once the database is up to date and the secret key is known to fit it. */
-export async function openServices(): Promise<Services> {
-  const config = readConfig(process.env);
-  await migrateDatabase(config.databaseUrl);
-  await requireSameKey(config);
-  return getServices();
-}
 
 export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** Longer than a delivery's deadline, so that attempts under way are recorded. */

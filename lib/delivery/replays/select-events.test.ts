@@ -3,6 +3,7 @@ import { manyMessages, statusUpdate, templateUpdate, textMessage } from "@/e2e/s
 import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
 import { DAY, MINUTE } from "@/lib/base/clock";
 import { NO_CONTENT } from "@/lib/log/store/stored-event";
+import { MAX_LOOKED_AT } from "./schemas";
 
 // No worker runs, so the deliveries stay as the calls made them.
 const harness = sharedHarness();
@@ -176,4 +177,26 @@ test.each([
     status: 422,
     body: { error: { details: { fields: [{ path }] } } },
   });
+});
+
+test("a call looks at a bounded number of events, and says where to go on", async () => {
+  const { id, post, replay } = await arrange();
+  await post(templateUpdate());
+  // The gap stands for events that do not match.
+  await harness.services.db.logHead.update({
+    where: { workspaceId: id },
+    data: { lastSeq: 2.5 * MAX_LOOKED_AT },
+  });
+  await post(textMessage());
+  const filters = { event_types: ["message.inbound"] };
+
+  expect((await replay({ ...filters, dry_run: true })).body).toMatchObject({ matching: 0, exact: false });
+  const calls = [];
+  for (let from_seq = 1; from_seq !== null; from_seq = calls.at(-1).next_from_seq)
+    calls.push((await replay({ ...filters, from_seq })).body);
+  expect(calls).toMatchObject([
+    { queued: 0, next_from_seq: MAX_LOOKED_AT + 1 },
+    { queued: 0, next_from_seq: 2 * MAX_LOOKED_AT + 1 },
+    { queued: 1, next_from_seq: null },
+  ]);
 });
