@@ -49,3 +49,12 @@ test("a workspace's adds go one at a time, past one that fails, and hold up no o
   await second;
   expect(started).toEqual(["b", "a"]);
 });
+
+test("within a workspace, an endpoint that is woken again goes behind those that still wait", () => {
+  const turns = new Turns();
+  const now = new Date();
+  const priorityOf = (index: number) =>
+    turns.priorityOf({ workspaceId: "w", endpointId: String(index) }, now);
+  const waiting = Array.from({ length: 100 }, (_, index) => priorityOf(index));
+  expect(priorityOf(0)).toBeGreaterThanOrEqual(Math.max(...waiting));
+});

@@ -1,22 +1,18 @@
 import { SECOND } from "@/lib/base/clock";
 import type { EndpointKey } from "./queues";
 
-/** Endpoints of one workspace that are woken within this time of one another belong to one burst. */
-const BURST_MS = 2 * SECOND;
+/** An endpoint counts towards its workspace's burst for this long after it was woken. */
+const BURST_MS = 5 * SECOND;
 const ENDPOINTS_PER_TURN = 8;
+const LONGEST_YIELD_SECONDS = 30;
 /** BullMQ's priorities end at 2 ** 21, so they start over every twelve days. Jobs from before then wait for a lull. */
 const SECONDS_PER_ROUND = 2 ** 20;
-
-interface Burst {
-  /** Each endpoint's place in it. */
-  places: Map<string, number>;
-  lastAt: number;
-}
 
 /** Makes workspaces take turns, so that one event for a thousand endpoints holds up no other workspace's. */
 export class Turns {
   private readonly adding = new Map<string, Promise<unknown>>();
-  private readonly bursts = new Map<string, Burst>();
+  /** By workspace: when each endpoint was last woken, oldest first. */
+  private readonly bursts = new Map<string, Map<string, number>>();
 
   /** Runs one of a workspace's `add`s at a time, so that it cannot take all of the queue's connections. */
   take(workspaceId: string, add: () => Promise<void>): Promise<void> {
@@ -30,15 +26,19 @@ export class Turns {
 
   /**
    * The lowest goes first. It is the present second, and a second later for each few endpoints that the workspace
-   * has already woken in this burst. A quiet workspace so overtakes a burst, yet no job is overtaken for ever.
+   * has lately woken. A quiet workspace so overtakes a burst, yet no job is overtaken for ever.
    */
   priorityOf({ workspaceId, endpointId }: EndpointKey, now: Date): number {
     const time = now.getTime();
-    const last = this.bursts.get(workspaceId);
-    const places = last && time - last.lastAt < BURST_MS ? last.places : new Map<string, number>();
-    this.bursts.set(workspaceId, { places, lastAt: time });
-    const place = places.get(endpointId) ?? places.size;
-    places.set(endpointId, place);
-    return 1 + (Math.floor(time / SECOND) % SECONDS_PER_ROUND) + Math.floor(place / ENDPOINTS_PER_TURN);
+    const burst = this.bursts.get(workspaceId) ?? new Map<string, number>();
+    this.bursts.set(workspaceId, burst);
+    burst.delete(endpointId);
+    for (const [id, wokenAt] of burst) {
+      if (time - wokenAt < BURST_MS) break;
+      burst.delete(id);
+    }
+    const yieldSeconds = Math.min(Math.floor(burst.size / ENDPOINTS_PER_TURN), LONGEST_YIELD_SECONDS);
+    burst.set(endpointId, time);
+    return 1 + (Math.floor(time / SECOND) % SECONDS_PER_ROUND) + yieldSeconds;
   }
 }

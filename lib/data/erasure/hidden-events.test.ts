@@ -4,6 +4,7 @@ import { openInbox } from "@/e2e/support/inbox";
 import { messageItem, messagesBody, textMessage } from "@/e2e/support/meta-bodies";
 import { finishTasks, sharedHarness } from "@/e2e/support/pipeline";
 import { Dispatcher } from "@/lib/delivery/sending/dispatcher";
+import { deleteUnusedBodies, hideEvents } from "@/lib/log/store/cut";
 import { streamEnvelopes } from "@/lib/log/stream/feed";
 
 const harness = sharedHarness();
@@ -89,4 +90,14 @@ test("a person with too many events for one call is gone from every read and sen
   expect(await task()).toMatchObject({ status: "completed", done: EVENTS + 3 });
   for (const marker of Object.values(GONE)) expect(await tablesHolding(services, marker)).toEqual([]);
   expect(await inbox.messages()).toMatchObject([{ text: STAYS.text }, { text: STAYS.text }]);
+});
+
+test("a POST that two erased people shared goes, even when their tasks run at the same time", async () => {
+  const { id, receive } = await openInbox(harness);
+  const { db } = harness.services;
+  await receive(messagesBody({ messages: [messageItem(GONE), messageItem(STAYS)] }));
+  await hideEvents(db, id, [1], "tsk_1");
+  await hideEvents(db, id, [2], "tsk_2");
+  await deleteUnusedBodies(db, id, [1]);
+  expect(await db.body.count({ where: { workspaceId: id } })).toBe(0);
 });

@@ -39,7 +39,7 @@ const IMPERSONAL_TABLES = [
     "stat_buckets",
     "stat_tallies",
   ],
-  "_prisma_migrations",
+  ...["instance", "_prisma_migrations"],
 ];
 
 /** In the tables that do: Postern's own ids and words, and the business's numbers and URLs. */

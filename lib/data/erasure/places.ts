@@ -2,7 +2,13 @@ import { dropStoredAnswers } from "@/lib/access/idempotency/forget-answers";
 import type { Transaction } from "@/lib/base/db/database";
 import { sql, type Sql } from "@/lib/base/db/sql";
 import { holdSnapshots } from "@/lib/delivery/snapshots/load-snapshots";
-import { deleteBodiesOf, redactEvent, rewriteBodies, stubEvents } from "@/lib/log/store/cut";
+import {
+  deleteExpiredBodies,
+  deleteUnusedBodies,
+  redactEvent,
+  rewriteBodies,
+  stubEvents,
+} from "@/lib/log/store/cut";
 import { labelsOf, type EventLabel } from "@/lib/log/store/read";
 import { bodiesRepeating, mentions, seqsInGroups } from "@/lib/log/store/search";
 import { fromStoredText } from "@/lib/log/store/stored-event";
@@ -36,8 +42,6 @@ export async function cutFromBodies(
   for (const seq of seqs) changed.add(seq);
 }
 
-const deleteBodies: Place["expire"] = (db, { workspaceId, seqs }) => deleteBodiesOf(db, workspaceId, seqs);
-
 const bodies: Place = {
   holds: { bodies: ["bytes"] },
   async forget(db, forgetting) {
@@ -48,8 +52,8 @@ const bodies: Place = {
       ...(await bodiesRepeating(db, workspaceId, person, 0)),
     ]);
   },
-  finish: deleteBodies,
-  expire: deleteBodies,
+  finish: (db, { workspaceId, seqs }) => deleteUnusedBodies(db, workspaceId, seqs),
+  expire: (db, { workspaceId, seqs }) => deleteExpiredBodies(db, workspaceId, seqs),
 };
 
 const snapshots: Place = {

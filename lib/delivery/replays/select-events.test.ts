@@ -200,3 +200,12 @@ test("a call looks at a bounded number of events, and says where to go on", asyn
     { queued: 1, next_from_seq: null },
   ]);
 });
+
+test("a call does not send its caller on to a stretch in which everything is erased", async () => {
+  const { id, post, replay } = await arrange();
+  await post(templateUpdate());
+  await harness.services.db.logHead.update({ where: { workspaceId: id }, data: { lastSeq: MAX_LOOKED_AT } });
+  await post(textMessage());
+  await erase(id, [MAX_LOOKED_AT + 1]);
+  expect((await replay()).body).toMatchObject({ queued: 1, next_from_seq: null });
+});

@@ -86,6 +86,11 @@ export async function selectEvents(log: Log, request: ReplayRequest): Promise<Se
     counts.skipped_expired += expired.count;
     selection.isExact = expired.isExact;
   }
+  // The next call would be refused, as a range of nothing but stubs.
+  if (counts.next_from_seq !== null && !(await hasContent(log, counts.next_from_seq, endSeq))) {
+    counts.next_from_seq = null;
+    selection.isExact = false;
+  }
   const endsBeforeWindow = (to && to <= start) || (to_seq && to_seq < firstKept);
   const allExpired = firstSeq < endSeq && !(await hasContent(log, firstInWindow, endSeq));
   if (endsBeforeWindow || allExpired) {

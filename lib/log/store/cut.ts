@@ -48,15 +48,28 @@ function usesBody(workspaceId: string, bodySeq: Sql): Sql {
     (SELECT min(later.seq) FROM bodies later WHERE later.workspace_id = ${workspaceId}::uuid AND later.seq > ${bodySeq}), 1::bigint << 62)`;
 }
 
-/** Deletes the POSTs of these events that no other event uses. Run it before `stubEvents`, which forgets them. */
-export async function deleteBodiesOf(db: Transaction, workspaceId: string, seqs: number[]): Promise<void> {
+/** The events of one POST were stored in one commit, so they all expire in the same moment as its first. */
+export async function deleteExpiredBodies(
+  db: Transaction,
+  workspaceId: string,
+  seqs: number[],
+): Promise<void> {
+  await db.body.deleteMany({ where: { workspaceId, seq: { in: seqs } } });
+}
+
+/** Deletes those of these hidden events' POSTs that no other event shows. Run it before `stubEvents`, which forgets them. */
+export async function deleteUnusedBodies(
+  db: Transaction,
+  workspaceId: string,
+  seqs: number[],
+): Promise<void> {
   await db.$executeRaw`
     DELETE FROM bodies WHERE workspace_id = ${workspaceId}::uuid AND seq = ANY (ARRAY(
       SELECT own.body_seq FROM (
         SELECT DISTINCT body_seq FROM events WHERE workspace_id = ${workspaceId}::uuid AND seq = ANY (${seqs}::bigint[])
       ) own
       WHERE NOT EXISTS (
-        SELECT FROM events e WHERE ${usesBody(workspaceId, sql`own.body_seq`)} AND e.seq <> ALL (${seqs}::bigint[]) OFFSET 0)))`;
+        SELECT FROM events e WHERE ${usesBody(workspaceId, sql`own.body_seq`)} AND NOT ${IS_HIDDEN} OFFSET 0)))`;
 }
 
 const BODIES_LOOKED_AT = 5000;
