@@ -10,18 +10,22 @@ import { cn } from "@/components/ui/cn";
 import { formatCount } from "@/components/ui/format";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
+import type { InboxStatus } from "@/lib/inbox/schemas";
 import { ConversationList } from "./conversation-list";
 import { ConversationView } from "./conversation-view";
+import { LeftOutEvents } from "./left-out-events";
 
 export function InboxPage(): ReactNode {
   const [selectedId, select] = useQueryState("conversation", { history: "push" });
+  const status = useApiQuery("/v1/inbox", {}, { refetchInterval: 5000 }).data;
   return (
     <div className="-mb-10 flex h-[calc(100dvh-6.25rem)] min-h-120 flex-col gap-5 lg:h-[calc(100dvh-3.25rem)]">
       <div className={cn(selectedId !== null && "max-md:sr-only")}>
         <PageHeader title="Inbox" description="Your numbers' conversations, as the event log tells them." />
       </div>
-      <InboxLag />
-      <Card className="flex min-h-0 flex-1">
+      {status && <InboxLag status={status} />}
+      <LeftOutEvents count={status?.left_out ?? 0} isConversationOpen={selectedId !== null} />
+      <Card className="flex min-h-96 flex-1">
         <div
           className={cn(
             "flex w-full min-w-0 shrink-0 flex-col md:w-80 md:border-r",
@@ -47,9 +51,7 @@ export function InboxPage(): ReactNode {
 /** More than a busy number brings between two batches. */
 const NOTICEABLE_LAG = 20_000;
 
-function InboxLag(): ReactNode {
-  const status = useApiQuery("/v1/inbox", {}, { refetchInterval: 5000 }).data;
-  if (!status) return null;
+function InboxLag({ status }: { status: InboxStatus }): ReactNode {
   const lag = status.last_seq - status.applied_seq;
   if (!status.is_rebuilding && lag < NOTICEABLE_LAG) return null;
   return (

@@ -26,6 +26,7 @@ const AUDIT_FAMILIES = [
   { value: "contact.*", label: "Contacts" },
   { value: "conversation.*", label: "Conversations" },
   { value: "message.*", label: "Messages" },
+  { value: "inbox.*", label: "Inbox" },
   { value: "settings.*", label: "Settings" },
   { value: "alert.*", label: "Alerts" },
   { value: "api_key.*", label: "API keys" },
@@ -37,6 +38,7 @@ const AUDIT_FAMILIES = [
 
 /** `endpoint.secret_rotated` reads "Endpoint secret rotated". */
 function describeAction({ action }: AuditEntry): string {
+  if (action === "inbox.left_out_retried") return "Left-out events retried";
   const words = action.replace(/^api_/, "API ").replace(/[._]/g, " ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
