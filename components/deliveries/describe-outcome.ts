@@ -24,6 +24,9 @@ const CANCELLATIONS: Record<CancelReason, string> = {
 export function describeOutcome(delivery: Delivery): { title: string; detail: string } {
   const attempts = formatCount(delivery.attempt_count, "attempt");
   const wait = delivery.waiting_for ? WAITS[delivery.waiting_for] : "";
+  // Only the loss of its endpoint leaves an unfinished delivery with nothing to wait for.
+  if (delivery.finished_at === null && delivery.waiting_for === null)
+    return { title: "Being cancelled", detail: "Its endpoint was deleted, so it will not be sent." };
   switch (delivery.status) {
     case "succeeded":
       return {

@@ -18,6 +18,23 @@ import { TestSendDialog } from "./test-send-dialog";
 
 type Action = "test" | "edit" | "rotate" | "delete";
 
+/** The answer to a deletion names no task, so it is looked for. Tasks that cannot be read are not taken for over. */
+async function confirmDeletion(endpointId: string): Promise<void> {
+  const tasks = await api
+    .get("/v1/tasks", { query: { unfinished: true, limit: 200 } })
+    .catch(() => undefined);
+  const isOver = tasks?.data.every(
+    ({ kind, subject_id }) => kind !== "delete_endpoint" || subject_id !== endpointId,
+  );
+  if (isOver) toast.success("The endpoint is deleted");
+  else
+    toast.success("The endpoint is deleted", {
+      description:
+        "Nothing more is sent to it. Its unfinished deliveries read Pending or Retrying until they are cancelled. The Overview shows the progress.",
+      duration: 10_000,
+    });
+}
+
 export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const router = useRouter();
   const [action, setAction] = useState<Action>();
@@ -33,7 +50,7 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
 
   async function remove(): Promise<void> {
     await api.delete("/v1/webhooks/{id}", { path });
-    toast.success("The endpoint is deleted");
+    void confirmDeletion(endpoint.id);
     router.replace("/endpoints");
   }
 
@@ -81,7 +98,7 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
         title={`Delete ${endpointName(endpoint)}?`}
         description={`${
           endpoint.backlog.size > 0
-            ? `This cancels ${formatCount(endpoint.backlog.size, "unfinished delivery", "unfinished deliveries")}.`
+            ? `Nothing more is sent to it, and its ${formatCount(endpoint.backlog.size, "unfinished delivery is", "unfinished deliveries are")} then cancelled in the background.`
             : "It gets no more events."
         } This cannot be undone. To stop it for a while and lose nothing, pause it instead.`}
         confirmLabel="Delete endpoint"

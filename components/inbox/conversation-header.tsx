@@ -73,16 +73,28 @@ export function ConversationHeader({ conversation, onClose }: HeaderProps): Reac
   );
 }
 
+/** A small erasure's task is over by the answer. One that cannot be read is not taken for over. */
+async function confirmErasure(taskId: string, eventCount: number): Promise<void> {
+  const events = formatCount(eventCount, "event");
+  const task = await api.get("/v1/tasks/{id}", { path: { id: taskId } }).catch(() => undefined);
+  if (task?.status === "completed") toast.success(`The contact was erased, with ${events}.`);
+  else
+    toast.success("The contact is no longer shown or sent", {
+      description: `Removing ${events} from storage goes on in the background. The Overview shows the progress.`,
+      duration: 10_000,
+    });
+}
+
 function EraseContact({ id, name, onClose }: { id: string; name: string; onClose: () => void }): ReactNode {
   const [isAsking, setIsAsking] = useState(false);
   const invalidate = useInvalidate();
   async function erase(): Promise<void> {
-    const { events_erased } = await api.delete("/v1/contacts/{id}", {
+    const { events_erased, task_id } = await api.delete("/v1/contacts/{id}", {
       path: { id },
     });
-    toast.success(`The contact was erased, with ${formatCount(events_erased, "event")}.`);
     onClose();
-    await invalidate("/v1/conversations", "/v1/events", "/v1/webhook-deliveries");
+    void confirmErasure(task_id, events_erased);
+    await invalidate("/v1/conversations", "/v1/inbox", "/v1/events", "/v1/webhook-deliveries");
   }
   return (
     <>
@@ -103,7 +115,7 @@ function EraseContact({ id, name, onClose }: { id: string; name: string; onClose
         onOpenChange={setIsAsking}
         danger
         title={`Erase ${name}?`}
-        description="Their name, number and messages go from the inbox and the event log, on all your numbers, and unfinished deliveries about them are cancelled. It cannot be undone. What your endpoints have received stays with them."
+        description="Their name, number and messages go from the inbox and the event log, on all your numbers, and unfinished deliveries about them are cancelled. That holds at once, though removing a long history from storage takes a while. It cannot be undone. What your endpoints have received stays with them."
         confirmLabel="Erase for good"
         onConfirm={erase}
       />

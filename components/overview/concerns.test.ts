@@ -24,6 +24,7 @@ function judge({ workers = 1, mail = {}, source = {}, endpoint = {}, health = {}
       { id: "e", description: "CRM", status: "active", circuit: "closed", backlog: { size: 0 }, ...endpoint },
     ],
     connections: [],
+    tasks: [],
   };
   const concerns = findConcerns(situation, NOW);
   return { ...healthOf(situation, concerns), titles: concerns.map(({ title }) => title) };

@@ -3,6 +3,7 @@ import { endpointName } from "@/components/shared/endpoints";
 import { formatCount, formatDuration, formatNumber } from "@/components/ui/format";
 import type { Tone } from "@/components/ui/tone";
 import { MINUTE, SECOND } from "@/lib/base/clock";
+import type { Task } from "@/lib/base/tasks/schemas";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { Connection } from "@/lib/ingest/connections/schemas";
 import type { Source } from "@/lib/ingest/sources/schemas";
@@ -19,6 +20,7 @@ const KINDS = [
   "route",
   "circuit",
   "dead",
+  "task",
   "silent",
   "behind",
   "unverified",
@@ -34,7 +36,8 @@ export interface Concern {
   tone: "danger" | "warning" | "neutral";
   title: string;
   remedy: string;
-  action: { label: string; href: string };
+  /** Absent when the remedy lies outside the console. */
+  action?: { label: string; href: string };
   /** In place of `action`, for those who may operate. */
   operatorAction?: { label: string; href: string };
 }
@@ -44,6 +47,8 @@ export interface Situation {
   endpoints: Endpoint[];
   sources: Source[];
   connections: Connection[];
+  /** The unfinished ones. */
+  tasks: Task[];
 }
 
 type Maybe = Concern | false;
@@ -120,6 +125,18 @@ function routeConcern(connection: Connection): Maybe {
   );
 }
 
+function taskConcern({ id, title, status }: Task): Maybe {
+  return (
+    status === "failing" && {
+      kind: "task",
+      subjectId: id,
+      tone: "warning",
+      title: `A task is failing: ${title}`,
+      remedy: `Its work so far is kept, and Postern keeps trying. Look for ${id} in the worker's log, and check the database's disk.`,
+    }
+  );
+}
+
 function deadConcern(endpoint: Endpoint, { dead, replays_waiting: replaying }: EndpointHealth): Maybe {
   const list = `/deliveries?endpoint_id=${endpoint.id}&status=dead`;
   const about = {
@@ -179,13 +196,17 @@ function flowConcern(endpoint: Endpoint, health: EndpointHealth | undefined): Ma
   );
 }
 
-export function findConcerns({ status, endpoints, sources, connections }: Situation, now: number): Concern[] {
+export function findConcerns(
+  { status, endpoints, sources, connections, tasks }: Situation,
+  now: number,
+): Concern[] {
   const urgency = ({ tone, kind }: Concern): number =>
     ["danger", "warning", "neutral"].indexOf(tone) * KINDS.length + KINDS.indexOf(kind);
   return [
     ...systemConcerns(status),
     ...sources.flatMap((source) => sourceConcerns(source, now)),
     ...connections.map(routeConcern),
+    ...tasks.map(taskConcern),
     ...endpoints.flatMap((endpoint) => {
       const health = status.endpoints.find(({ endpoint_id }) => endpoint_id === endpoint.id);
       return [flowConcern(endpoint, health), health !== undefined && deadConcern(endpoint, health)];

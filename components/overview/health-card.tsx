@@ -95,12 +95,14 @@ function ConcernRow({ concern }: { concern: Concern }): ReactNode {
           <p className="font-semibold">{title}</p>
           <p className="text-muted">{remedy}</p>
         </div>
-        <div className="flex gap-2">
-          {operatorAction && concern.kind === "dead" && <DismissDead endpointId={concern.subjectId} />}
-          <ButtonLink href={action.href} variant={operatorAction ? "primary" : "secondary"}>
-            {action.label}
-          </ButtonLink>
-        </div>
+        {action && (
+          <div className="flex gap-2">
+            {operatorAction && concern.kind === "dead" && <DismissDead endpointId={concern.subjectId} />}
+            <ButtonLink href={action.href} variant={operatorAction ? "primary" : "secondary"}>
+              {action.label}
+            </ButtonLink>
+          </div>
+        )}
       </div>
     </li>
   );

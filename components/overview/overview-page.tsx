@@ -11,6 +11,7 @@ import { QueryState } from "@/components/ui/states";
 import type { Situation } from "./concerns";
 import { FirstRun } from "./first-run";
 import { HealthCard } from "./health-card";
+import { UnfinishedTasks } from "./unfinished-tasks";
 
 const LIVE = { refetchInterval: 3000 };
 
@@ -19,19 +20,26 @@ function useSituation(): { data: Situation | undefined; error: Error | null; ref
   const endpoints = useEndpoints({ ...LIVE, staleTime: 0 });
   const sources = useApiQuery("/v1/sources", { query: { limit: 200 } }, LIVE);
   const connections = useApiQuery("/v1/connections", { query: { limit: 200 } }, { refetchInterval: 30_000 });
+  const tasks = useApiQuery(
+    "/v1/tasks",
+    { query: { unfinished: true, limit: 200 } },
+    { ...LIVE, staleTime: 0 },
+  );
   return {
     data: status.data &&
       endpoints.data &&
       sources.data &&
-      connections.data && {
+      connections.data &&
+      tasks.data && {
         connections: connections.data.data,
         status: status.data,
         endpoints: endpoints.data.data,
         sources: sources.data.data,
+        tasks: tasks.data.data,
       },
-    error: status.error ?? endpoints.error ?? sources.error ?? connections.error,
+    error: status.error ?? endpoints.error ?? sources.error ?? connections.error ?? tasks.error,
     refetch: () =>
-      Promise.all([status.refetch(), endpoints.refetch(), sources.refetch(), connections.refetch()]),
+      Promise.all([status, endpoints, sources, connections, tasks].map((query) => query.refetch())),
   };
 }
 
@@ -45,6 +53,7 @@ export function OverviewPage(): ReactNode {
         {(situation) => (
           <>
             <HealthCard situation={situation} />
+            <UnfinishedTasks tasks={situation.tasks} />
             <FirstRun situation={situation} />
             {situation.status.events_stored > 0 && (
               <>
