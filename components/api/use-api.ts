@@ -17,9 +17,9 @@ import { queryString } from "./urls";
 export type ApiQueryOptions<Data> = Omit<UseQueryOptions<Data>, "queryKey" | "queryFn">;
 
 /** The hooks' signatures have checked the request against its path, and say what the answer is. */
-function queryFor<Data>(path: string, request: object): UseQueryOptions<Data> {
-  const get = api.get as (path: string, request: object, options: { signal: AbortSignal }) => Promise<Data>;
-  return { queryKey: [path, request], queryFn: ({ signal }) => get(path, request, { signal }) };
+function get<Data>(path: string, request: object, signal: AbortSignal): Promise<Data> {
+  const call = api.get as (path: string, request: object, options: { signal: AbortSignal }) => Promise<Data>;
+  return call(path, request, { signal });
 }
 
 /** A GET, cached under the key `[path, request]`. */
@@ -28,7 +28,11 @@ export function useApiQuery<Path extends PathOf<"get">, Given>(
   ...request: CallArguments<Given, RequestOf<"get", Path>, ApiQueryOptions<AnswerOf<"get", Path>>>
 ): UseQueryResult<AnswerOf<"get", Path>>;
 export function useApiQuery(path: string, request: object = {}, options?: object): UseQueryResult {
-  return useQuery({ ...queryFor(path, request), ...options });
+  return useQuery({
+    queryKey: [path, request],
+    queryFn: ({ signal }) => get(path, request, signal),
+    ...options,
+  });
 }
 
 type ListPath = {
@@ -38,11 +42,30 @@ type ListPath = {
 type ItemOf<Path extends ListPath> = AnswerOf<"get", Path> extends Page<infer Item> ? Item : never;
 
 const NO_ITEMS: never[] = [];
+const MAX_CALLS_PER_PAGE = 5;
+
+interface FoundPage<Item> extends Page<Item> {
+  /** How many calls it took, and so what reloading it costs. */
+  calls: number;
+}
+
+/** A list that bounds its work can answer with no rows and a cursor. This follows a few such cursors. */
+async function findPage(
+  path: string,
+  request: { query: { cursor?: string } },
+  signal: AbortSignal,
+): Promise<FoundPage<unknown>> {
+  for (let calls = 1, { cursor } = request.query; ; calls++) {
+    const page = await get<Page<unknown>>(path, { ...request, query: { ...request.query, cursor } }, signal);
+    if (page.data.length > 0 || !page.next_cursor || calls === MAX_CALLS_PER_PAGE) return { ...page, calls };
+    cursor = page.next_cursor;
+  }
+}
 
 /** One page of a list at a time. A change of filters goes back to the first. */
 export function useCursorList<Path extends ListPath, Given>(
   path: Path,
-  ...request: CallArguments<Given, RequestOf<"get", Path>, ApiQueryOptions<Page<ItemOf<Path>>>>
+  ...request: CallArguments<Given, RequestOf<"get", Path>, ApiQueryOptions<FoundPage<ItemOf<Path>>>>
 ): CursorList<ItemOf<Path>>;
 export function useCursorList(
   path: ListPath,
@@ -54,8 +77,10 @@ export function useCursorList(
   if (trail.filters !== filters) setTrail({ filters, cursors: [] });
   const cursors = trail.filters === filters ? trail.cursors : [];
 
+  const pageRequest = { ...request, query: { ...request.query, cursor: cursors.at(-1) } };
   const query = useQuery({
-    ...queryFor<Page<unknown>>(path, { ...request, query: { ...request.query, cursor: cursors.at(-1) } }),
+    queryKey: [path, pageRequest],
+    queryFn: ({ signal }) => findPage(path, pageRequest, signal),
     placeholderData: keepPreviousData,
     ...options,
   });

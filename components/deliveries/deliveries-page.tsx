@@ -16,6 +16,7 @@ import { apiQueryOf, DeliveryFilterBar, useDeliveryFilters } from "./delivery-fi
 import { DeliverySheet } from "./delivery-sheet";
 import { HeldEndpoints } from "./held-endpoints";
 import { draftFromFilters, noteOnFilters } from "./replay-actions";
+import { EmptyPage, PAGE_SIZE, ShortPageNote } from "./search-reach";
 
 export function DeliveriesPage(): ReactNode {
   const filters = useDeliveryFilters();
@@ -25,9 +26,10 @@ export function DeliveriesPage(): ReactNode {
   const query = apiQueryOf(filters.params);
   const list = useCursorList(
     "/v1/webhook-deliveries",
-    { query },
+    { query: { ...query, limit: PAGE_SIZE } },
     {
-      refetchInterval: isLive && 3000,
+      // A page that took several calls is reloaded that much less often, so a search costs no more than a list.
+      refetchInterval: ({ state }) => isLive && 3000 * (state.data?.calls ?? 1),
       refetchOnWindowFocus: isLive,
     },
   );
@@ -48,7 +50,11 @@ export function DeliveriesPage(): ReactNode {
       <DeliveryFilterBar filters={filters} />
       <ListCard
         list={list}
-        empty={filters.isSet ? <NoMatchState noun="deliveries" onClear={filters.clear} /> : <NoDeliveries />}
+        empty={
+          <EmptyPage list={list}>
+            {filters.isSet ? <NoMatchState noun="deliveries" onClear={filters.clear} /> : <NoDeliveries />}
+          </EmptyPage>
+        }
       >
         <DeliveriesTable
           label="Deliveries"
@@ -56,6 +62,7 @@ export function DeliveriesPage(): ReactNode {
           selectedId={selectedId}
           onSelect={select}
         />
+        <ShortPageNote list={list} />
       </ListCard>
       <DeliverySheet list={list} selectedId={selectedId} onSelect={select} />
     </>
