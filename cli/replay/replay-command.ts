@@ -22,28 +22,47 @@ function filtersOf({ from, to, fromSeq, toSeq, status, types }: ReplayOptions): 
   return { from, to, from_seq: fromSeq, to_seq: toSeq, status, event_types: types };
 }
 
-function describeSkipped({ skipped_expired: expired, skipped_in_progress: inProgress }: Skipped): string {
+function describeSkipped(skipped: Skipped, qualifier = ""): string {
+  const { skipped_expired: expired, skipped_in_progress: inProgress } = skipped;
   return (
-    (expired > 0 ? ` Skipped ${counted(expired, "expired event")}.` : "") +
-    (inProgress > 0 ? ` Skipped ${counted(inProgress, "event")} that another replay is bringing.` : "")
+    (expired > 0 ? ` Skipped ${qualifier}${counted(expired, "expired event")}.` : "") +
+    (inProgress > 0
+      ? ` Skipped ${qualifier}${counted(inProgress, "event")} that another replay is bringing.`
+      : "")
   );
 }
 
-/** One call takes 10,000 events at most, so this goes on until the range is used up. */
+function describeCounts(counts: ReplayCounts): string {
+  const events = counted(counts.matching, "event");
+  if (counts.exact) return `This would replay ${events}.${describeSkipped(counts)}`;
+  const found =
+    counts.matching > 0
+      ? `This would replay at least ${events}.`
+      : "No event matches so far, but later ones may.";
+  return `${found}${describeSkipped(counts, "at least ")} The range is too long to count in full. A replay goes through all of it.`;
+}
+
+/** One call takes 10,000 events or looks at 100,000, and may queue none, so this goes on until the range is used up. */
 async function queueAll(path: string, options: ReplayOptions): Promise<QueuedReplay[]> {
-  const calls: QueuedReplay[] = [];
-  for (let fromSeq = options.fromSeq; ;) {
-    const call = await callApi<QueuedReplay>(options, path, filtersOf({ ...options, fromSeq })).catch(
-      (error: ApiRefusal) => {
-        if (calls.length === 0) throw error;
-        const goOn = `The events before seq ${fromSeq} are queued: go on with --from-seq ${fromSeq}.`;
-        throw new ApiRefusal(`${error.message} ${goOn}`, error.status);
-      },
-    );
+  let call = await callApi<QueuedReplay>(options, path, filtersOf(options));
+  const calls = [call];
+  while (call.next_from_seq !== null) {
+    const fromSeq = call.next_from_seq;
+    const queued = calls.reduce((all, each) => all + each.queued, 0);
+    const soFar = `Queued ${counted(queued, "event")} before seq ${fromSeq}`;
+    console.error(`${soFar}. Looking further.`);
+    try {
+      call = await callApi<QueuedReplay>(options, path, filtersOf({ ...options, fromSeq }));
+    } catch (error) {
+      if (!(error instanceof ApiRefusal)) throw error;
+      if (error.details.reason !== "payload_expired")
+        throw new ApiRefusal(`${error.message} ${soFar}: go on with --from-seq ${fromSeq}.`, error.status);
+      console.error(`Everything from seq ${fromSeq} on has expired or been erased.`);
+      break;
+    }
     calls.push(call);
-    if (call.next_from_seq === null) return calls;
-    fromSeq = call.next_from_seq;
   }
+  return calls;
 }
 
 export async function replayCommand(endpointId: string, options: ReplayOptions): Promise<void> {
@@ -51,8 +70,7 @@ export async function replayCommand(endpointId: string, options: ReplayOptions):
   const path = `${endpointPath}/replay`;
   if (options.dryRun) {
     const counts = await callApi<ReplayCounts>(options, path, { ...filtersOf(options), dry_run: true });
-    const amount = `${counts.exact ? "" : "at least "}${counted(counts.matching, "event")}`;
-    return print(options, counts, `This would replay ${amount}.${describeSkipped(counts)}`);
+    return print(options, counts, describeCounts(counts));
   }
 
   const { status } = await callApi<Endpoint>(options, endpointPath);
@@ -70,7 +88,8 @@ export async function replayCommand(endpointId: string, options: ReplayOptions):
 
   console.error(`${queued} Ctrl-C stops the watching, not the replay.`);
   const bar = progressBar(process.stderr);
-  const progress = await watchReplays(options, result.replay_ids, bar.show).finally(bar.end);
+  const filledIds = calls.filter((call) => call.queued > 0).map(({ replay_id }) => replay_id);
+  const progress = await watchReplays(options, filledIds, bar.show).finally(bar.end);
   const delivered = `Delivered ${progress.succeeded.toLocaleString("en-US")} of ${counted(result.queued, "event")}.`;
   print(options, { ...result, progress }, delivered);
   if (progress.succeeded < result.queued) process.exitCode = 1;

@@ -9,6 +9,7 @@ import { Callout } from "@/components/ui/callout";
 import { DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { formatCount } from "@/components/ui/format";
 import type { QueuedReplay } from "@/lib/delivery/replays/schemas";
+import { isExpiredRange } from "./replay-counts";
 import { requestOf, type ReplayDraft } from "./replay-draft";
 import { ReplayBadge, ReplayBar } from "./replay-progress";
 
@@ -28,14 +29,20 @@ async function queuePart(draft: ReplayDraft, fromSeq: number | undefined): Promi
   throw new Error("Postern counted the events, and queued none.");
 }
 
-/** Carries on past the cap. After a failure it goes on from the last call that was answered. */
+/** Calls until the range is used up. After a failure it goes on from the last call that was answered. */
 export function useQueueReplays(draft: ReplayDraft): Queueing {
   const [parts, setParts] = useState<QueuedReplay[]>([]);
   const mutation = useApiMutation(
     async () => {
       let next = parts.at(-1)?.next_from_seq;
       while (next !== null) {
-        const part = await queuePart(draft, next);
+        const isContinued = next !== undefined;
+        const part = await queuePart(draft, next).catch((error: unknown) => {
+          // All that was left of the range has been erased, so the replay is whole.
+          if (isContinued && isExpiredRange(error)) return undefined;
+          throw error;
+        });
+        if (!part) return;
         setParts((before) => [...before, part]);
         next = part.next_from_seq;
       }
@@ -52,18 +59,27 @@ export function QueuedReplays({ endpointId, parts, mutation }: Queueing & { endp
     { query: { endpoint_id: [endpointId], limit: 200 } },
     { refetchInterval: 1000 },
   );
-  const replays = query.data?.data.filter(({ id }) => parts.some(({ replay_id }) => replay_id === id)) ?? [];
+  const filled = parts.filter((part) => part.queued > 0);
+  const replays = query.data?.data.filter(({ id }) => filled.some(({ replay_id }) => replay_id === id)) ?? [];
   const queued = formatCount(
-    parts.reduce((sum, part) => sum + part.queued, 0),
+    filled.reduce((sum, part) => sum + part.queued, 0),
     "event",
   );
+  const nextSeq = parts.at(-1)?.next_from_seq;
+  const isEmpty = filled.length === 0;
+  const outcome = isEmpty ? "There was nothing to replay" : `${queued} in this replay`;
+  const outlook = isEmpty
+    ? "Postern looked through the whole range, and queued no event."
+    : "Live events go first. The replay goes on after you close this.";
 
   return (
     <>
       <div role="status" aria-label="Progress" className="space-y-3">
         <p className="flex flex-wrap items-center gap-2 text-lg font-semibold tracking-tight">
-          {mutation.isSuccess ? `${queued} in this replay` : `${queued} queued so far`}
-          {mutation.isSuccess && replays.length === parts.length && <ReplayBadge replays={replays} />}
+          {mutation.isSuccess ? outcome : `${queued} queued so far`}
+          {mutation.isSuccess && !isEmpty && replays.length === filled.length && (
+            <ReplayBadge replays={replays} />
+          )}
         </p>
         {replays.length > 0 && <ReplayBar replays={replays} />}
       </div>
@@ -71,7 +87,7 @@ export function QueuedReplays({ endpointId, parts, mutation }: Queueing & { endp
         <Callout
           tone="danger"
           role="alert"
-          title="The rest is not queued"
+          title={`Nothing from #${nextSeq} on is queued`}
           action={<Button onClick={() => mutation.mutate()}>Carry on</Button>}
         >
           {mutation.error.message}
@@ -79,8 +95,8 @@ export function QueuedReplays({ endpointId, parts, mutation }: Queueing & { endp
       ) : (
         <p className="text-muted">
           {mutation.isPending
-            ? "Keep this tab open until all are queued."
-            : "Live events go first. The replay goes on after you close this."}
+            ? `${nextSeq ? `Looking on from #${nextSeq}. ` : ""}Keep this tab open until the whole range is done.`
+            : outlook}
         </p>
       )}
       <DialogFooter>

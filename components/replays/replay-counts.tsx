@@ -4,20 +4,33 @@ import { ApiError } from "@/components/api/api-error";
 import { api } from "@/components/api/client";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { Skeleton } from "@/components/ui/states";
-import { MAX_LOOKED_AT, MAX_EVENTS_PER_REPLAY, type ReplayCounts } from "@/lib/delivery/replays/schemas";
+import { MAX_EVENTS_PER_REPLAY, MAX_LOOKED_AT, type ReplayCounts } from "@/lib/delivery/replays/schemas";
 import { requestOf, type ReplayDraft } from "./replay-draft";
 
 const TYPING_PAUSE_MS = 200;
 
-function asCounts(error: unknown): ReplayCounts {
-  if (!(error instanceof ApiError) || error.details.reason !== "payload_expired") throw error;
-  const expired = Number(error.details.skipped_expired);
+export interface Counts extends ReplayCounts {
+  /** The API refused the range. Nothing can be replayed, and it does not say whether it counted all that expired. */
+  isAllExpired?: boolean;
+}
+
+export function isExpiredRange(error: unknown): error is ApiError {
+  return error instanceof ApiError && error.details.reason === "payload_expired";
+}
+
+function asCounts(error: unknown): Counts {
+  if (!isExpiredRange(error)) throw error;
   const nothing = { matching: 0, queued: 0, over_cap: 0, skipped_in_progress: 0, next_from_seq: null };
-  return { ...nothing, skipped_expired: expired, exact: expired < MAX_LOOKED_AT };
+  return {
+    ...nothing,
+    skipped_expired: Number(error.details.skipped_expired),
+    exact: true,
+    isAllExpired: true,
+  };
 }
 
 /** The dry run of the draft as it stands. It has no data while it counts, so old counts cannot be confirmed. */
-export function useReplayCounts(draft: ReplayDraft): UseQueryResult<ReplayCounts> {
+export function useReplayCounts(draft: ReplayDraft): UseQueryResult<Counts> {
   const request = { path: { id: draft.endpointId }, body: { ...requestOf(draft), dry_run: true } };
   return useQuery({
     queryKey: ["dry run", request],
@@ -33,26 +46,29 @@ export function useReplayCounts(draft: ReplayDraft): UseQueryResult<ReplayCounts
   });
 }
 
-export function isUndercounted({ over_cap }: ReplayCounts): boolean {
-  return over_cap >= MAX_LOOKED_AT;
-}
-
-function notesOn({ matching, over_cap, skipped_expired, skipped_in_progress }: ReplayCounts): string[] {
+function notesOn(counts: Counts): string[] {
+  const { matching, exact, next_from_seq, skipped_expired, skipped_in_progress, isAllExpired } = counts;
+  if (isAllExpired)
+    return ["There is nothing to replay: everything in this range has expired or been erased."];
   return [
-    matching === 0 && "There is nothing to replay with these filters.",
-    over_cap > 0 &&
-      `One replay takes ${formatNumber(MAX_EVENTS_PER_REPLAY)} events. The rest are queued straight after it.`,
+    exact && matching === 0 && "There is nothing to replay with these filters.",
+    !exact &&
+      `The range is too long to count in full, so there may be ${matching === 0 ? "matches further on" : "more"}. The replay goes through all of it.`,
+    next_from_seq !== null &&
+      (matching > 0 || !exact) &&
+      `It is queued in parts, one straight after another. Each takes up to ${formatNumber(MAX_EVENTS_PER_REPLAY)} events, or looks through ${formatNumber(MAX_LOOKED_AT)}.`,
     skipped_expired > 0 && "Expired events have no content left to send.",
     skipped_in_progress > 0 &&
       `Another replay is already sending ${formatCount(skipped_in_progress, "event")}, left out here.`,
   ].filter((note) => note !== false);
 }
 
-export function ReplayCountsPanel({ counts }: { counts: ReplayCounts | undefined }): ReactNode {
+export function ReplayCountsPanel({ counts }: { counts: Counts | undefined }): ReactNode {
+  const mayBeMore = counts?.exact === false;
   const figures = [
-    ["Matching", counts?.matching, counts && isUndercounted(counts)],
-    ["Expired", counts?.skipped_expired, counts && counts.skipped_expired >= MAX_LOOKED_AT],
-    ["Over the cap", counts?.over_cap, counts && isUndercounted(counts)],
+    ["Matching", counts?.matching, mayBeMore],
+    ["Expired", counts?.skipped_expired, mayBeMore || counts?.isAllExpired],
+    ["In later parts", counts?.over_cap, mayBeMore],
   ] as const;
   return (
     <div
@@ -63,7 +79,7 @@ export function ReplayCountsPanel({ counts }: { counts: ReplayCounts | undefined
     >
       <dl className="grid grid-cols-3 gap-3">
         {figures.map(([label, value, isMore]) => (
-          <div key={label}>
+          <div key={label} className="flex flex-col justify-between">
             <dt className="eyebrow">{label}</dt>
             <dd className="flex h-8 items-center text-xl font-semibold tabular-nums">
               {value === undefined ? (

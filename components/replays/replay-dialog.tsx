@@ -13,7 +13,7 @@ import { formatCount } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/states";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import { QueuedReplays, useQueueReplays } from "./queued-replays";
-import { isUndercounted, ReplayCountsPanel, useReplayCounts } from "./replay-counts";
+import { ReplayCountsPanel, useReplayCounts, type Counts } from "./replay-counts";
 import type { ReplayDraft } from "./replay-draft";
 import { ReplayFields } from "./replay-fields";
 
@@ -68,6 +68,12 @@ function startingEndpointId(endpoints: Endpoint[], asked: string): string {
   return candidates.length === 1 ? (candidates[0]?.id ?? "") : "";
 }
 
+function confirmLabel(counts: Counts | undefined): string {
+  if (counts?.matching)
+    return `Replay ${formatCount(counts.matching, "event")}${counts.exact ? "" : " or more"}`;
+  return counts?.exact === false ? "Replay any that match" : "Replay";
+}
+
 function ReplayForm({
   initial,
   note,
@@ -108,13 +114,11 @@ function ReplayForm({
         <DialogCancel />
         <Button
           variant="primary"
-          disabled={!counts?.matching}
+          disabled={!counts || (counts.exact && counts.matching === 0)}
           loading={mutation.isPending}
           onClick={() => mutation.mutate()}
         >
-          {counts?.matching
-            ? `Replay ${formatCount(counts.matching, "event")}${isUndercounted(counts) ? " or more" : ""}`
-            : "Replay"}
+          {confirmLabel(counts)}
         </Button>
       </DialogFooter>
     </>

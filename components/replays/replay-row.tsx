@@ -10,7 +10,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { formatCount, formatNumber, formatTime } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
-import type { Replay } from "@/lib/delivery/replays/schemas";
+import { MAX_EVENTS_PER_REPLAY, type Replay } from "@/lib/delivery/replays/schemas";
 import { STATUS_LABELS } from "./replay-draft";
 import { ReplayBadge, ReplayBar } from "./replay-progress";
 
@@ -24,6 +24,13 @@ function describeFilters({ status, event_types, from, to, from_seq, to_seq }: Re
     to_seq && `to #${to_seq}`,
   ];
   return parts.filter(Boolean).join(" · ");
+}
+
+/** Whether another call went on from there is not recorded, so this does not say. */
+function describeStop({ queued, next_from_seq }: Replay): string {
+  return queued < MAX_EVENTS_PER_REPLAY
+    ? `one part of a long range, which looked as far as #${Number(next_from_seq) - 1}`
+    : `one part of a long range, which was full before #${next_from_seq}`;
 }
 
 export function ReplayRow({ replay }: { replay: Replay }): ReactNode {
@@ -44,7 +51,7 @@ export function ReplayRow({ replay }: { replay: Replay }): ReactNode {
         <p className="text-xs wrap-anywhere text-muted">
           {describeFilters(replay.filters)}
           {skipped_expired > 0 && ` · ${formatNumber(skipped_expired)} expired`}
-          {next_from_seq !== null && ` · reached the cap before #${next_from_seq}`}
+          {next_from_seq !== null && ` · ${describeStop(replay)}`}
         </p>
         <p className="text-xs wrap-anywhere text-muted">
           <Time value={replay.created_at} /> by {replay.created_by}
@@ -57,9 +64,11 @@ export function ReplayRow({ replay }: { replay: Replay }): ReactNode {
             Cancel
           </Button>
         )}
-        <ButtonLink size="sm" href={withQuery("/deliveries", { replay_id: id })}>
-          Deliveries
-        </ButtonLink>
+        {replay.queued > 0 && (
+          <ButtonLink size="sm" href={withQuery("/deliveries", { replay_id: id })}>
+            Deliveries
+          </ButtonLink>
+        )}
       </div>
       <ConfirmDialog
         open={confirming}

@@ -1,4 +1,5 @@
-import { bodyOf, manyMessages, templateUpdate } from "@/e2e/support/meta-bodies";
+import { bodyOf, changeBody, manyMessages, templateUpdate } from "@/e2e/support/meta-bodies";
+import { skipSeqs } from "@/e2e/support/skip-seqs";
 import { expect, expectAccessible, test } from "./support/fixtures";
 
 const MESSAGES = { event_types: ["message.inbound"] };
@@ -26,7 +27,7 @@ test("an outage, the inspector, a bulk replay and recovery", async ({ page, work
   await page.goto(`/deliveries?endpoint_id=${endpoint.id}&status=dead&replay=1`);
   await expect(dialog.getByRole("checkbox", { name: "Dead" })).toBeChecked();
   await expect(dialog.getByRole("status", { name: "Counts" })).toContainText(
-    "Matching3Expired0Over the cap0",
+    "Matching3Expired0In later parts0",
   );
   await expectAccessible(page);
   await workspace.api("PATCH", `/v1/webhooks/${endpoint.id}`, { status: "disabled" });
@@ -59,7 +60,7 @@ test("carries on past 10,000, and a replay can be stopped", async ({ page, works
   await dialog.getByLabel("Last seq").clear();
   await dialog.getByRole("checkbox", { name: "Never sent" }).check();
   await expect(dialog.getByRole("status", { name: "Counts" })).toContainText(
-    "Matching10,001Expired0Over the cap1",
+    "Matching10,001Expired0In later parts1",
   );
   await dialog.getByRole("button", { name: "Replay 10,001 events" }).click();
   await expect(dialog).toContainText("10,001 events in this replay");
@@ -75,4 +76,46 @@ test("carries on past 10,000, and a replay can be stopped", async ({ page, works
   await page.goto("/replays?replay=1");
   await expect(rows).toHaveCount(2);
   await expect(page.getByRole("button", { name: /^(Cancel|Replay events)$/ })).toHaveCount(0);
+});
+
+test("a range too long to count can be replayed, whether or not anything matches", async ({
+  page,
+  product,
+  workspace,
+  receiver,
+}) => {
+  const { id } = await workspace.addEndpoint(receiver.url, { event_types: ["template.*"] });
+  await workspace.ingest(changeBody("account_update", { event: "VERIFIED_ACCOUNT" }));
+  await skipSeqs(product.databaseUrl, id, 250_000);
+  await workspace.ingest(templateUpdate());
+  await expect.poll(() => receiver.arrivals).toHaveLength(1);
+  const dialog = page.getByRole("dialog");
+
+  await page.goto(`/deliveries?endpoint_id=${id}&replay=1`);
+  await expect(dialog.getByRole("status", { name: "Counts" })).toContainText("Matching0+");
+  await expect(dialog).not.toContainText("nothing to replay");
+  await expectAccessible(page);
+  await dialog.getByRole("button", { name: "Replay any that match" }).click();
+  await expect(dialog).toContainText("1 event in this replayCompleted1 delivered");
+  await dialog.getByRole("link", { name: "See all replays" }).click();
+  await expect(page.getByRole("list", { name: "Replays" }).getByRole("listitem")).toContainText([
+    "1 event to",
+    "looked as far as #200000",
+    "looked as far as #100000",
+  ]);
+  await expectAccessible(page);
+
+  await page.getByRole("button", { name: "Replay events" }).click();
+  await dialog.getByRole("checkbox", { name: "Never sent" }).check();
+  await dialog.getByRole("button", { name: "Replay any that match" }).click();
+  await expect(dialog).toContainText("There was nothing to replay");
+  await expect(dialog.getByRole("alert")).toHaveCount(0);
+
+  // The last call is refused, since its part of the range holds no event with content.
+  await page.reload();
+  await dialog.getByRole("checkbox", { name: "Never sent" }).check();
+  await dialog.getByLabel("Last seq").fill("240000");
+  await dialog.getByRole("button", { name: "Replay any that match" }).click();
+  await expect(dialog).toContainText("There was nothing to replay");
+  await expectAccessible(page);
 });
