@@ -81,7 +81,8 @@ export const endpointOperations = [
     path: "/v1/webhooks/{id}",
     tag,
     summary: "Delete an endpoint",
-    description: "Its unfinished deliveries are cancelled.",
+    description:
+      "Nothing more is sent to it. Its unfinished deliveries are cancelled, by a task if there are thousands.",
     access: "operate",
     response: deletedSchema,
     run: (context, { params }) => deleteEndpoint(context, params.id),
