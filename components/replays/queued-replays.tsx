@@ -9,7 +9,6 @@ import { Callout } from "@/components/ui/callout";
 import { DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { formatCount } from "@/components/ui/format";
 import type { QueuedReplay } from "@/lib/delivery/replays/schemas";
-import { isExpiredRange } from "./replay-counts";
 import { requestOf, type ReplayDraft } from "./replay-draft";
 import { ReplayBadge, ReplayBar } from "./replay-progress";
 
@@ -36,13 +35,7 @@ export function useQueueReplays(draft: ReplayDraft): Queueing {
     async () => {
       let next = parts.at(-1)?.next_from_seq;
       while (next !== null) {
-        const isContinued = next !== undefined;
-        const part = await queuePart(draft, next).catch((error: unknown) => {
-          // All that was left of the range has been erased, so the replay is whole.
-          if (isContinued && isExpiredRange(error)) return undefined;
-          throw error;
-        });
-        if (!part) return;
+        const part = await queuePart(draft, next);
         setParts((before) => [...before, part]);
         next = part.next_from_seq;
       }

@@ -14,7 +14,7 @@ export interface Counts extends ReplayCounts {
   isAllExpired?: boolean;
 }
 
-export function isExpiredRange(error: unknown): error is ApiError {
+function isExpiredRange(error: unknown): error is ApiError {
   return error instanceof ApiError && error.details.reason === "payload_expired";
 }
 

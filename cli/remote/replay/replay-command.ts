@@ -54,10 +54,7 @@ async function queueAll(path: string, options: ReplayOptions): Promise<QueuedRep
       call = await callApi<QueuedReplay>(options, path, filtersOf({ ...options, fromSeq }));
     } catch (error) {
       if (!(error instanceof ApiRefusal)) throw error;
-      if (error.details.reason !== "payload_expired")
-        throw new ApiRefusal(`${error.message} ${soFar}: go on with --from-seq ${fromSeq}.`, error.status);
-      console.error(`Everything from seq ${fromSeq} on has expired or been erased.`);
-      break;
+      throw new ApiRefusal(`${error.message} ${soFar}: go on with --from-seq ${fromSeq}.`, error.status);
     }
     calls.push(call);
   }
