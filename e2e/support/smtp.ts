@@ -30,15 +30,15 @@ export async function parseMail(source: Buffer | Readable): Promise<ReceivedMail
 }
 
 /** A real SMTP server on loopback that keeps what it is sent. Give its `url` as SMTP_URL. */
-export async function startSmtpServer() {
+export async function startSmtpServer(options: object = {}) {
   const port = await freePort();
   let server: SMTPServer;
 
   const smtp = {
     url: `smtp://127.0.0.1:${port}`,
     mails: [] as ReceivedMail[],
-    /** Addresses that are refused, each with its reply code. */
-    refusals: new Map<string, number>(),
+    /** Addresses that are refused, each with its reply, such as 550 or "554 5.7.1". */
+    refusals: new Map<string, number | string>(),
     mailsTo: (address: string): ReceivedMail[] => smtp.mails.filter(({ to }) => to.includes(address)),
     async stop() {
       if (server.server.listening) await new Promise<void>((resolve) => server.close(resolve));
@@ -49,8 +49,12 @@ export async function startSmtpServer() {
         disableReverseLookup: true,
         closeTimeout: 1000,
         onRcptTo({ address }, _, done) {
-          const responseCode = smtp.refusals.get(address);
-          done(responseCode ? Object.assign(new Error("Not accepted"), { responseCode }) : undefined);
+          const [code, detail = ""] = String(smtp.refusals.get(address) ?? "").split(" ");
+          done(
+            code
+              ? Object.assign(new Error(`${detail} Not accepted`.trim()), { responseCode: Number(code) })
+              : undefined,
+          );
         },
         onData(stream, { envelope }, done) {
           const to = envelope.rcptTo.map(({ address }) => address);
@@ -59,6 +63,7 @@ export async function startSmtpServer() {
             done();
           }, done);
         },
+        ...options,
       });
       // A sender that is killed resets its connection.
       server.on("error", () => undefined);

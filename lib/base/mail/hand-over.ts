@@ -39,7 +39,6 @@ export interface Handover {
 type Refusal = SMTPError & { recipient?: string; rejectedErrors?: Refusal[] };
 
 const PATIENCE = { connectionTimeout: 10 * SECOND, greetingTimeout: 10 * SECOND, socketTimeout: 30 * SECOND };
-const AUTHENTICATION_REQUIRED = 530;
 
 /** Given a URL, nodemailer reads options from nowhere else. Its own time-outs are minutes long. */
 export function mailTransport(smtpUrl: string): Transporter {
@@ -68,9 +67,15 @@ function compose({ config, vault }: Services, mail: Mail): SendMailOptions {
   };
 }
 
-/** Anything but the refusal of an address is a fault that a change of settings, or time, can mend. */
-function isFinal({ responseCode = 0 }: Refusal): boolean {
-  return responseCode >= 500 && responseCode !== AUTHENTICATION_REQUIRED;
+/** RFC 3463: no such mailbox or domain, a malformed or moved address, a domain that takes no mail, a disabled mailbox. */
+const BAD_RECIPIENT = /^5\.(1\.([0-46]|10)|2\.1)$/;
+/** From a server that gives no such detail. */
+const NO_SUCH_MAILBOX = [550, 551];
+
+/** Only a refusal of the address itself. Any other, such as 5.7.1 for relaying, can be mended by a change of settings. */
+function isFinal({ responseCode = 0, response = "" }: Refusal): boolean {
+  const detail = /^\d{3}[ -](\d\.\d{1,3}\.\d{1,3})\b/.exec(response)?.[1];
+  return detail ? BAD_RECIPIENT.test(detail) : NO_SUCH_MAILBOX.includes(responseCode);
 }
 
 function describe(error: Error): string {

@@ -1,6 +1,6 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { startHarness, type Harness } from "@/e2e/support/harness";
 import { parseMail, startSmtpServer, type SmtpServer } from "@/e2e/support/smtp";
 import { DAY, MINUTE } from "@/lib/base/clock";
@@ -103,6 +103,65 @@ test("gives up at once on an unknown address, and after a week on any other", as
   await sendDueMail(harness.services);
   expect(await rowOf(full)).toMatchObject({ state: "failed", sealedContent: null });
 });
+
+test.each([
+  ["553 5.7.1", "waiting"],
+  ["554 5.7.1", "waiting"],
+  ["550 5.7.1", "waiting"],
+  ["553 5.1.8", "waiting"],
+  ["554", "waiting"],
+  ["550 5.1.1", "failed"],
+  ["553 5.1.3", "failed"],
+])(
+  "after the refusal %s a mail is %s, and only a waiting one goes once the set-up is mended",
+  async (reply, state) => {
+    const address = `refused-${reply.replace(" ", "-")}@example.com`;
+    smtp.refusals.set(address, reply);
+    const id = await enqueue([address]);
+    await sendDueMail(harness.services);
+    expect(await rowOf(id)).toMatchObject({ state, lastError: expect.stringContaining(reply) });
+    smtp.refusals.delete(address);
+    harness.clock.advance(MINUTE);
+    await sendDueMail(harness.services);
+    expect(smtp.mailsTo(address)).toHaveLength(state === "waiting" ? 1 : 0);
+  },
+);
+
+test.each(["smtp", "smtps"])(
+  "signs in over TLS with %s, and waits out an unknown certificate and a wrong password",
+  async (scheme) => {
+    const password = "p@ss:w/rd";
+    const server = await startSmtpServer({
+      secure: scheme === "smtps",
+      disabledCommands: [],
+      logger: false,
+      onAuth: (given, { secure }, done) =>
+        secure && given.password === password
+          ? done(null, { user: given.username })
+          : done(new Error("Wrong password")),
+    });
+    onTestFinished(server.stop);
+    const id = await enqueue([`${scheme}@example.com`]);
+    const sendWith = async (secret: string, query: string) => {
+      const smtpUrl = `${server.url.replace("smtp://", `${scheme}://gate:${encodeURIComponent(secret)}@`)}${query}`;
+      harness.clock.advance(DAY);
+      await sendDueMail({ ...harness.services, config: { ...harness.services.config, smtpUrl } });
+      return rowOf(id);
+    };
+    // The server's certificate is signed by nobody.
+    const trusting = "?tls.rejectUnauthorized=false";
+    expect(await sendWith(password, "")).toMatchObject({
+      state: "waiting",
+      lastError: expect.stringMatching(/certificate/),
+    });
+    expect(await sendWith("wrong", trusting)).toMatchObject({
+      state: "waiting",
+      lastError: expect.stringContaining("535"),
+    });
+    expect(await sendWith(password, trusting)).toMatchObject({ state: "sent" });
+    expect(server.mailsTo(`${scheme}@example.com`)).toHaveLength(1);
+  },
+);
 
 test("saves a private .eml file when there is no mail server", async () => {
   const id = await enqueue(["file@example.com"], "On disk");
