@@ -6,7 +6,7 @@ import type { StepResult } from "@/lib/base/tasks/tasks";
 import type { Batch } from "@/lib/data/erasure/place";
 import { deliveryIdsOf, PLACES } from "@/lib/data/erasure/places";
 import { cancelSomeOfEvents } from "@/lib/delivery/backlog/cancel";
-import { deleteStubsAt } from "@/lib/log/store/cut";
+import { deleteStubsAt, markExpired } from "@/lib/log/store/cut";
 import { firstSeqAt } from "@/lib/log/store/head";
 import { labelsOf, oldestSeqOf } from "@/lib/log/store/read";
 import { windowStart } from "@/lib/log/store/retention-window";
@@ -50,9 +50,9 @@ export async function eraseExpired(services: Services, workspaceId: string): Pro
   const batch = nextBatch(workspaceId, erasedSeq + 1, await firstSeqAt(db, workspaceId, start));
   if (!batch) return false;
   // Committed first, so that a window lengthened from here on cannot cover anything half erased.
-  await db.$executeRaw`
-    INSERT INTO purge_marks (workspace_id, expired_before) VALUES (${workspaceId}::uuid, ${start})
-    ON CONFLICT (workspace_id) DO UPDATE SET expired_before = greatest(purge_marks.expired_before, excluded.expired_before)`;
+  await db.$transaction((transaction) =>
+    markExpired(transaction, workspaceId, erasedSeq + batch.seqs.length),
+  );
   await cancelExpired(services, batch);
   await db.$transaction(async (transaction) => {
     const claimed = await transaction.purgeMark.updateMany({

@@ -2,9 +2,10 @@ import { expect, test } from "vitest";
 import { tablesHolding } from "@/e2e/support/find-in-tables";
 import { manyMessages, templateUpdate, textMessage } from "@/e2e/support/meta-bodies";
 import { addWorker, openPipeline, sharedHarness } from "@/e2e/support/pipeline";
-import { DAY, MINUTE } from "@/lib/base/clock";
+import { after, DAY, MINUTE } from "@/lib/base/clock";
 import { inboxFollower } from "@/lib/inbox/projection/follower";
 import { followLogs } from "@/lib/log/follow/follow-logs";
+import { eraseExpired } from "./expire-events";
 import { purge } from "./purge";
 
 const harness = sharedHarness();
@@ -121,4 +122,21 @@ test("a longer window does not bring back what was erased", async () => {
     since: 1,
   });
   expect((await api("POST", `${endpoint.path}/replay`)).body.error.details.reason).toBe("payload_expired");
+});
+
+test("after a purge under a clock that ran a year ahead, a new event is kept and can be sent", async () => {
+  const { id, post, addEndpoint, api, deliveries } = await openPipeline(harness);
+  await addEndpoint();
+  await post(textMessage());
+  const ahead = { now: () => after(harness.clock.now(), 365 * DAY) };
+  await eraseExpired({ ...harness.services, clock: ahead }, id);
+  await post(textMessage({ text: "After the leap" }));
+
+  await eraseExpired(harness.services, id);
+  const [latest] = await deliveries();
+  expect((await api("POST", `/v1/webhook-deliveries/${latest.id}/replay`)).body.status).toBe("succeeded");
+  expect((await api("GET", "/v1/events")).body.data).toMatchObject([
+    { data: { message: { text: { body: "After the leap" } } } },
+    { erased: true },
+  ]);
 });

@@ -141,3 +141,19 @@ export async function deleteStubsAt(db: Transaction, workspaceId: string, seqs: 
   await db.repeat.deleteMany({ where });
   await db.leftOutEvent.deleteMany({ where });
 }
+
+/**
+ * Makes the events up to `lastSeq` expired for good, however long the window becomes. The mark is the log's own time
+ * and never the clock's, which may be wrong: one in the future would expire every event until then.
+ */
+export async function markExpired(db: Transaction, workspaceId: string, lastSeq: number): Promise<void> {
+  await db.$executeRaw`
+    WITH mark AS (
+      INSERT INTO purge_marks AS held (workspace_id, expired_before)
+      SELECT workspace_id, created_at + interval '1 millisecond' FROM events WHERE workspace_id = ${workspaceId}::uuid AND seq = ${lastSeq}::bigint
+      ON CONFLICT (workspace_id) DO UPDATE SET expired_before = greatest(held.expired_before, excluded.expired_before)
+      RETURNING expired_before
+    )
+    -- No event is made before the head's time, and so none before the mark.
+    UPDATE log_heads SET last_event_at = expired_before FROM mark WHERE workspace_id = ${workspaceId}::uuid AND last_event_at < expired_before`;
+}
