@@ -3,6 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { request } from "undici";
 import { SECOND } from "@/lib/base/clock";
 import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/base/signing/meta-signature";
+import { splitBody } from "@/lib/whatsapp/split-body";
 import { printable, type Output } from "./system/print";
 
 const DEADLINE_MS = 30 * SECOND;
@@ -28,6 +29,7 @@ interface IngestTarget {
 interface SendResult {
   http_status: number | null;
   error: string | null;
+  warning?: string;
 }
 
 /** Posts the bytes unchanged, signed the way Meta signs them. */
@@ -49,18 +51,26 @@ async function sendBody({ url, secret }: IngestTarget, body: Buffer | string): P
   }
 }
 
+function warningFor(body: Buffer): string | undefined {
+  return splitBody(body, new Date()).parsed
+    ? undefined
+    : "It is not JSON, so it is kept as one meta.unparsed event and no message comes of it.";
+}
+
 /** The file `-` is standard input. */
 async function sendFile(target: IngestTarget, file: string): Promise<SendResult> {
   try {
-    return await sendBody(target, await (file === "-" ? buffer(process.stdin) : readFile(file)));
+    const body = await (file === "-" ? buffer(process.stdin) : readFile(file));
+    const result = await sendBody(target, body);
+    return result.error === null ? { ...result, warning: warningFor(body) } : result;
   } catch (error) {
     const { message, code = "" } = error as NodeJS.ErrnoException;
     return { http_status: null, error: UNREADABLE[code] ?? message };
   }
 }
 
-function describe(file: string, { http_status: status, error }: SendResult): string {
-  if (error === null) return `stored  ${file}`;
+function describe(file: string, { http_status: status, error, warning }: SendResult): string {
+  if (error === null) return `stored  ${file}${warning ? `: ${warning}` : ""}`;
   return `failed  ${file}: ${status === null ? "" : `HTTP ${status}. `}${error}`;
 }
 

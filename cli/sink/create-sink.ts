@@ -1,23 +1,17 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
-import {
-  checkTimestamped,
-  SIGNATURE_HEADER,
-  type SignatureCheck,
-} from "@/lib/base/signing/timestamped-signature";
+import type { SignatureCheck } from "@/lib/base/signing/timestamped-signature";
+import { checkSignature, type Signed } from "./check-signature";
 
 /** An envelope holds Meta's POST of up to 4 MiB twice: as `raw` and, at worst, as `data`. */
 const LARGEST_BODY_BYTES = 16 * 1024 * 1024;
 
 export type Answer = number | "hang";
 
-export interface Arrival {
-  body: Buffer;
+export interface Arrival extends Signed {
   /** The body's fields, or none if it is not a JSON object. */
   event: Record<string, unknown>;
-  signatureHeader: string | undefined;
   signature: SignatureCheck | "unchecked";
   attempt: number | undefined;
-  receivedAt: Date;
   answer: Answer;
 }
 
@@ -27,14 +21,6 @@ export interface SinkOptions {
   /** How to answer an event. The verify ping is always answered, so that a failing endpoint can be set up. */
   answerTo(event: Arrival["event"]): Answer;
   onArrival?(arrival: Arrival): void;
-}
-
-export function checkSignature(
-  { signatureHeader, body, receivedAt }: Pick<Arrival, "signatureHeader" | "body" | "receivedAt">,
-  secrets: readonly string[],
-): Arrival["signature"] {
-  const checks = secrets.map((secret) => checkTimestamped(signatureHeader, body, secret, receivedAt));
-  return checks.find((check) => check !== "mismatch") ?? checks[0] ?? "unchecked";
 }
 
 async function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
@@ -65,13 +51,15 @@ async function receive(
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
+  // The meta format is verified by Meta's handshake. A sink takes any verify token.
+  const handshake = URL.parse(request.url ?? "", "http://sink")?.searchParams.get("hub.challenge");
+  if (request.method === "GET" && handshake) return reply(response, 200, handshake);
   if (request.method !== "POST")
     return reply(response, 405, "This is postern sink. It takes POSTs from Postern.");
   const body = await readBody(request);
   if (!body) return reply(response.setHeader("Connection", "close"), 413, "The body is over 16 MiB.");
 
-  const signatureHeader = request.headers[SIGNATURE_HEADER.toLowerCase()]?.toString();
-  const signed = { body, signatureHeader, receivedAt: new Date() };
+  const signed = { body, headers: request.headers, receivedAt: new Date() };
   const signature = checkSignature(signed, options.secrets);
   const accepted = signature === "valid" || signature === "unchecked";
   const event = readEvent(body);

@@ -24,11 +24,12 @@ function shorten(text: string | undefined): string | undefined {
   return text && text.length > LONGEST_GIST ? `${text.slice(0, LONGEST_GIST)}…` : text;
 }
 
-export function describeArrival({ event, signature, attempt, receivedAt, answer }: Arrival): string {
+export function describeArrival({ event, headers, signature, attempt, receivedAt, answer }: Arrival): string {
   const parts = [
     receivedAt.toTimeString().slice(0, 8),
     answer === "hang" ? "hang" : String(answer),
-    typeof event.type === "string" ? event.type : "(not an event)",
+    // A body in the meta format has no type of its own.
+    typeof event.type === "string" ? event.type : (headers["x-whabuzz-event-type"] ?? "(not an event)"),
     typeof event.seq === "number" && `#${event.seq}`,
     typeof event.id === "string" && event.id,
     attempt !== undefined && attempt > 1 && `attempt ${attempt}`,

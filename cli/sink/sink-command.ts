@@ -2,7 +2,8 @@ import { spawnSync } from "node:child_process";
 import { createInterface } from "node:readline";
 import { runUntilStopped } from "@/cli/system/signals";
 import { listen } from "@/lib/base/process/listen";
-import { checkSignature, createSink, type Answer, type Arrival } from "./create-sink";
+import { checkSignature } from "./check-signature";
+import { createSink, type Answer, type Arrival } from "./create-sink";
 import { arrivalAsJson, describeArrival } from "./describe-arrival";
 
 export interface SinkCommandOptions {

@@ -1,10 +1,10 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { type Command, postern, temporaryFolder } from "@/e2e/support/command";
+import { postern, temporaryFolder, type Command } from "@/e2e/support/command";
 import { freePort } from "@/e2e/support/free-port";
 import { textMessage } from "@/e2e/support/meta-bodies";
-import { type Product, startProduct } from "@/e2e/support/product";
+import { startProduct, type Product } from "@/e2e/support/product";
 
 const folder = temporaryFolder();
 let product: Product;
@@ -88,6 +88,31 @@ test("a sink refuses what its secret did not sign", async () => {
   await sink.waitForOutput(/did not sign/);
   expect(await sink.testSend()).toMatchObject({ http_status: 401 });
   await sink.waitForOutput(/401 .*SIGNATURE WRONG/);
+});
+
+test.each(["standard", "cosend", "meta"])(
+  "a sink verifies the %s format, through a rotation, and refuses another secret",
+  async (format) => {
+    const secret = `whsec_${Buffer.alloc(32, format).toString("base64")}`;
+    const sink = stopAfterTest(postern(["sink", "--port", String(await freePort()), "--secret", secret]));
+    const [url] = await sink.waitForOutput(/http:\S+/);
+    const { body: endpoint } = await product.api("POST", "/v1/webhooks", { url, format, secret });
+    const path = `/v1/webhooks/${endpoint.id}`;
+    onTestFinished(async () => void (await product.api("DELETE", path)));
+    const statuses = [];
+    for (const overlap_hours of [undefined, 1, 0]) {
+      if (overlap_hours !== undefined) await product.api("POST", `${path}/rotate-secret`, { overlap_hours });
+      statuses.push((await product.api("POST", `${path}/test`, {})).body.http_status);
+    }
+    expect(statuses).toEqual([200, 200, 401]);
+    await sink.waitForOutput(/200 {2}message\.\w+ .*signature verified/);
+  },
+);
+
+test("send warns of a file that is not JSON", async () => {
+  const sending = send({ "notes.txt": "Not JSON" });
+  expect(await sending.exited).toBe(0);
+  expect(sending.stdout()).toMatch(/^stored {2}notes\.txt: It is not JSON/);
 });
 
 test("a sink that is told to fail still answers the ping", async () => {
