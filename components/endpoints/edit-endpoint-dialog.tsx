@@ -9,7 +9,6 @@ import { Dialog, type DialogProps } from "@/components/ui/dialog";
 import type { Endpoint, UpdatedEndpoint } from "@/lib/delivery/endpoints/schemas";
 import { EndpointForm } from "./endpoint-form";
 import type { EndpointRequest } from "./endpoint-values";
-import { pingEndpoint } from "./verify-status";
 
 export type EndpointDialogProps = Pick<DialogProps, "open" | "onOpenChange"> & { endpoint: Endpoint };
 
@@ -22,7 +21,7 @@ export function EditEndpointDialog({ endpoint, ...dialog }: EndpointDialogProps)
     const saved = await api.patch("/v1/webhooks/{id}", { path: { id: endpoint.id }, body: changes });
     // The new format could not use the old secret.
     if (saved.secret) setWithSecret(saved);
-    const isStopped = saved.last_verification === null && !(await pingEndpoint(saved.id));
+    const isStopped = saved.url !== endpoint.url && saved.verified_at === null;
     await invalidate("/v1/webhooks");
     if (isStopped) toast.warning("Saved, but the new URL failed its ping");
     else toast.success("The endpoint is saved");

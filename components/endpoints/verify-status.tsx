@@ -17,7 +17,7 @@ function isFailedPing(error: unknown): error is ApiError {
 }
 
 /** A failed ping is no error here: it is kept on the endpoint, and shown from there. */
-export async function pingEndpoint(id: string): Promise<boolean> {
+async function pingEndpoint(id: string): Promise<boolean> {
   try {
     await api.post("/v1/webhooks/{id}/verify", { path: { id } });
     return true;

@@ -58,3 +58,31 @@ export function SourceActions({ source }: { source: Source }): ReactNode {
     </>
   );
 }
+
+export function RevokeOldSecret({ source }: { source: Source }): ReactNode {
+  const [isAsking, setIsAsking] = useState(false);
+  const invalidate = useInvalidate();
+
+  async function revoke(): Promise<void> {
+    await api.patch("/v1/sources/{id}", {
+      path: { id: source.id },
+      body: { revoke_previous_app_secrets: true },
+    });
+    await invalidate("/v1/sources");
+  }
+
+  return (
+    <>
+      <Button onClick={() => setIsAsking(true)}>Revoke it now</Button>
+      <ConfirmDialog
+        open={isAsking}
+        onOpenChange={setIsAsking}
+        title="Revoke the old app secret?"
+        confirmLabel="Revoke"
+        onConfirm={revoke}
+        danger
+        description="Do this if it has leaked. Any POST that Meta still retries under the old secret will be refused, and its events lost."
+      />
+    </>
+  );
+}

@@ -12,7 +12,7 @@ import type { Tone } from "@/components/ui/tone";
 import { MINUTE } from "@/lib/base/clock";
 import type { Source } from "@/lib/ingest/sources/schemas";
 import { MetaSetup } from "./meta-setup";
-import { SourceActions } from "./source-actions";
+import { RevokeOldSecret, SourceActions } from "./source-actions";
 
 function stateOf(source: Source, now: number): [label: string, tone: Tone] {
   if (source.signature_failures_in_a_row > 0) return ["Bad signatures", "danger"];
@@ -51,7 +51,7 @@ export function SourceCard({ source }: { source: Source }): ReactNode {
           </Callout>
         )}
         {source.previous_app_secret_expires_at && (
-          <Callout tone="accent">
+          <Callout tone="accent" action={canOperate && <RevokeOldSecret source={source} />}>
             The app secret was changed. The old one stops being accepted{" "}
             <Countdown value={source.previous_app_secret_expires_at} />.
           </Callout>

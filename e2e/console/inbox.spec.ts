@@ -18,7 +18,8 @@ const secondsAgo = (seconds: number) => Math.floor(Date.now() / 1000) - seconds;
 /** A number at the stand-in for Meta, whose source has a token. */
 async function openNumber(product: Product, workspace: Workspace, templates: object[] = []) {
   const { graph } = product;
-  const source = await workspace.addSource({ access_token: graph.addApp().accessToken });
+  const app = graph.addApp();
+  const source = await workspace.addSource({ app_secret: app.secret, access_token: app.accessToken });
   const number = graph.addNumber(graph.addAccount({ templates }));
   return {
     to: { phoneNumberId: number.id, wabaId: number.account.id },

@@ -15,7 +15,7 @@ import { startRedis } from "./redis";
 
 export const QUEUE_BACKENDS = ["PostgreSQL", "Redis"] as const;
 
-const APP_SECRET = "an-app-secret-for-tests";
+export const APP_SECRET = "an-app-secret-for-tests";
 
 interface SharedOptions extends HarnessOptions {
   /** Also runs a worker, on this queue. */

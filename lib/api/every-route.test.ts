@@ -106,6 +106,36 @@ test.each(CALLERS)("every route lets %s in or not as it should", async (caller) 
   }
 });
 
+test.each([
+  ["a parameter", "?no_such=true", undefined],
+  ["an empty parameter", "?no_such", undefined],
+  ["a field", "", { no_such: true }],
+])("every route that changes something refuses %s that it does not know", async (_, query, body) => {
+  const headers = await headersOf("owner");
+  for (const { id, method, path } of OPERATIONS.filter(({ method }) => method !== "GET")) {
+    // Its body is Meta's own, and Meta judges the fields.
+    if (id === "sendMessage" && body) continue;
+    const answer = await callApi(
+      harness.services,
+      method,
+      path.replace(/\{\w+\}/g, "1") + query,
+      body,
+      headers,
+    );
+    expect
+      .soft(answer.body.error?.details.fields, id)
+      .toContainEqual(expect.objectContaining({ path: "no_such" }));
+  }
+});
+
+test("a dry run that is asked for in the URL does nothing, and says where it belongs", async () => {
+  const { api, realIds } = await furnishWorkspace();
+  const replay = await api("POST", `/v1/webhooks/${realIds.webhooks}/replay?dry_run=true`);
+  expect(replay.body.error.message).toContain("in the JSON body");
+  expect((await api("DELETE", `/v1/contacts/${realIds.contacts}?dry_run=true`)).status).toBe(422);
+  expect((await api("GET", `/v1/contacts/${realIds.contacts}`)).status).toBe(200);
+});
+
 /** A workspace with one of everything, and the id of each under the word that precedes it in paths. */
 async function furnishWorkspace() {
   const workspace = await openAccount(harness);

@@ -33,6 +33,7 @@ export class StreamedReply {
   constructor(
     readonly body: ReadableStream<Uint8Array>,
     readonly headers: Record<string, string> = {},
+    readonly status = 200,
   ) {}
 }
 
@@ -67,7 +68,7 @@ export interface Operation<
   errors?: ErrorCode[];
   run(
     context: ContextFor<Needed>,
-    input: { params: PathParameters<Path>; query: z.output<Query>; body: z.output<Body> },
+    input: { params: PathParameters<Path>; query: z.output<Query>; body: z.output<Body>; headers: Headers },
   ): Promise<z.input<Response> | JsonText | Reply | StreamedReply>;
 }
 

@@ -2,6 +2,7 @@ import { closest, distance } from "fastest-levenshtein";
 import { z } from "zod";
 import { invalidFields, PosternError, type FieldProblem } from "@/lib/base/errors";
 import { parseJson } from "@/lib/whatsapp/json/parse";
+import type { Operation } from "./operation";
 
 export const MAX_API_BODY_BYTES = 256 * 1024;
 const MAX_PROBLEMS = 100;
@@ -36,9 +37,13 @@ export function queryOf(url: URL): Record<string, string | string[]> {
   return Object.fromEntries([...values].map(([name, list]) => [name, list.length > 1 ? list : list.join()]));
 }
 
-function unknownField(key: string, schema: z.ZodType): FieldProblem {
+function fieldsOf(schema: z.ZodType | undefined): string[] {
+  return schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
+}
+
+function unknownField(key: string, schema: z.ZodType | undefined): FieldProblem {
   const path = key.slice(0, MAX_NAME_LENGTH);
-  const known = schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
+  const known = fieldsOf(schema);
   const nearest = known.length > 0 ? closest(path.toLowerCase(), known) : undefined;
   const hint = nearest && distance(path.toLowerCase(), nearest) <= 4 ? ` Did you mean ${nearest}?` : "";
   return { path, message: `There is no such field.${hint}` };
@@ -62,4 +67,27 @@ export async function parseInput<Schema extends z.ZodType>(
   const result = await schema.safeParseAsync(input);
   if (result.success) return result.data;
   throw invalidFields([...((await moreProblems?.(input)) ?? []), ...problemsOf(result.error, schema)]);
+}
+
+const NO_FIELDS = z.strictObject({}, "This call takes no body.");
+
+/**
+ * For a call that changes something. What it would ignore may have been meant to hold it back, as `?dry_run` is, so
+ * even an empty parameter is refused, and even by an operation that takes no query or no body.
+ */
+export async function refuseUnknownInput(operation: Operation, url: URL, body: unknown): Promise<void> {
+  const known = ["workspace", ...fieldsOf(operation.query)];
+  const unknown = [...new Set(url.searchParams.keys())].filter((name) => !known.includes(name));
+  if (unknown.length > 0) {
+    throw invalidFields(
+      unknown
+        .slice(0, MAX_PROBLEMS)
+        .map((name) =>
+          fieldsOf(operation.body).includes(name)
+            ? { path: name, message: "Send this in the JSON body, not in the URL." }
+            : unknownField(name, operation.query),
+        ),
+    );
+  }
+  if (!operation.body) await parseInput(NO_FIELDS, body ?? {});
 }

@@ -55,11 +55,13 @@ export function textAnswer(status: number, text: string): HttpAnswer {
 }
 
 export function streamedResponse(
+  status: number,
   body: ReadableStream<Uint8Array>,
   headers: Record<string, string>,
 ): Response {
   // A file can be a stranger's HTML or SVG, which must not run as the console's origin.
   const response = new Response(body, {
+    status,
     headers: { ...COMMON_HEADERS, "Content-Security-Policy": "sandbox" },
   });
   for (const [name, value] of Object.entries(headers)) response.headers.set(name, value);

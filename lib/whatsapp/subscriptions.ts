@@ -8,6 +8,11 @@ const KNOWN_PATTERNS = [
 const UNKNOWN_FIELD_TYPE = /^meta\.[\w.-]{1,64}$/;
 const MAX_QUOTED_LENGTH = 70;
 
+/** Receivers in the cosend format know `message.inbound` as `message.received`, so that name is taken for it. */
+export function ownTypeName(typed: string): string {
+  return typed === "message.received" ? "message.inbound" : typed;
+}
+
 export function matchesEventType(patterns: readonly string[], type: string): boolean {
   // Patterns are stored in lower case, but `meta.{field}` keeps Meta's spelling.
   const name = type.toLowerCase();

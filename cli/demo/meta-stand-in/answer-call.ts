@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { createHash, createHmac, randomUUID } from "node:crypto";
 import {
   GraphRefusal,
   type CallBody,
@@ -113,6 +113,10 @@ export async function answerCall(state: GraphState, call: GraphCall): Promise<ob
 
   const [, id = "", edge = ""] = call.path.split("/");
   const action = `${call.method} ${edge}`.trim();
+  // It stands for an app with "Require app secret" on. A file is not served by the Graph API, and needs no proof.
+  const proof = createHmac("sha256", app.secret).update(app.accessToken).digest("hex");
+  if (edge !== "file" && call.query.get("appsecret_proof") !== proof)
+    throw new GraphRefusal(100, "Invalid appsecret_proof provided in the API argument");
   const account = state.accounts.get(id);
   const number = state.numbers.get(id);
   const answer =

@@ -51,7 +51,12 @@ async function readCall(request: IncomingMessage): Promise<GraphCall> {
 
 function writeAnswer(response: ServerResponse, status: number, answer: object): void {
   if ("bytes" in answer && "mimeType" in answer)
-    response.writeHead(status, { "content-type": String(answer.mimeType) }).end(answer.bytes);
+    response
+      .writeHead(status, {
+        "content-type": String(answer.mimeType),
+        "content-length": (answer.bytes as Buffer).length,
+      })
+      .end(answer.bytes);
   else response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(answer));
 }
 

@@ -20,8 +20,8 @@ export async function createWorkspace(product: Product, owner: APIRequestContext
   const { id }: { id: string } = await api("POST", "/v1/workspaces", { name });
   headers["postern-workspace"] = id;
 
-  async function addSource(fields: object = {}) {
-    const secret = randomBytes(16).toString("hex");
+  async function addSource(fields: { app_secret?: string; [field: string]: unknown } = {}) {
+    const secret = fields.app_secret ?? randomBytes(16).toString("hex");
     return {
       ...(await api("POST", "/v1/sources", { name: "Test app", app_secret: secret, ...fields })),
       secret,

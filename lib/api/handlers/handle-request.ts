@@ -1,5 +1,11 @@
 import { Reply, StreamedReply, type Operation } from "@/lib/api/operation";
-import { MAX_API_BODY_BYTES, parseInput, parseJsonBody, queryOf } from "@/lib/api/parse-input";
+import {
+  MAX_API_BODY_BYTES,
+  parseInput,
+  parseJsonBody,
+  queryOf,
+  refuseUnknownInput,
+} from "@/lib/api/parse-input";
 import { bodyOf, readBody } from "@/lib/api/read-body";
 import {
   errorAnswer,
@@ -29,18 +35,19 @@ async function respond(services: Services, request: Request, url: URL, requestId
   const { operation, params } = match;
   const caller = await authorize(services, request, operation.access);
   const key = idempotencyKeyOf(request);
+  const isChange = operation.method !== "GET";
   const input = {
     query: queryOf(url),
-    body:
-      operation.body || key ? parseJsonBody(await readBody(bodyOf(request), MAX_API_BODY_BYTES)) : undefined,
+    body: isChange ? parseJsonBody(await readBody(bodyOf(request), MAX_API_BODY_BYTES)) : undefined,
   };
 
   async function run(): Promise<unknown> {
+    if (isChange) await refuseUnknownInput(operation, url, input.body);
     const query = operation.query && (await parseInput(operation.query, input.query));
     const body =
       operation.body &&
       (await parseInput(operation.body, input.body, (bad) => operation.moreProblems?.(caller, bad)));
-    return operation.run(caller, { params, query, body });
+    return operation.run(caller, { params, query, body, headers: request.headers });
   }
 
   if (key) {
@@ -50,7 +57,7 @@ async function respond(services: Services, request: Request, url: URL, requestId
   const result = await run();
   if (!(result instanceof StreamedReply)) return toResponse(present(operation, result));
   const [type = "application/octet-stream"] = [operation.produces].flat();
-  return streamedResponse(result.body, { "Content-Type": type, ...result.headers });
+  return streamedResponse(result.status, result.body, { "Content-Type": type, ...result.headers });
 }
 
 export async function handleApiRequest(services: Services, request: Request): Promise<Response> {

@@ -68,7 +68,7 @@ export const endpointOperations = [
     tag,
     summary: "Change, pause or resume an endpoint",
     description:
-      "A changed URL must be verified again. Deliveries are collected meanwhile, as during a pause.",
+      "A changed URL is pinged at once. If that fails, the change is saved, status is pending_verification and last_verification says why. Deliveries are collected meanwhile, as during a pause.",
     access: "operate",
     body: updateEndpointSchema,
     moreProblems: urlProblemsIn,

@@ -48,15 +48,16 @@ export const sendingOperations = [
     path: "/v1/media/{id}",
     tag,
     summary: "Stream a file from Meta",
-    description: "The id is the one in a message's content. Only images, audio and video are served inline.",
+    description:
+      "The id is the one in a message's content. Only images, audio and video are served inline. A Range header gets 206 with that part, or 416 if it is past the end.",
     access: "read",
     query: getMediaSchema,
     produces: "application/octet-stream",
     response: z.unknown(),
     errors: ["conflict", "meta_error"],
-    async run(context, { params, query }) {
-      const { body, headers } = await getMedia(context, params.id, query.phone_number_id);
-      return new StreamedReply(body, headers);
+    async run(context, { params, query, headers }) {
+      const media = await getMedia(context, params.id, query.phone_number_id, headers.get("range"));
+      return new StreamedReply(media.body, media.headers, media.status);
     },
   }),
 ];

@@ -40,9 +40,10 @@ export type GraphFailure = {
 const CODES: [GraphFailureReason, number[]][] = [
   ["handshake_refused", [2200]],
   ["token_expired", [0, 190]],
-  ["permission_missing", [3, 10, 200]],
+  ["permission_missing", [3, 10, ...Array.from({ length: 100 }, (_, offset) => 200 + offset)]],
   ["rate_limited", [4, 80007, 80008, 130429, 131056]],
-  ["passing_fault", [2, 131000, 131016, 131057]],
+  // 1 is "unknown error", which says nothing of how far Meta had got.
+  ["passing_fault", [1, 2, 131000, 131016, 131057]],
 ];
 const UNKNOWN_OBJECT_SUBCODE = 33;
 const MAX_QUOTE_LENGTH = 500;

@@ -1,5 +1,8 @@
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import type { Socket } from "node:net";
+import { text as readText } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { startGraphStandIn } from "@/e2e/support/graph-stand-in";
@@ -14,14 +17,17 @@ async function open(timeoutMs = 20_000) {
   const meta = await startGraphStandIn();
   onTestFinished(meta.stop);
   const account = meta.addAccount();
-  const graph = new Graph({ url: meta.url, timeoutMs }, meta.addApp().accessToken);
-  return { meta, account, number: meta.addNumber(account), graph };
+  const app = meta.addApp();
+  const graph = new Graph({ url: meta.url, timeoutMs }, app.accessToken, app.secret);
+  return { app, meta, account, number: meta.addNumber(account), graph };
 }
 
 test.each([
   [190, 401, "token_expired"],
   [0, 400, "token_expired"],
   [200, 403, "permission_missing"],
+  [299, 403, "permission_missing"],
+  [1, 400, "passing_fault"],
   [130429, 400, "rate_limited"],
   [131016, 500, "passing_fault"],
   [131047, 429, "refused"],
@@ -48,7 +54,7 @@ test("a request that may have been carried out is told from one that never left,
 
 test("a failed TLS handshake sent nothing", async () => {
   const { meta } = await open();
-  const graph = new Graph({ url: meta.url.replace("http:", "https:"), timeoutMs: 20_000 }, "token");
+  const graph = new Graph({ url: meta.url.replace("http:", "https:"), timeoutMs: 20_000 }, "token", "secret");
   expect(await failureOf(graph.post(["1"], anything))).toMatchObject({ outcome: "not_sent" });
 });
 
@@ -77,7 +83,7 @@ test("a proxy's page is not taken for Meta's refusal", async () => {
   const proxy = await startReceiver();
   onTestFinished(() => proxy.stop());
   proxy.onEvent = { status: 504, body: "<h1>Gateway Timeout</h1>" };
-  const graph = new Graph({ url: proxy.url, timeoutMs: 20_000 }, "token");
+  const graph = new Graph({ url: proxy.url, timeoutMs: 20_000 }, "token", "secret");
   expect(await failureOf(graph.post(["1"], anything))).toMatchObject({
     outcome: "unknown",
     http_status: 504,
@@ -98,5 +104,32 @@ test("the token is not sent to a file's address on another plain-HTTP host", asy
   const [{ graph }, other] = [await open(), await startReceiver()];
   onTestFinished(() => other.stop());
   await expect(graph.download(other.url)).rejects.toThrow("the token was not sent");
+  expect(other.pings).toEqual([]);
+});
+
+test("a call proves that it knows the app's secret", async () => {
+  const { meta, app, number, graph } = await open();
+  expect(await failureOf(graph.get([number.id], anything))).toBeUndefined();
+  const other = new Graph({ url: meta.url, timeoutMs: 20_000 }, app.accessToken, "another app's secret");
+  expect(await failureOf(other.get([number.id], anything))).toMatchObject({
+    meta_message: expect.stringContaining("appsecret_proof"),
+  });
+});
+
+test("a file's redirect is followed within Meta's hosts, a few times, and never beyond them", async () => {
+  const other = await startReceiver();
+  onTestFinished(() => other.stop());
+  const targets = { "/moved": "/file", "/loop": "/loop", "/away": other.url };
+  const server = createServer(({ url }, response) =>
+    url === "/file" ? response.end("The file") : response.writeHead(302, { location: targets[url] }).end(),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  const url = `http://127.0.0.1:${(server.address() as any).port}`;
+  const graph = new Graph({ url, timeoutMs: 20_000 }, "token", "secret");
+
+  expect(await readText((await graph.download(`${url}/moved`)).body)).toBe("The file");
+  expect(await failureOf(graph.download(`${url}/loop`))).toMatchObject({ http_status: 302 });
+  await expect(graph.download(`${url}/away`)).rejects.toThrow("the token was not sent");
   expect(other.pings).toEqual([]);
 });

@@ -1,3 +1,4 @@
+import { createHmac } from "node:crypto";
 import type { Readable } from "node:stream";
 import { request, type Dispatcher } from "undici";
 import { z } from "zod";
@@ -7,6 +8,7 @@ import { answerError, networkError } from "./failures";
 
 const PAGE_SIZE = "100";
 const MAX_PAGES = 100;
+const MAX_REDIRECTS = 3;
 const FILE_ORIGIN = /^https:\/\/([\w-]+\.)+(fbsbx\.com|facebook\.com|fbcdn\.net|whatsapp\.net)$/;
 
 /** Segments, such as `[wabaId, "phone_numbers"]`, so that an id can never add one of its own. */
@@ -21,8 +23,8 @@ const pagingSchema = z
 
 export interface Download {
   body: Readable;
-  contentType: string | undefined;
-  contentLength: string | undefined;
+  /** In bytes, if Meta says. */
+  size: number | undefined;
 }
 
 function fail(error: Error): never {
@@ -43,6 +45,7 @@ export class Graph {
   constructor(
     private readonly settings: Settings["graph"],
     private readonly accessToken: string,
+    private readonly appSecret: string,
   ) {}
 
   get<Answer>(path: Path, schema: z.ZodType<Answer>, query: Query = {}): Promise<Answer> {
@@ -71,7 +74,7 @@ export class Graph {
   }
 
   /** Streams a file from a URL that Meta gave. The caller must read or destroy `body`. */
-  async download(address: string): Promise<Download> {
+  async download(address: string, redirectsLeft = MAX_REDIRECTS): Promise<Download> {
     const url = URL.parse(address);
     if (!url || !(FILE_ORIGIN.test(url.origin) || url.origin === new URL(this.settings.url).origin))
       throw new PosternError(
@@ -85,12 +88,14 @@ export class Graph {
       bodyTimeout: timeoutMs,
     }).catch(fail);
     const { statusCode, headers, body } = response;
+    const next =
+      statusCode >= 300 && statusCode < 400 && headers.location && URL.parse(String(headers.location), url);
+    if (next && redirectsLeft > 0) {
+      await body.dump();
+      return this.download(next.href, redirectsLeft - 1);
+    }
     if (statusCode !== 200) throw answerError(statusCode, await jsonOf(response), this.accessToken);
-    return {
-      body,
-      contentType: headers["content-type"]?.toString(),
-      contentLength: headers["content-length"]?.toString(),
-    };
+    return { body, size: Number(headers["content-length"]) || undefined };
   }
 
   private headers(): Record<string, string> {
@@ -102,7 +107,9 @@ export class Graph {
     if (path.some((segment) => /^\.{0,2}$/.test(segment)))
       throw new PosternError("not_found", "This is not an id of Meta's.");
     const url = new URL(`${this.settings.url}/${path.map(encodeURIComponent).join("/")}`);
-    url.search = new URLSearchParams(query).toString();
+    // An app with "Require app secret" on refuses every call without it.
+    const appsecret_proof = createHmac("sha256", this.appSecret).update(this.accessToken).digest("hex");
+    url.search = new URLSearchParams({ ...query, appsecret_proof }).toString();
     return url;
   }
 

@@ -1,5 +1,7 @@
 import { z } from "zod";
-import { ATTEMPT_ERROR_NAMES, diagnose, isSuccess, type AttemptError } from "./attempt-errors";
+import { ATTEMPT_ERROR_NAMES, type AttemptError } from "./attempt-errors";
+
+export const EXCERPT_BYTES = 2048;
 
 /** What a receiver made of one request, as attempts, pings and test sends show it. */
 export const answerShape = {
@@ -25,16 +27,4 @@ export interface Answer {
   headers: Record<string, string> | null;
   excerpt: Uint8Array | null;
   durationMs: number;
-}
-
-export function showAnswer({ httpStatus, error, headers, excerpt, durationMs }: Answer): ShownAnswer {
-  return {
-    succeeded: isSuccess(httpStatus),
-    duration_ms: durationMs,
-    http_status: httpStatus,
-    error,
-    ...diagnose(httpStatus, error),
-    response_headers: headers,
-    body_excerpt: excerpt && new TextDecoder().decode(excerpt),
-  };
 }

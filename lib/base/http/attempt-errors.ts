@@ -22,7 +22,7 @@ const ATTEMPT_ERRORS = {
   },
   tls: {
     explanation: "The TLS handshake failed.",
-    fix: "Check that the port speaks HTTPS, and that the certificate is current, names this host and is sent with its whole chain.",
+    fix: "Check that the port speaks HTTPS, and that the certificate is current, names this host and is sent with its whole chain. For a private CA, start Postern with NODE_EXTRA_CA_CERTS set to its certificate's file.",
   },
   blocked_address: {
     explanation: "The URL leads to an address that is not public, or uses http outside the allowed networks.",

@@ -1,8 +1,9 @@
 import type { IncomingHttpHeaders } from "node:http";
+import type { Socket } from "node:net";
 import { Dispatcher } from "undici";
 import { PosternError } from "@/lib/base/errors";
 import { BLOCKED_ADDRESS } from "./address-guard";
-import type { Answer } from "./answer";
+import { EXCERPT_BYTES, type Answer } from "./answer";
 import type { AttemptError } from "./attempt-errors";
 import { stoodStillSince } from "./standstill";
 
@@ -27,11 +28,17 @@ function classifyFailure(error: Error): AttemptError | undefined {
   return KINDS.find(([pattern]) => pattern.test(code))?.[1] ?? "network";
 }
 
-const EXCERPT_BYTES = 2048;
 /** A short answer is read to its end so that the connection can be used again. A longer one is cut off. */
 const DRAIN_BYTES = 64 * 1024;
 /** Just after a standstill, a request may be put on a kept connection whose closing has not been noticed yet. */
 const AFTER_STANDSTILL_MS = 100;
+
+const onUsedConnection = new WeakSet<Error>();
+
+/** Notes the errors of a connection that has carried an answer before, which the receiver may have just closed as idle. */
+export function watchConnection(socket: Socket): void {
+  socket.prependListener("error", (error) => socket.bytesRead > 0 && onUsedConnection.add(error));
+}
 
 /** Follows one request under one deadline for all of it: look-up, connection, sending and answer. */
 export class Exchange implements Dispatcher.DispatchHandler {
@@ -48,6 +55,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
     private readonly timeoutMs: number,
     private readonly resolve: (answer: Answer) => void,
     private readonly reject: (ownFault: Error) => void,
+    /** Sends the request again on a new connection. It is called at most once. */
+    private sendAgain: ((exchange: Exchange) => void) | undefined,
   ) {
     this.deadline = setTimeout(() => this.onDeadline(), timeoutMs);
   }
@@ -85,6 +94,11 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   onResponseError(_controller: Dispatcher.DispatchController, error: Error): void {
     const failure = classifyFailure(error) ?? error;
+    const { sendAgain } = this;
+    this.sendAgain = undefined;
+    const isUnanswered = !this.settled && this.httpStatus === null;
+    if (sendAgain && isUnanswered && failure === "connection_reset" && onUsedConnection.has(error))
+      return sendAgain(this);
     this.settle(failure === "connection_reset" ? this.unlessStoodStill(failure) : failure);
   }
 

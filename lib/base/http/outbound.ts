@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
 import { Readable } from "node:stream";
-import { Agent, buildConnector } from "undici";
+import { Agent, buildConnector, type Dispatcher } from "undici";
 import { SECOND } from "@/lib/base/clock";
 import type { Network } from "@/lib/base/config/settings";
 import {
@@ -11,7 +11,7 @@ import {
   type Resolver,
 } from "./address-guard";
 import type { Answer } from "./answer";
-import { Exchange } from "./exchange";
+import { Exchange, watchConnection } from "./exchange";
 
 export interface OutboundRequest {
   url: URL;
@@ -48,7 +48,10 @@ function guardedConnector(allowed: Network[], resolver: Resolver): buildConnecto
     if (isIP(options.hostname) && !isInNetworks(options.hostname, allowed)) {
       return queueMicrotask(() => callback(blockedAddressError(), null));
     }
-    (options.protocol === "https:" ? connectTls : connectPlain)(options, callback);
+    (options.protocol === "https:" ? connectTls : connectPlain)(options, (...result) => {
+      if (result[1]) watchConnection(result[1]);
+      callback(...result);
+    });
   };
 }
 
@@ -56,45 +59,47 @@ function guardedConnector(allowed: Network[], resolver: Resolver): buildConnecto
 export class Outbound {
   readonly resolver: Resolver;
   private readonly agent: Agent;
+  /** Keeps no connection, so each request has a new one. */
+  private readonly freshAgent: Agent;
 
   constructor(allowed: Network[], resolver: Resolver) {
     this.resolver = sharingLookups(resolver);
-    this.agent = new Agent({
-      connect: guardedConnector(allowed, this.resolver),
-      // Each exchange has its own deadline.
-      headersTimeout: 0,
-      bodyTimeout: 0,
-    });
+    // Each exchange has its own deadline.
+    const options = { connect: guardedConnector(allowed, this.resolver), headersTimeout: 0, bodyTimeout: 0 };
+    this.agent = new Agent(options);
+    this.freshAgent = new Agent({ ...options, pipelining: 0 });
   }
 
   /** A receiver's failure is an answer. Only a fault of Postern's own rejects. */
   post({ url, headers, body, timeoutMs }: OutboundRequest): Promise<Answer> {
     const parts = joinIfSmall(body);
     const whole = parts.length === 1 ? parts[0] : undefined;
-    return new Promise((resolve, reject) => {
-      this.agent.dispatch(
-        {
-          origin: url.origin,
-          path: url.pathname + url.search,
-          method: "POST",
-          headers: whole ? headers : { ...headers, "Content-Length": String(lengthOf(parts)) },
-          body: whole ?? Readable.from(parts),
-        },
-        new Exchange(timeoutMs, resolve, reject),
-      );
-    });
+    return this.exchange(timeoutMs, () => ({
+      origin: url.origin,
+      path: url.pathname + url.search,
+      method: "POST",
+      headers: whole ? headers : { ...headers, "Content-Length": String(lengthOf(parts)) },
+      body: whole ?? Readable.from(parts),
+    }));
   }
 
   get({ url, headers, timeoutMs }: Omit<OutboundRequest, "body">): Promise<Answer> {
-    return new Promise((resolve, reject) => {
-      this.agent.dispatch(
-        { origin: url.origin, path: url.pathname + url.search, method: "GET", headers },
-        new Exchange(timeoutMs, resolve, reject),
-      );
-    });
+    return this.exchange(timeoutMs, () => ({
+      origin: url.origin,
+      path: url.pathname + url.search,
+      method: "GET",
+      headers,
+    }));
   }
 
-  close(): Promise<void> {
-    return this.agent.destroy();
+  async close(): Promise<void> {
+    await Promise.all([this.agent.destroy(), this.freshAgent.destroy()]);
+  }
+
+  private exchange(timeoutMs: number, request: () => Dispatcher.DispatchOptions): Promise<Answer> {
+    return new Promise((resolve, reject) => {
+      const sendAgain = (exchange: Exchange): void => void this.freshAgent.dispatch(request(), exchange);
+      this.agent.dispatch(request(), new Exchange(timeoutMs, resolve, reject, sendAgain));
+    });
   }
 }

@@ -14,7 +14,7 @@ import {
   statusUpdate,
   textMessage,
 } from "@/e2e/support/meta-bodies";
-import { sharedHarness } from "@/e2e/support/pipeline";
+import { APP_SECRET, sharedHarness } from "@/e2e/support/pipeline";
 import { streamEnvelopes } from "@/lib/log/stream/feed";
 
 const harness = sharedHarness({ queue: "PostgreSQL" });
@@ -52,7 +52,7 @@ it("leaves nothing of the person in any table, and all of everyone else", async 
   const inbox = await openInbox(harness);
   const [gone, stays] = [somebody(), somebody()];
   await inbox.api("PATCH", `/v1/sources/${inbox.source.id}`, {
-    access_token: harness.graph.addApp().accessToken,
+    access_token: harness.graph.addApp({ secret: APP_SECRET }).accessToken,
   });
   harness.graph.addNumber(harness.graph.addAccount(), { id: PHONE_NUMBER_ID });
   for (const format of ["whabuzz", "cosend"]) {

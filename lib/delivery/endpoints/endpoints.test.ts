@@ -64,14 +64,35 @@ test("a failed first ping still gives the secret, and only a ping makes the endp
   expect((await api("GET", path)).body.status).toBe("active");
 });
 
-test("a changed URL must be verified again, and collects meanwhile", async () => {
+test("a changed URL is pinged at once, so deliveries go on", async () => {
+  const { addEndpoint, addReceiver, api } = await openPipeline(harness);
+  const { path } = await addEndpoint();
+  const { url, pings } = await addReceiver();
+  expect((await api("PATCH", path, { url })).body).toMatchObject({
+    url,
+    status: "active",
+    last_verification: { succeeded: true },
+  });
+  await api("PATCH", path, { url, status: "active", description: "Nothing to verify" });
+  expect(pings).toHaveLength(1);
+});
+
+test("a changed URL that fails its ping says why and collects, until a resume pings it again", async () => {
   const { addEndpoint, addReceiver, api, post, deliveries } = await openPipeline(harness);
   const { path } = await addEndpoint();
-  const { url } = await addReceiver();
-  expect((await api("PATCH", path, { url, status: "active" })).body.status).toBe("pending_verification");
+  const receiver = await addReceiver();
+  const echo = receiver.onPing;
+  receiver.onPing = 404;
+  expect((await api("PATCH", path, { url: receiver.url })).body).toMatchObject({
+    url: receiver.url,
+    status: "pending_verification",
+    last_verification: { succeeded: false, http_status: 404 },
+  });
   await post(textMessage());
   expect(await deliveries()).toMatchObject([{ status: "pending", waiting_for: "verification" }]);
-  expect((await api("POST", `${path}/verify`)).body.status).toBe("active");
+
+  receiver.onPing = echo;
+  expect((await api("PATCH", path, { status: "active" })).body.status).toBe("active");
 });
 
 test("concurrent creates stop at the limit", async () => {
@@ -114,4 +135,13 @@ test("a test send is signed and marked, and stays outside the log", async () => 
   expect(receiver.arrivals[0].headers).toHaveProperty("x-whabuzz-signature");
   expect(await events()).toEqual([]);
   expect((await read()).consecutive_failures).toBe(0);
+});
+
+test("message.received, as the cosend format names it, is taken for message.inbound", async () => {
+  const { addEndpoint, api, post, deliveries } = await openPipeline(harness);
+  const { event_types, path } = await addEndpoint({ format: "cosend", event_types: ["Message.Received"] });
+  expect(event_types).toEqual(["message.inbound"]);
+  await post(textMessage());
+  expect(await deliveries("event_type=message.received")).toHaveLength(1);
+  expect((await api("POST", `${path}/test`, { event_type: "message.received" })).body.succeeded).toBe(true);
 });

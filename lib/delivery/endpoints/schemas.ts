@@ -7,6 +7,7 @@ import { FORMATS } from "@/lib/delivery/formats/schemas";
 import { customHeadersSchema } from "@/lib/delivery/requests/custom-headers";
 import { verificationSchema } from "@/lib/delivery/requests/schemas";
 import { eventTypePattern } from "@/lib/log/events/schemas";
+import { ownTypeName } from "@/lib/whatsapp/subscriptions";
 
 export const ENDPOINT_STATUSES = ["pending_verification", "active", "disabled"] as const;
 export const DEFAULT_MAX_CONCURRENCY = 32;
@@ -47,7 +48,9 @@ export const updateEndpointSchema = createEndpointSchema
   .extend({
     status: oneOf(["active", "disabled"])
       .optional()
-      .describe("Pauses or resumes. An unverified URL resumes as pending_verification."),
+      .describe(
+        "Pauses or resumes. An unverified URL is pinged first, and stays pending_verification if that fails.",
+      ),
   });
 
 export const listEndpointsSchema = z.strictObject({
@@ -66,7 +69,7 @@ export const rotateSecretSchema = z.strictObject({
 });
 
 export const testSendSchema = z.strictObject({
-  event_type: text(200).toLowerCase().default("message.inbound"),
+  event_type: text(200).toLowerCase().overwrite(ownTypeName).default("message.inbound"),
 });
 
 export const endpointSchema = z

@@ -1,7 +1,7 @@
 import type { Context } from "@/lib/access/context";
 import { SECOND } from "@/lib/base/clock";
 import { invalidField } from "@/lib/base/errors";
-import { showAnswer } from "@/lib/base/http/answer";
+import { showAnswer } from "@/lib/base/http/show-answer";
 import { newId } from "@/lib/base/ids";
 import { safeToRetry } from "@/lib/base/process/as-refusal";
 import { buildRequest, needsRaw } from "@/lib/delivery/requests/build-request";

@@ -12,6 +12,7 @@ import { credentialsFor } from "./credentials";
 import { lockEndpoint } from "./get-endpoint";
 import { DEFAULT_MAX_CONCURRENCY, type UpdatedEndpoint, type UpdateEndpointInput } from "./schemas";
 import { showEndpoint } from "./show-endpoint";
+import { pingAndRecord } from "./verify-endpoint";
 
 /** A client that sends back the masks it was shown means to keep those values. */
 function mergeHeaders(
@@ -61,7 +62,7 @@ export async function updateEndpoint(
   const { db, clock, vault, workspaceId } = context;
   const url = input.url === undefined ? undefined : await checkUrl(context, input.url);
 
-  const { endpoint, secret } = await db.$transaction(async (transaction) => {
+  const { endpoint, secret, needsPing } = await db.$transaction(async (transaction) => {
     const before = await lockEndpoint(transaction, workspaceId, id);
     if (before.connectionId && changesNumbers(before, input))
       throw invalidField(
@@ -101,9 +102,15 @@ export async function updateEndpoint(
       targetId: id,
       details: { host: new URL(updated.url).host, fields: Object.keys(input) },
     });
-    return { endpoint: updated, secret };
+    return { endpoint: updated, secret, needsPing: !verified && (moved || input.status === "active") };
   });
 
   context.wakeups.wake({ workspaceId, endpointId: id });
-  return { ...(await showEndpoint(context, endpoint)), secret };
+  // The change is saved, and this may be the only sight of a new secret, so no outcome of the ping is an error.
+  const pinged = needsPing
+    ? await pingAndRecord(context, id).catch((err: unknown) =>
+        context.log.warn({ err, endpoint_id: id }, "A ping was cut short"),
+      )
+    : undefined;
+  return { ...(await showEndpoint(context, pinged?.endpoint ?? endpoint)), secret };
 }

@@ -6,6 +6,7 @@ import { PosternError } from "@/lib/base/errors";
 import { safeToRetry } from "@/lib/base/process/as-refusal";
 import { withStatus } from "@/lib/delivery/backlog/endpoint-clock";
 import { ping } from "@/lib/delivery/requests/ping";
+import type { Verification } from "@/lib/delivery/requests/schemas";
 import { lockHead } from "@/lib/log/store/head";
 import { findEndpoint, lockEndpoint } from "./get-endpoint";
 import type { Endpoint } from "./schemas";
@@ -27,7 +28,11 @@ export async function asVerified(
   };
 }
 
-export async function verifyEndpoint(context: Context, id: string): Promise<Endpoint> {
+/** Pings the endpoint and stores the result. A success makes it active, unless it is paused. */
+export async function pingAndRecord(
+  context: Context,
+  id: string,
+): Promise<{ endpoint: EndpointRow; verification: Verification }> {
   const { db, clock, workspaceId } = context;
   const pinged = await findEndpoint(db, workspaceId, id);
   const verification = await safeToRetry(ping(context, pinged), context.log);
@@ -47,6 +52,12 @@ export async function verifyEndpoint(context: Context, id: string): Promise<Endp
     });
   });
 
+  if (verification.succeeded) context.wakeups.wake({ workspaceId, endpointId: id });
+  return { endpoint, verification };
+}
+
+export async function verifyEndpoint(context: Context, id: string): Promise<Endpoint> {
+  const { endpoint, verification } = await pingAndRecord(context, id);
   const { succeeded, explanation, fix, http_status, body_excerpt, error } = verification;
   if (!succeeded) {
     throw new PosternError("webhook_verify_failed", `${explanation} ${fix} Then verify again.`, {
@@ -58,6 +69,5 @@ export async function verifyEndpoint(context: Context, id: string): Promise<Endp
       fix,
     });
   }
-  context.wakeups.wake({ workspaceId, endpointId: id });
   return showEndpoint(context, endpoint);
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { bodyOf } from "@/e2e/support/meta-bodies";
+import { bodyOf, messagesBody } from "@/e2e/support/meta-bodies";
+import { exampleEvent } from "@/lib/log/events/example-event";
 import { storedIdentifiers } from "@/lib/log/store/stored-event";
 import { EVENT_TYPES } from "@/lib/whatsapp/catalogue";
 import { sampleBody } from "@/lib/whatsapp/sample-body";
@@ -29,3 +30,19 @@ test.each(types.map((type, index) => [type, index] as const))(
     expect(entriesFrom(null)[0].changes).toEqual(entries[index].changes);
   },
 );
+
+test("a message keeps the errors that Meta put beside it", () => {
+  const at = new Date();
+  const raw = Buffer.from(
+    messagesBody({
+      messages: [{ from: "12025550142", id: "wamid.EMPTY", timestamp: "1800000000", type: "interactive" }],
+      errors: [{ code: 131000, title: "Something went wrong" }],
+    }),
+  );
+  const [message, error] = splitBody(raw, at).facts.map((fact) => {
+    const event = { ...exampleEvent({ fact, raw }, "evt_1", at), isTest: false };
+    return JSON.parse(metaBody(event, raw).toString());
+  });
+  expect(message).toEqual(JSON.parse(raw.toString()));
+  expect(Object.keys(error.entry[0].changes[0].value)).not.toContain("messages");
+});

@@ -44,7 +44,14 @@ export function metaBody(event: SendableEvent, raw: Uint8Array | null | undefine
   if (typeof unparsed === "string") return Buffer.from(unparsed, "base64");
   // An erasure can take the POST from an event that stays, and its entry's time with it.
   const entry = part?.entry ?? new JsonObject(new Map([["id", parseJson(`"${event.wabaId ?? ""}"`)]]));
-  return writeAsMeta([{ entry, change: changeOfEvent(event.type, data) }], extras);
+  // Meta explains a message that it could not pass on in `errors` beside it, and tools read the two together.
+  const errors =
+    event.type === "message.inbound" ? member(member(part?.change, "value"), "errors") : undefined;
+  const whole =
+    errors && data instanceof JsonObject
+      ? new JsonObject(new Map([...data.members, ["errors", errors]]))
+      : data;
+  return writeAsMeta([{ entry, change: changeOfEvent(event.type, whole) }], extras);
 }
 
 /** What Meta itself would send, for tools that expect to be its one callback. */

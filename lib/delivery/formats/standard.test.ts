@@ -58,3 +58,14 @@ test("a secret that is not plain base64 is refused, and a change of format repla
     receiver.arrivals[0]!.text,
   );
 });
+
+test.each([24, 25, 64])(
+  "a secret of %i bytes, as the specification allows, signs what the library accepts",
+  async (bytes) => {
+    const { api, addEndpoint } = await openPipeline(harness);
+    const secret = `whsec_${Buffer.alloc(bytes, 0xfb).toString("base64")}`;
+    const { receiver, path } = await addEndpoint({ format: "standard", secret });
+    await api("POST", `${path}/test`, {});
+    expect(verify(secret, receiver.arrivals[0]!).test).toBe(true);
+  },
+);

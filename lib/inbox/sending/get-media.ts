@@ -4,10 +4,12 @@ import type { Context } from "@/lib/access/context";
 import type { Source as SourceRow } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
 import { graphFailureOf } from "@/lib/base/graph/failures";
+import { partOfFile } from "@/lib/base/http/byte-range";
 import { graphOf } from "@/lib/ingest/sources/graph-of-source";
 import { findNumber } from "./find-number";
 
 export interface Media {
+  status: number;
   body: ReadableStream<Uint8Array>;
   headers: Record<string, string>;
 }
@@ -19,7 +21,7 @@ const KEPT_AS_DOWNLOAD = /^(application\/pdf|text\/plain)$/;
 const locationSchema = z.object({ url: z.string(), mime_type: z.string().catch("") });
 
 /** A stranger chose the file and its type, and it is served from the console's origin. */
-function headersFor(mimeType: string, contentLength: string | undefined): Record<string, string> {
+function headersFor(mimeType: string): Record<string, string> {
   const type = mimeType.replace(/;[^]*/, "").trim().toLowerCase();
   const isInline = SHOWN_INLINE.test(type);
   return {
@@ -27,7 +29,6 @@ function headersFor(mimeType: string, contentLength: string | undefined): Record
     "Content-Disposition": isInline ? "inline" : "attachment",
     "Content-Security-Policy": "default-src 'none'; sandbox",
     "Cross-Origin-Resource-Policy": "same-origin",
-    ...(contentLength && { "Content-Length": contentLength }),
   };
 }
 
@@ -51,6 +52,7 @@ export async function getMedia(
   context: Context,
   id: string,
   phoneNumberId: string | undefined,
+  range: string | null,
 ): Promise<Media> {
   if (!/^\d{1,30}$/.test(id)) throw noSuchMedia();
   let failure: unknown = noSuchMedia();
@@ -64,10 +66,13 @@ export async function getMedia(
         if (refusal?.reason !== "unknown_object" && refusal?.http_status !== 200) failure = error;
       });
     if (!location) continue;
-    const { body, contentLength } = await graph.download(location.url);
+    const file = await graph.download(location.url);
+    // Meta does not promise to serve a range, so it is cut here.
+    const { status, headers, body } = partOfFile(file.body, file.size, range);
     return {
+      status,
       body: Readable.toWeb(body) as ReadableStream<Uint8Array>,
-      headers: headersFor(location.mime_type, contentLength),
+      headers: { ...headersFor(location.mime_type), ...headers },
     };
   }
   throw failure;

@@ -18,8 +18,8 @@ async function openShop() {
     send: (body: object = HELLO, key?: string) =>
       shop.api("POST", "/v1/messages", { from: number.id, ...body }, key ? { "idempotency-key": key } : {}),
     sent: () => harness.graph.sent.filter(({ phoneNumberId }) => phoneNumberId === number.id),
-    getMedia(path: string) {
-      const headers = { authorization: `Bearer ${shop.key}` };
+    getMedia(path: string, more = {}) {
+      const headers = { authorization: `Bearer ${shop.key}`, ...more };
       return handleApiRequest(
         harness.services,
         new Request(`${harness.services.config.publicUrl}/v1/media/${path}`, { headers }),
@@ -129,6 +129,25 @@ it.each([
   expect(Buffer.from(await response.arrayBuffer()).equals(bytes)).toBe(true);
 });
 
+it.each([
+  ["bytes=0-1", 206, 0, 1],
+  ["bytes=100000-200000", 206, 100_000, 200_000],
+  ["Bytes=299990-", 206, 299_990, 299_999],
+  ["bytes=-10", 206, 299_990, 299_999],
+  ["bytes=5-999999", 206, 5, 299_999],
+  ["bytes=0-1,5-6", 200, 0, 299_999],
+  ["bytes=9-2", 200, 0, 299_999],
+  ["bytes=300000-", 416, 0, -1],
+])("answers Range: %s with %i", async (range, status, first, last) => {
+  const { getMedia } = await openShop();
+  const bytes = Buffer.from(Array.from({ length: 300_000 }, (_, index) => index % 251));
+  const response = await getMedia(harness.graph.addMedia(bytes, "audio/ogg"), { range });
+  const contentRange = { 200: null, 206: `bytes ${first}-${last}/300000`, 416: "bytes */300000" }[status];
+  expect([response.status, response.headers.get("content-range")]).toEqual([status, contentRange]);
+  expect(response.headers.get("content-length")).toBe(String(last + 1 - first));
+  expect(Buffer.from(await response.arrayBuffer()).equals(bytes.subarray(first, last + 1))).toBe(true);
+});
+
 it("finds no file for an unknown id, for what is not a file, or through another workspace's token", async () => {
   const [{ getMedia, number }, other] = [await openShop(), await openShop()];
   const id = harness.graph.addMedia(Buffer.from("x"), "image/png");
@@ -139,7 +158,7 @@ it("finds no file for an unknown id, for what is not a file, or through another 
 
 it("does not take the token to an address that is not Meta's", async () => {
   const receiver = await (await openShop()).addReceiver();
-  const graph = new Graph(harness.services.config.graph, "token");
+  const graph = new Graph(harness.services.config.graph, "token", "secret");
   for (const url of [receiver.url, receiver.url.replace("http", "https")])
     await expect(graph.download(url)).rejects.toThrow("not one of Meta's");
   expect(receiver.arrivals).toEqual([]);

@@ -3,7 +3,10 @@ import { PosternError } from "@/lib/base/errors";
 import { Graph } from "@/lib/base/graph/graph";
 import type { Services } from "@/lib/base/process/services";
 
-export function graphOf({ config, vault }: Services, { id, sealedAccessToken }: SourceRow): Graph {
+export function graphOf(
+  { config, vault }: Services,
+  { id, sealedAccessToken, sealedAppSecret }: SourceRow,
+): Graph {
   if (sealedAccessToken === null) {
     throw new PosternError(
       "conflict",
@@ -12,5 +15,9 @@ export function graphOf({ config, vault }: Services, { id, sealedAccessToken }: 
     );
   }
   // A token that was pasted from a narrow window can have line breaks in it, which no header may hold.
-  return new Graph(config.graph, vault.open(sealedAccessToken).replace(/\s/g, ""));
+  return new Graph(
+    config.graph,
+    vault.open(sealedAccessToken).replace(/\s/g, ""),
+    vault.open(sealedAppSecret),
+  );
 }

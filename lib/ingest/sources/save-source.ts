@@ -45,7 +45,9 @@ export async function updateSource(context: Context, id: string, input: UpdateSo
         name: input.name,
         appId: input.app_id,
         sealedAppSecret: newSecret && vault.seal(newSecret),
-        formerAppSecrets: newSecret && retireAppSecret(before, clock.now()),
+        formerAppSecrets: input.revoke_previous_app_secrets
+          ? []
+          : newSecret && retireAppSecret(before, clock.now()),
         sealedAccessToken: input.access_token && vault.seal(input.access_token),
         sealedVerifyToken: input.verify_token && vault.seal(input.verify_token),
         silenceAlertMinutes: input.silence_alert_minutes,

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { text, uuid, wholeNumber } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
 import { idPageQuery } from "@/lib/base/pages";
+import { ownTypeName } from "@/lib/whatsapp/subscriptions";
 
 const MINUTES_IN_30_DAYS = 30 * 24 * 60;
 
@@ -16,7 +17,14 @@ export const createSourceSchema = z.strictObject({
     .describe("Send an alert when the source has been silent for this long."),
 });
 
-export const updateSourceSchema = createSourceSchema.partial();
+export const updateSourceSchema = createSourceSchema.partial().extend({
+  revoke_previous_app_secrets: z
+    .boolean("Use true or false.")
+    .optional()
+    .describe(
+      "Stops accepting replaced app secrets now, rather than after 24 hours. For one that has leaked.",
+    ),
+});
 
 export const listSourcesSchema = z.strictObject(idPageQuery);
 
@@ -42,7 +50,7 @@ export const sourceSchema = z
   .meta({ id: "Source" });
 
 export const sendSampleSchema = z.strictObject({
-  event_type: text(200).toLowerCase(),
+  event_type: text(200).toLowerCase().overwrite(ownTypeName),
   endpoint_id: uuid.nullish().describe("Send it to this endpoint alone, whatever that subscribes to."),
 });
 

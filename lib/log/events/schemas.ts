@@ -2,12 +2,13 @@ import { z } from "zod";
 import { listOf, queryBoolean, queryNumber, text, time } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
 import { pageQuery } from "@/lib/base/pages";
-import { checkEventTypePattern } from "@/lib/whatsapp/subscriptions";
+import { checkEventTypePattern, ownTypeName } from "@/lib/whatsapp/subscriptions";
 
 export const API_VERSION = "2026-10-16";
 
 export const eventTypePattern = text(200)
   .toLowerCase()
+  .overwrite(ownTypeName)
   .superRefine((pattern, context) => {
     const problem = checkEventTypePattern(pattern);
     if (problem) context.addIssue(problem);
