@@ -35,7 +35,11 @@ export default defineConfig([
     rules: {
       "@typescript-eslint/no-restricted-imports": [
         "error",
-        { patterns: [{ group: ["@prisma/*", "pg", "@/lib/base/db/*"], message: "Only lib/ talks to the database." }] },
+        {
+          patterns: [
+            { group: ["@prisma/*", "pg", "@/lib/base/db/*"], message: "Only lib/ talks to the database." },
+          ],
+        },
       ],
     },
   },

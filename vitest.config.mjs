@@ -22,7 +22,10 @@ export default defineConfig({
         test: {
           ...common,
           name: "unit",
-          include: ["{lib,cli,server,workers,components,receiver}/**/*.test.ts", "e2e/{structure,plans}/*.test.ts"],
+          include: [
+            "{lib,cli,server,workers,components,receiver}/**/*.test.ts",
+            "e2e/{structure,plans}/*.test.ts",
+          ],
         },
       },
       {

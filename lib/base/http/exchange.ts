@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { Socket } from "node:net";
-import { Dispatcher } from "undici";
+import type { Dispatcher } from "undici";
 import { PosternError } from "@/lib/base/errors";
 import { BLOCKED_ADDRESS } from "./address-guard";
 import { EXCERPT_BYTES, type Answer } from "./answer";

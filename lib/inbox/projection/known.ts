@@ -10,12 +10,7 @@ interface Row {
 }
 
 /** The contacts that the keys lead to, all their conversations, and those of the groups. */
-function readKnown(
-  db: SqlRunner,
-  workspaceId: string,
-  keys: string[],
-  groupIds: string[],
-): Promise<Row[]> {
+function readKnown(db: SqlRunner, workspaceId: string, keys: string[], groupIds: string[]): Promise<Row[]> {
   return db.$queryRaw`
     WITH wanted AS (
       SELECT ARRAY(

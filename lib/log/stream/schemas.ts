@@ -11,4 +11,3 @@ export const streamQuerySchema = z.strictObject({
     .describe("Sends every event after this seq first. Without it, only live events."),
   include_raw: queryBoolean.default(true),
 });
-
