@@ -34,6 +34,12 @@ test("a source is added, shows bad signatures, is corrected and is deleted", asy
   await expect.poll(postAsMeta).toBe(200);
   await expect(card).toContainText("Receiving");
 
+  await card.getByRole("button", { name: "Revoke it now" }).click();
+  await expectAccessible(page);
+  await dialog.getByRole("button", { name: "Revoke", exact: true }).click();
+  await expect(card).not.toContainText("The app secret was changed");
+  expect(await product.ingest({ id: source.id, secret: "mistyped" }, templateUpdate())).toBe(401);
+
   await card.getByRole("button", { name: "More actions" }).click();
   await page.getByRole("menuitem", { name: "Delete source" }).click();
   await dialog.getByRole("button", { name: "Delete source" }).click();
