@@ -32,3 +32,9 @@ export function report(name: string, figure: number | number[], unit: string, go
   if (verdict.includes("MISSED")) missed.push(name);
   console.log(`  ${name.padEnd(64)}${rounded(value).padStart(8)} ${unit}${rounds}${verdict}`);
 }
+
+export async function milliseconds(work: () => Promise<unknown>): Promise<number> {
+  const startedAt = performance.now();
+  await work();
+  return performance.now() - startedAt;
+}

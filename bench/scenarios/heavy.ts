@@ -6,7 +6,7 @@ import { manyMessages, textMessage } from "@/e2e/support/meta-bodies";
 import { hashToken } from "@/lib/access/tokens";
 import { newId } from "@/lib/base/ids";
 import { openPoster } from "../load";
-import { median, report } from "../report";
+import { median, milliseconds, report } from "../report";
 import { startSink } from "../sink";
 import { startPostern, using, type Postern } from "../subjects";
 
@@ -18,12 +18,6 @@ const STREAMS = 200;
 const BACKLOG = 760_000;
 const ENDPOINTS = 1000;
 const ACKNOWLEDGEMENT_GOAL = { must: 1000, aim: 250 };
-
-async function milliseconds(work: () => Promise<unknown>): Promise<number> {
-  const startedAt = performance.now();
-  await work();
-  return performance.now() - startedAt;
-}
 
 async function call(
   { product }: Postern,

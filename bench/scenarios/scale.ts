@@ -1,8 +1,8 @@
 import { sendFlatOut } from "../load";
 import { MEMORY_GOAL, peakMemory } from "../memory";
-import { report } from "../report";
+import { milliseconds, report } from "../report";
 import { compareRates } from "../rounds";
-import { measureRate, type Postern, startPostern, using } from "../subjects";
+import { measureRate, startPostern, using, type Postern } from "../subjects";
 import { compareConsoleQueries } from "./console-queries";
 
 const FEW = 100_000;
@@ -11,9 +11,7 @@ const BACKLOG = 500_000;
 const REPLAY = 10_000;
 
 async function seconds(work: () => Promise<unknown>): Promise<number> {
-  const startedAt = performance.now();
-  await work();
-  return (performance.now() - startedAt) / 1000;
+  return (await milliseconds(work)) / 1000;
 }
 
 async function buildAndDrainBacklog(postern: Postern): Promise<void> {

@@ -2,7 +2,7 @@ import { Columns } from "@/lib/base/db/columns";
 import { join, milliseconds, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { EndpointKey } from "@/lib/base/queue/queues";
 import { PAYLOAD_COLUMNS, payloadAt, type PayloadRow } from "@/lib/log/store/read";
-import { queuesOf, rowOf, takeAt, type TakenRow } from "./rows";
+import { QUEUES, queuesOf, rowOf, takeAt, type TakenRow } from "./rows";
 
 // A lease gives one process the right to attempt a delivery and to record the outcome. It moves the row's `due_at`
 // to the lease's end, so if the process dies, the delivery simply falls due again.
@@ -55,7 +55,7 @@ const CHOICES: Record<LeaseChoice, (holder: LeaseHolder, terms: LeaseTerms, limi
     const longestDue = (kind: "live" | "replays", room: Sql): Sql => sql`
       SELECT * FROM (
         SELECT * FROM (${join(
-          queuesOf(kind).map((queue) => dueIn(queue, holder, terms, room)),
+          Object.values(queuesOf(kind)).map((queue) => dueIn(queue, holder, terms, room)),
           " UNION ALL ",
         )}) queues
         ORDER BY due_at LIMIT ${room}
@@ -65,9 +65,7 @@ const CHOICES: Record<LeaseChoice, (holder: LeaseHolder, terms: LeaseTerms, limi
       due AS (SELECT * FROM live UNION ALL ${longestDue("replays", sql`${limit} - (SELECT count(*) FROM live)`)})`;
   },
   probes(holder, terms, limit) {
-    const untried = [sql`NOT is_replay`, sql`is_replay`].map((kind) =>
-      dueIn(sql`${kind} AND attempt_count = 0`, holder, terms, limit),
-    );
+    const untried = QUEUES.map((queues) => dueIn(queues.untried, holder, terms, limit));
     const tried = dueIn(
       sql`attempt_count <> 0 AND attempt_count = tries AND is_replay = replay`,
       holder,

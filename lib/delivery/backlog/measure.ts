@@ -2,7 +2,7 @@ import { SECOND } from "@/lib/base/clock";
 import { join, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { timeOfId } from "@/lib/base/ids";
 import type { EndpointKey } from "@/lib/base/queue/queues";
-import { ALL_QUEUES, IS_UNLEASED, rowOf } from "./rows";
+import { IS_UNLEASED, QUEUES, rowOf } from "./rows";
 
 export interface BacklogSize {
   size: number;
@@ -31,7 +31,7 @@ export async function readBacklog(
 }
 
 function firstDueAt(endpointId: Sql, among: Sql): Sql {
-  const firsts = ALL_QUEUES.map(
+  const firsts = QUEUES.flatMap(({ untried, retries }) => [untried, retries]).map(
     (queue) =>
       sql`(SELECT due_at FROM backlog WHERE endpoint_id = ${endpointId} AND ${queue} AND ${among} ORDER BY due_at LIMIT 1)`,
   );

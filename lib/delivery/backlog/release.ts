@@ -1,20 +1,22 @@
-import { sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
+import { join, sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { EndpointKey } from "@/lib/base/queue/queues";
 import { startTask, type StepResult, type TaskStep } from "@/lib/base/tasks/tasks";
-import { IS_UNLEASED } from "./rows";
+import { IS_UNLEASED, QUEUES } from "./rows";
 
 const RELEASE_AT_ONCE = 2000;
 
 /** Once for each delivery, or a receiver that flaps would run it through its ladder in minutes. */
 async function pullForward(db: SqlRunner, endpointId: string, now: Date): Promise<StepResult> {
-  const waiting = (kind: Sql): Sql => sql`SELECT * FROM (
+  const waiting = QUEUES.map(
+    ({ retries }) => sql`SELECT * FROM (
     SELECT ctid FROM backlog
-    WHERE endpoint_id = ${endpointId}::uuid AND ${kind} AND attempt_count > 0 AND due_at > ${now} AND ${IS_UNLEASED} AND NOT pulled_forward
-    ORDER BY due_at LIMIT ${RELEASE_AT_ONCE} FOR UPDATE SKIP LOCKED) queue`;
+    WHERE endpoint_id = ${endpointId}::uuid AND ${retries} AND due_at > ${now} AND ${IS_UNLEASED} AND NOT pulled_forward
+    ORDER BY due_at LIMIT ${RELEASE_AT_ONCE} FOR UPDATE SKIP LOCKED) queue`,
+  );
   const [{ done }] = await db.$queryRaw<[{ done: number }]>`
     WITH pulled AS (
       UPDATE backlog SET due_at = ${now}, pulled_forward = TRUE
-      WHERE ctid = ANY (ARRAY(${waiting(sql`NOT is_replay`)} UNION ALL ${waiting(sql`is_replay`)} LIMIT ${RELEASE_AT_ONCE}))
+      WHERE ctid = ANY (ARRAY(${join(waiting, " UNION ALL ")} LIMIT ${RELEASE_AT_ONCE}))
       RETURNING 1
     )
     SELECT count(*)::int AS done FROM pulled`;

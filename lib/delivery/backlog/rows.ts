@@ -22,12 +22,13 @@ export interface TakenRow extends DeliveryKey {
  * An endpoint's rows lie in four queues, each in order of `due_at`: live deliveries or replays, and untried or to be
  * retried. These are the conditions for the two of one kind.
  */
-export function queuesOf(kind: "live" | "replays"): Sql[] {
+export function queuesOf(kind: "live" | "replays"): { untried: Sql; retries: Sql } {
   const isReplay = kind === "live" ? sql`NOT is_replay` : sql`is_replay`;
-  return [sql`${isReplay} AND attempt_count = 0`, sql`${isReplay} AND attempt_count > 0`];
+  return { untried: sql`${isReplay} AND attempt_count = 0`, retries: sql`${isReplay} AND attempt_count > 0` };
 }
 
-export const ALL_QUEUES = [...queuesOf("live"), ...queuesOf("replays")];
+/** Live deliveries first. */
+export const QUEUES = [queuesOf("live"), queuesOf("replays")];
 
 /** `lease_id IS NULL`, spelt so that it cannot choose the index by horizon, which is in another order. */
 export const IS_UNLEASED = sql`num_nulls(lease_id) = 1`;
