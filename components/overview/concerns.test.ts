@@ -8,6 +8,7 @@ function judge({ workers = 1, mail = {}, source = {}, endpoint = {}, health = {}
     status: {
       workers: { alive: workers },
       mail: { transport: "smtp", error: null, ...mail },
+      clock: { leap: null, log_ahead_until: null },
       first_run: { event_received: true },
       endpoints: [{ endpoint_id: "e", dead: 0, replays_waiting: 0, last_failure: null, ...health }],
     },

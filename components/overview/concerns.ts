@@ -1,6 +1,6 @@
 import { numberName } from "@/components/connections/connection-labels";
 import { endpointName } from "@/components/shared/endpoints";
-import { formatCount, formatDuration, formatNumber } from "@/components/ui/format";
+import { formatCount, formatDuration, formatNumber, formatTime } from "@/components/ui/format";
 import type { Tone } from "@/components/ui/tone";
 import { MINUTE, SECOND } from "@/lib/base/clock";
 import type { Task } from "@/lib/base/tasks/schemas";
@@ -20,6 +20,7 @@ const KINDS = [
   "route",
   "circuit",
   "dead",
+  "clock",
   "task",
   "silent",
   "behind",
@@ -80,6 +81,24 @@ function systemConcerns({ workers, mail }: Status): Maybe[] {
       tone: "neutral",
       title: "Mail is not set up",
       remedy: "Alerts are saved as files, and reach nobody. Set SMTP_URL to have them emailed.",
+    },
+  ];
+}
+
+function clockConcerns({ leap, now, log_ahead_until: logTime }: Status["clock"]): Maybe[] {
+  const about = { kind: "clock", tone: "warning" } as const;
+  return [
+    leap !== null && {
+      ...about,
+      subjectId: "leap",
+      title: "The clock has leapt ahead, so the purge waits",
+      remedy: `Postern last ran on ${formatTime(leap.from, "date")}, and the server now says ${formatTime(now, "date")}. If that is wrong, correct it before ${formatTime(leap.purge_waits_until)} by that clock, when the purge goes on.`,
+    },
+    logTime !== null && {
+      ...about,
+      subjectId: "log",
+      title: "The newest event lies in the future",
+      remedy: `Check the clock of every server. New events are delivered as usual, but carry the time ${formatTime(logTime)} until the clock reaches it.`,
     },
   ];
 }
@@ -204,6 +223,7 @@ export function findConcerns(
     ["danger", "warning", "neutral"].indexOf(tone) * KINDS.length + KINDS.indexOf(kind);
   return [
     ...systemConcerns(status),
+    ...clockConcerns(status.clock),
     ...sources.flatMap((source) => sourceConcerns(source, now)),
     ...connections.map(routeConcern),
     ...tasks.map(taskConcern),

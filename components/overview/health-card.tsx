@@ -95,6 +95,7 @@ function ConcernRow({ concern }: { concern: Concern }): ReactNode {
           <p className="font-semibold">{title}</p>
           <p className="text-muted">{remedy}</p>
         </div>
+        {concern.subjectId === "leap" && <ConfirmClock />}
         {action && (
           <div className="flex gap-2">
             {operatorAction && concern.kind === "dead" && <DismissDead endpointId={concern.subjectId} />}
@@ -125,6 +126,30 @@ function DismissDead({ endpointId }: { endpointId: string }): ReactNode {
         onConfirm={() =>
           api
             .post("/v1/webhooks/{id}/dismiss-dead", { path: { id: endpointId } })
+            .then(() => invalidate("/v1/status"))
+        }
+      />
+    </>
+  );
+}
+
+function ConfirmClock(): ReactNode {
+  const [open, setOpen] = useState(false);
+  const invalidate = useInvalidate();
+  if (!useCan("configure")) return null;
+  return (
+    <>
+      <Button onClick={() => setOpen(true)}>The clock is right</Button>
+      <ConfirmDialog
+        open={open}
+        onOpenChange={setOpen}
+        title="Let the purge go on?"
+        description="Events that are past the retention window by the server's clock are erased, for good. Postern first compares that clock with this device's."
+        confirmLabel="Go on"
+        danger
+        onConfirm={() =>
+          api
+            .post("/v1/settings/confirm-clock", { body: { now: new Date().toISOString() } })
             .then(() => invalidate("/v1/status"))
         }
       />

@@ -48,7 +48,8 @@ test("after an outage past the horizon, one email and one replay bring every eve
   });
   expect({ status, body }).toMatchObject({ status: 202, body: { queued: EVENTS, next_from_seq: null } });
   await product.stop();
-  product = await startProduct(options);
+  // With the usual horizon, since a busy machine can take two seconds to send the first probe.
+  product = await startProduct({ ...options, env: { ...options.env, POSTERN_RETRY_HORIZON: undefined } });
   await product.api("PATCH", `/v1/webhooks/${endpoint.id}`, { status: "active" });
   await expect
     .poll(() => get(`/v1/replays/${body.replay_id}`))

@@ -44,6 +44,7 @@ export async function audit(scene: Scene, { acknowledged, firstSentAt }: Sender,
 
   return {
     "acknowledged facts that are not stored": [...acknowledged].filter((key) => !stored.has(key)).length,
+    "events erased": await countOf(scene, "SELECT count(*) FROM events WHERE data IS NULL"),
     "facts never acknowledged": firstSentAt.size - acknowledged.size,
     "facts stored twice": fromMeta.length - stored.size,
     "events that nobody sent": [...stored].filter((key) => !firstSentAt.has(key)).length,

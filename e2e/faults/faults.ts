@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
+import { DAY } from "@/lib/base/clock";
 import { startRedis } from "../support/redis";
-import { type LedgerReceiver, MISBEHAVIOURS } from "./ledger-receiver";
+import { MISBEHAVIOURS, type LedgerReceiver } from "./ledger-receiver";
 import type { Random } from "./random";
 import { killFamilies, type Layout, type Stack } from "./stack";
+import { waitUntil } from "./wait-until";
 
 export interface Scene {
   stack: Stack;
@@ -18,7 +20,7 @@ export interface Scene {
 
 export interface Fault {
   name: string;
-  needs?: Layout["queue"];
+  needs?(layout: Layout): boolean | undefined;
   /** The receiver whose recovery is timed. */
   victim?: "moody";
   /** Resolves when the cause is gone, and all that is left is for Postern to recover. */
@@ -56,6 +58,28 @@ async function setReadOnly({ query }: Stack, value: "on" | "off") {
   await query("SELECT pg_reload_conf()");
 }
 
+const onRedis = ({ queue }: Layout) => queue === "Redis";
+
+async function fillDisk({ stack, random }: Scene) {
+  stack.disk!.fill();
+  const isRefused = async () => (await fetch(`${stack.products[0]!.url}/readyz`)).status === 503;
+  if (!(await waitUntil(isRefused))) throw new Error("/readyz answered 200 with a full disk.");
+  await sleep(random.between(1500, 3000));
+  stack.disk!.makeRoom();
+}
+
+/** The receiver fails meanwhile, so that retries are scheduled by the wrong clock. */
+const jumpClock =
+  (days: number) =>
+  async ({ stack, moody, random }: Scene) => {
+    moody.misbehaviour = "resets";
+    await sleep(random.between(200, 400));
+    stack.clock.setOffset(days * DAY);
+    await sleep(random.between(1500, 2500));
+    stack.clock.setOffset(0);
+    moody.misbehaviour = undefined;
+  };
+
 export const FAULTS: Fault[] = [
   { name: "kill -9 a web process", inflict: killWebBeforeCommit },
   { name: "kill -9 a worker", inflict: async (scene) => killOne("worker", scene) },
@@ -85,7 +109,7 @@ export const FAULTS: Fault[] = [
   },
   {
     name: "flush Redis",
-    needs: "Redis",
+    needs: onRedis,
     async inflict({ stack }) {
       const redis = new Redis(stack.redis!.url);
       await redis.flushall();
@@ -94,7 +118,7 @@ export const FAULTS: Fault[] = [
   },
   {
     name: "restart Redis, empty",
-    needs: "Redis",
+    needs: onRedis,
     async inflict({ stack, random }) {
       await stack.redis!.stop();
       await sleep(random.between(500, 2000));
@@ -116,6 +140,9 @@ export const FAULTS: Fault[] = [
       await setReadOnly(stack, "off");
     },
   },
+  { name: "fill the disk", needs: ({ smallDisk }) => smallDisk, inflict: fillDisk },
+  { name: "put the clock two days ahead", victim: "moody", inflict: jumpClock(2) },
+  { name: "put the clock a year ahead", victim: "moody", inflict: jumpClock(365) },
   {
     name: "stop the mail server",
     async inflict(scene) {

@@ -3,6 +3,7 @@ import { FAULTS } from "./faults";
 import { longRun, shortRun } from "./plans";
 import { runTrial, type Trial, type TrialResult } from "./run-trial";
 import { buildSabotaged, SABOTAGES } from "./sabotage";
+import { canFillDisks, rerunWithOwnMounts } from "./small-disk";
 
 async function runAndReport(trial: Trial) {
   const result = await runTrial(trial);
@@ -59,6 +60,7 @@ const { seed, long, sabotage } = program
   .parse()
   .opts();
 
-console.log(`Seed ${seed}`);
+rerunWithOwnMounts();
+console.log(`Seed ${seed}${canFillDisks ? "" : ". No disk is filled: that takes Linux's user namespaces."}`);
 const passed = sabotage ? await suiteCatchesSabotage(seed) : await nothingIsLost(seed, long);
 process.exit(passed ? 0 : 1);

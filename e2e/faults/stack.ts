@@ -1,16 +1,20 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { movableClock } from "@/e2e/support/movable-clock";
 import { temporaryFolder } from "../support/command";
 import { administer } from "../support/database";
 import { freePort } from "../support/free-port";
-import { type Product, startProduct } from "../support/product";
+import { startProduct, type Product } from "../support/product";
 import { startRedis } from "../support/redis";
 import { startSmtpServer } from "../support/smtp";
+import { mountSmallDisk } from "./small-disk";
 
 export interface Layout {
   queue: "PostgreSQL" | "Redis";
   /** Each is a web process and a worker. */
   instances: 1 | 2;
+  /** The data folder is in memory, on a file system that can be filled. */
+  smallDisk?: boolean;
 }
 
 /** Short waits, so that a receiver's failures are made good within the run. Leases and time-outs are the real ones. */
@@ -44,12 +48,15 @@ export function killFamilies(...parents: number[]) {
 }
 
 /** The real product. The first instance runs its private PostgreSQL, with fsync on, and a second shares it. */
-export async function startStack({ queue, instances }: Layout, program?: string) {
+export async function startStack({ queue, instances, smallDisk }: Layout, program?: string) {
   const folder = temporaryFolder();
+  const dataDir = join(folder.path, "data");
   const smtp = await startSmtpServer();
   const ports = await Promise.all(Array.from({ length: instances }, freePort));
   const stack = {
     smtp,
+    clock: movableClock(folder.path),
+    disk: smallDisk ? mountSmallDisk(dataDir) : undefined,
     redis: queue === "Redis" ? await startRedis() : undefined,
     products: [] as Product[],
     query: (statement: string) => administer(statement, stack.products[0]!.databaseUrl),
@@ -57,9 +64,15 @@ export async function startStack({ queue, instances }: Layout, program?: string)
     async startProducts() {
       const started: Product[] = [];
       for (const port of ports) {
-        const env = { ...SETTINGS, PORT: String(port), SMTP_URL: smtp.url, REDIS_URL: stack.redis?.url };
+        const env = {
+          ...SETTINGS,
+          ...stack.clock.env,
+          PORT: String(port),
+          SMTP_URL: smtp.url,
+          REDIS_URL: stack.redis?.url,
+        };
         const databaseUrl = started[0]?.databaseUrl;
-        const storage = databaseUrl ? { databaseUrl } : { dataDir: join(folder.path, "data") };
+        const storage = databaseUrl ? { databaseUrl } : { dataDir };
         started.push(await startProduct({ ...storage, env, program }));
         stack.products = [...started];
       }
@@ -71,6 +84,7 @@ export async function startStack({ queue, instances }: Layout, program?: string)
     async stop() {
       await stack.stopProducts();
       await Promise.all([stack.redis?.stop(), smtp.stop()]);
+      stack.disk?.unmount();
       folder.remove();
     },
   };

@@ -1,10 +1,10 @@
 import { createHmac } from "node:crypto";
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { posternResult, temporaryFolder } from "@/e2e/support/command";
 import { createTestDatabase } from "@/e2e/support/database";
 import { startGraphStandIn } from "@/e2e/support/graph-stand-in";
+import { movableClock } from "@/e2e/support/movable-clock";
 import { startProduct, type Product } from "@/e2e/support/product";
 import { startByteReceiver } from "./byte-receiver";
 import { shiftDatabaseClock } from "./shifted-clock";
@@ -36,9 +36,7 @@ export async function createInstallation(ports: Ports = {}) {
   const dataDir = join(folder.path, "data");
   const receiver = await startByteReceiver(ports.listenOn);
   const graph = await startGraphStandIn();
-  const clockFile = join(folder.path, "clock");
-  writeFileSync(clockFile, Float64Array.of(0));
-  let clockOffsetMs = 0;
+  const clock = movableClock(folder.path);
   let product: Product | undefined;
 
   const environment = () => ({
@@ -46,9 +44,9 @@ export async function createInstallation(ports: Ports = {}) {
     DATABASE_URL: database.url,
     POSTERN_DATA_DIR: dataDir,
     POSTERN_GRAPH_URL: graph.url,
-    NODE_OPTIONS: `--import=${pathToFileURL(join(import.meta.dirname, "recorded-world.mjs"))}`,
+    ...clock.env,
+    NODE_OPTIONS: `${clock.env.NODE_OPTIONS} --import=${pathToFileURL(join(import.meta.dirname, "recorded-world.mjs"))}`,
     RECORDED_WORLD: JSON.stringify({
-      clockFile,
       recordedPort: ports.recorded,
       presentPort: receiver.port,
     }),
@@ -100,12 +98,11 @@ export async function createInstallation(ports: Ports = {}) {
     callerWith,
     stop,
     url: () => product!.url,
-    now: () => Date.now() + clockOffsetMs,
+    now: clock.now,
     async setClock(time: number) {
-      clockOffsetMs = time - Date.now();
-      // In place, or a reader could find the file empty.
-      writeFileSync(clockFile, Float64Array.of(clockOffsetMs), { flag: "r+" });
-      await shiftDatabaseClock(database.url, clockOffsetMs);
+      const offsetMs = time - Date.now();
+      clock.setOffset(offsetMs);
+      await shiftDatabaseClock(database.url, offsetMs);
     },
     async start(settings?: Record<string, string>) {
       const env = { ...environment(), ...settings };

@@ -5,6 +5,8 @@ import {
   updateSettingsSchema,
 } from "@/lib/data/retention/schemas";
 import { getSettings, previewRetention, updateSettings } from "@/lib/data/retention/settings";
+import { confirmClock } from "@/lib/monitoring/clock/clock-status";
+import { clockStatusSchema, confirmClockSchema } from "@/lib/monitoring/clock/schemas";
 import { defineOperation } from "../operation";
 
 const tag = "Settings";
@@ -30,6 +32,17 @@ export const settingsOperations = [
     body: updateSettingsSchema,
     response: settingsSchema,
     run: (context, { body }) => updateSettings(context, body),
+  }),
+  defineOperation({
+    id: "confirmClock",
+    method: "POST",
+    path: "/v1/settings/confirm-clock",
+    tag,
+    summary: "Say that the clock is right, so that the purge goes on after a leap",
+    access: "configure",
+    body: confirmClockSchema,
+    response: clockStatusSchema,
+    run: (context, { body }) => confirmClock(context, body.now),
   }),
   defineOperation({
     id: "previewRetention",

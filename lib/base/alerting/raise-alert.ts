@@ -11,6 +11,8 @@ export type Finding = { subjectId: string } & (
   | { kind: "events_left_out" }
   | { kind: "task_failing"; title: string }
   | { kind: "no_worker"; since: string | null }
+  | { kind: "clock_leapt"; from: string; to: string }
+  | { kind: "clock_behind"; logTime: string }
   /** Only the origins of the URLs are kept. */
   | { kind: "route_drifted"; number: string; expectedUrl: string; actualUrl: string | null }
 );

@@ -57,6 +57,12 @@ export class Queues {
     await this.use(name, (queue) => queue.add(jobName, data, { ...FORGET_WHEN_DONE, ...options }));
   }
 
+  /** Forgets every job and schedule. The workers' sweep makes again what is needed. */
+  async wipe(): Promise<void> {
+    for (const name of ["endpoints", "timers", "chores"] as const)
+      await this.use(name, (queue) => queue.obliterate({ force: true }));
+  }
+
   /** Registers a chore's scheduler unless it is there. Registering it anew would put off its next run. */
   async ensureSchedule(chore: string, everyMs: number): Promise<void> {
     await this.use("chores", async (queue) => {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { after, DAY, SECOND } from "@/lib/base/clock";
 import { idBoundAt } from "@/lib/base/ids";
 import type { Services } from "@/lib/base/process/services";
+import { onTrustedTime } from "@/lib/base/trusted-time";
 import { windowStart } from "@/lib/log/store/retention-window";
 import { deleteStubs, eraseExpired } from "./expire-events";
 import { RETENTION_CHOICES, STUB_DAYS } from "./schemas";
@@ -49,7 +50,8 @@ export async function purge(services: Services): Promise<void> {
 async function takeTurn(services: Services, workspaceId: string): Promise<boolean> {
   let didWork = false;
   try {
-    for (const step of STEPS) if (await step(services, workspaceId)) didWork = true;
+    const trusted = await onTrustedTime(services, workspaceId);
+    for (const step of STEPS) if (await step(trusted, workspaceId)) didWork = true;
     return didWork;
   } catch (err) {
     services.log.error({ err, workspace_id: workspaceId }, "A purge failed, and will be tried again");

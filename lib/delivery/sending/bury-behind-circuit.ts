@@ -16,7 +16,7 @@ export async function buryBehindCircuit(
 ): Promise<boolean> {
   const { horizonMs } = config.retry;
   const buried = await hotSql.transaction(async (db) => {
-    const [endpoint] = await lockEndpointState(db, workspaceId, endpointId);
+    const endpoint = await lockEndpointState(db, { workspaceId, endpointId }, now);
     if (!endpoint?.circuitOpenedAt || endpoint.stoppedAt) return 0;
     const horizonStartFor = (end: Date): Date => after(toEndpointTime(endpoint, end), -horizonMs);
     const horizons = { from: horizonStartFor(endpoint.circuitOpenedAt), to: horizonStartFor(now) };

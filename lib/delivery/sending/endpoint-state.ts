@@ -1,5 +1,7 @@
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { sql, type SqlRunner } from "@/lib/base/db/sql";
+import type { EndpointKey } from "@/lib/base/queue/queues";
+import { trustedAtIn, unseenSince } from "@/lib/base/trusted-time";
 import type { EndpointClock } from "@/lib/delivery/backlog/endpoint-clock";
 import { leasedByOthers } from "@/lib/delivery/backlog/lease";
 import type { SealedDestination } from "@/lib/delivery/requests/destination";
@@ -28,6 +30,7 @@ export interface SendableEndpoint
   leasedElsewhere: number;
   /** The last event that can be sent in a format that needs snapshots. */
   snapshotsReach: number;
+  trustedAt: Date | null;
 }
 
 /** It is read anew for every lease, so a change to the endpoint is in force at once. */
@@ -46,6 +49,7 @@ export async function readEndpoint(
       circuit_opened_at AS "circuitOpenedAt", next_probe_at AS "nextProbeAt",
       (SELECT retention_days FROM workspaces WHERE id = endpoints.workspace_id) AS "retentionDays",
       (SELECT expired_before FROM purge_marks WHERE workspace_id = endpoints.workspace_id) AS "expiredBefore",
+      ${trustedAtIn(sql`endpoints.workspace_id`)} AS "trustedAt",
       ${leasedByOthers(endpointId, leaseId, leasesEndingAfter)} AS "leasedElsewhere",
       ${snapshotsReach(sql`endpoints.workspace_id`)} AS "snapshotsReach"
     FROM endpoints WHERE id = ${endpointId}::uuid`;
@@ -54,15 +58,21 @@ export async function readEndpoint(
 
 export interface EndpointState extends Circuit, EndpointClock {}
 
-export function lockEndpointState(
+/** Its clock counts as stopped across a jump that has yet to be dealt with, so that nothing dies in that moment. */
+export async function lockEndpointState(
   db: SqlRunner,
-  workspaceId: string,
-  endpointId: string,
-): Promise<EndpointState[]> {
-  return db.$queryRaw`
-    SELECT consecutive_failures AS "consecutiveFailures", circuit_opened_at AS "circuitOpenedAt",
-      next_probe_at AS "nextProbeAt", stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs"
-    FROM endpoints WHERE workspace_id = ${workspaceId}::uuid AND id = ${endpointId}::uuid FOR NO KEY UPDATE`;
+  { workspaceId, endpointId }: EndpointKey,
+  now: Date,
+): Promise<EndpointState | undefined> {
+  const [[state], stoppedAt] = await Promise.all([
+    db.$queryRaw<EndpointState[]>`
+      SELECT consecutive_failures AS "consecutiveFailures", circuit_opened_at AS "circuitOpenedAt",
+        next_probe_at AS "nextProbeAt", stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs"
+      FROM endpoints WHERE workspace_id = ${workspaceId}::uuid AND id = ${endpointId}::uuid FOR NO KEY UPDATE`,
+    // A statement of its own, which sees the work of whoever had the lock before.
+    unseenSince(db, now),
+  ]);
+  return state && { ...state, stoppedAt: state.stoppedAt ?? stoppedAt };
 }
 
 export function writeCircuit(

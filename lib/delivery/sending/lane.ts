@@ -100,8 +100,7 @@ export class Lane {
   private async tick(endpoint: SendableEndpoint, tickAt: Date): Promise<Step> {
     const { clock, config, hotSql } = this.services;
     const now = clock.now();
-    if (hasStoppedTicking(endpoint, now, config.retry.circuitTickMs))
-      return this.probeAfterDowntime(endpoint, now);
+    if (hasStoppedTicking(endpoint, now, config.retry)) return this.probeAfterDowntime(endpoint, now);
     if (await buryBehindCircuit(this.services, this.holder, now)) return "again";
     if (tickAt > now) return this.comeBackAt(tickAt);
 
@@ -138,13 +137,12 @@ export class Lane {
     width: number,
     slots: Slots,
   ): Promise<Lease> {
-    const { clock, hotSql } = this.services;
+    const notBefore = performance.now() + slots.waitMs;
     const lease = await this.leaser.lease(endpoint, limit, this.window.freeBytes);
-    const notBefore = performance.now() + slots.first.getTime() - clock.now().getTime();
     this.window.accept(lease.parcels, { width, intervalMs: slots.intervalMs, notBefore });
     if (slots.intervalMs > 0 && lease.parcels.length > 0) {
       await writeNextSend(
-        hotSql,
+        this.services.hotSql,
         this.holder.workspaceId,
         this.holder.endpointId,
         slotAfter(slots, lease.parcels.length),

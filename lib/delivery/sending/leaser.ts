@@ -1,5 +1,6 @@
 import { after, SECOND } from "@/lib/base/clock";
 import type { Services } from "@/lib/base/process/services";
+import { trustedTime } from "@/lib/base/trusted-time";
 import { cancelDeliveries } from "@/lib/delivery/backlog/cancel";
 import { lease, type LeaseChoice, type LeasedRow, type LeaseHolder } from "@/lib/delivery/backlog/lease";
 import type { CancelReason } from "@/lib/delivery/backlog/schemas";
@@ -62,7 +63,8 @@ export class Leaser {
       retryLeaseEnd: leaseEnd(now, RETRY_TIMEOUT_MS),
     });
     const leased = rows.map((row) => ({ row, event: toEvent(row) }));
-    const sendable = await this.cancelUnsendable(leased, format, windowStartOf(endpoint, now));
+    const windowStart = windowStartOf(endpoint, trustedTime(endpoint.trustedAt, now));
+    const sendable = await this.cancelUnsendable(leased, format, windowStart);
     if (includeRaw) await this.loadLargeBodies(sendable);
     const ready = format.needsSnapshot ? await this.withSnapshots(sendable) : sendable;
 

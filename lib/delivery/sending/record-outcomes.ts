@@ -2,6 +2,7 @@ import { after } from "@/lib/base/clock";
 import type { RetryPolicy } from "@/lib/base/config/settings";
 import { isSuccess } from "@/lib/base/http/attempt-errors";
 import type { Services } from "@/lib/base/process/services";
+import { isJump } from "@/lib/base/trusted-time";
 import { toEndpointTime, toWallTime } from "@/lib/delivery/backlog/endpoint-clock";
 import { takeLeased, type LeaseHolder } from "@/lib/delivery/backlog/lease";
 import { releaseBacklog } from "@/lib/delivery/backlog/release";
@@ -49,11 +50,13 @@ function recordOf({
 /** This is where a retry is scheduled. */
 function afterAttempt(
   row: TakenRow,
-  attempt: MadeAttempt,
+  made: MadeAttempt,
   endpoint: EndpointState,
   policy: RetryPolicy,
   now: Date,
 ): Settlement["next"] {
+  // The clock may have jumped while the request was in flight.
+  const attempt = isJump(made.startedAt, now) ? { ...made, startedAt: now } : made;
   const at = after(attempt.startedAt, attempt.answer.durationMs);
   if (isSuccess(attempt.answer.httpStatus)) return { status: "succeeded", at };
   const horizonFrom = attempt.number === 1 ? toEndpointTime(endpoint, attempt.startedAt) : row.horizonFrom;
@@ -88,12 +91,7 @@ function planOf(
       attempt: recordOf(attempt),
       next: afterAttempt(row, attempt, endpoint, policy, now),
     });
-    plan.circuit = circuitAfter(
-      plan.circuit,
-      isSuccess(attempt.answer.httpStatus),
-      now,
-      policy.circuitTickMs,
-    );
+    plan.circuit = circuitAfter(plan.circuit, isSuccess(attempt.answer.httpStatus), now, policy);
   }
   return plan;
 }
@@ -127,12 +125,12 @@ export async function recordOutcomes(
 ): Promise<void> {
   const { workspaceId, endpointId } = holder;
   const recorded = await services.hotSql.transaction(async (db) => {
-    const [[before], taken] = await Promise.all([
-      lockEndpointState(db, workspaceId, endpointId),
+    const now = services.clock.now();
+    const [before, taken] = await Promise.all([
+      lockEndpointState(db, holder, now),
       takeLeased(db, holder, outcomes),
     ]);
     if (!before) return undefined;
-    const now = services.clock.now();
     const plan = planOf(outcomes, taken, before, services.config.retry, now);
     const { consecutiveFailures, circuitOpenedAt, nextProbeAt } = plan.circuit;
     await settle(db, workspaceId, plan.settlements, now);

@@ -2,10 +2,11 @@ import { after, DAY, MINUTE } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
 import { sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
+import { hasLeapt, readTrustedAt } from "@/lib/base/trusted-time";
 import { showConversations } from "@/lib/inbox/state";
 import { raiseEvents } from "@/lib/ingest/commit/commit";
 import { raisedFact } from "@/lib/log/events/raised-fact";
-import { lockHead } from "@/lib/log/store/head";
+import { lockHead, timeOfLog } from "@/lib/log/store/head";
 import { readEvents } from "@/lib/log/store/read";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { lockInbox } from "../lock-inbox";
@@ -67,11 +68,19 @@ function workspacesDue(db: SqlRunner, now: Date, inLastSettledDay: Date): Promis
     UNION SELECT workspace_id FROM usage_days WHERE day <= ${inLastSettledDay}::timestamptz`;
 }
 
+/** An event raised after a leap of the clock would take the log's time along, and it could not come back. */
+async function wouldLeadLeap({ db }: Services, workspaceId: string, now: Date): Promise<boolean> {
+  return (
+    hasLeapt(await readTrustedAt(db, workspaceId), now) && hasLeapt(await timeOfLog(db, workspaceId), now)
+  );
+}
+
 /** Raises the events that time alone causes, but none that an event which the inbox has yet to apply could change. */
 export async function raiseDue(services: Services): Promise<void> {
   const { db, hotSql, clock } = services;
   const now = clock.now();
   for (const { id: workspaceId } of await workspacesDue(hotSql, now, after(now, -DAY_SETTLED_MS))) {
+    if (await wouldLeadLeap(services, workspaceId, now)) continue;
     const raised = await db.$transaction(async (transaction) => {
       const { seq } = await lockInbox(transaction, workspaceId);
       const unapplied = { where: sql`e.seq > ${seq}`, limit: 1, maxBytes: 0 };

@@ -46,9 +46,10 @@ export async function commitPosts(
 
   const now = services.clock.now();
   const counter = new Counter(workspaceId);
-  const { events, createdAt, clauses } = planAppend({ workspaceId, head, candidates, known, now }, counter);
-  const deliveries = route(collectors, events, createdAt);
-  const added = addingDeliveries({ workspaceId, deliveries, createdAt, dueAt: now }, counter);
+  const { events, clauses } = planAppend({ workspaceId, head, candidates, known, now }, counter);
+  // Deliveries go by the clock, even while the log's own time is ahead of it.
+  const deliveries = route(collectors, events, now);
+  const added = addingDeliveries({ workspaceId, deliveries, createdAt: now, dueAt: now }, counter);
   await write(db, sql`WITH ${clauses}, ${added} ${counter.toSql()}`);
 
   const wake = (): void => {

@@ -67,6 +67,8 @@ interface Queue {
 export class GroupCommit {
   private readonly queues = new Map<string, Queue>();
   private waitingWeight = 0;
+  /** When the database last could not serve a commit, on `performance.now()`. */
+  private outageAt = -Infinity;
 
   constructor(private readonly services: Services) {}
 
@@ -77,6 +79,10 @@ export class GroupCommit {
     if (isStuck || this.waitingWeight >= MAX_WAITING_WEIGHT) return Promise.reject(overloaded());
     this.waitingWeight += weigh(post);
     return queue.batcher.add(post);
+  }
+
+  hasFailedWithin(milliseconds: number): boolean {
+    return performance.now() - this.outageAt < milliseconds;
   }
 
   private queueOf(workspaceId: string): Queue {
@@ -107,6 +113,7 @@ export class GroupCommit {
       return posts.map(() => ({ status: "fulfilled", value: undefined }));
     } catch (err) {
       if (isModesChanged(err)) return posts.map(() => ({ status: "rejected", reason: err }));
+      if (isDatabaseOutage(err)) this.outageAt = performance.now();
       if (posts.length === 1 || isDatabaseOutage(err)) {
         this.services.log.error(
           { err, workspace_id: workspaceId, posts: posts.length },

@@ -50,7 +50,6 @@ interface NewBody {
 
 /** The log's share of a commit. Nothing is written until `clauses` are run. */
 export interface Append {
-  createdAt: Date;
   events: NewEvent[];
   /** For a WITH. */
   clauses: Sql;
@@ -194,5 +193,5 @@ export function planAppend(
         is_test, only_endpoint_id, phone_number_id, waba_id, wamid, wa_id, user_id, group_id, dedupe_key, data)
       SELECT ${workspaceId}::uuid, ${createdAt}::timestamptz, * FROM ${EVENTS.of(events)} event
     ) ${repeats.length > 0 ? repeated : empty}`;
-  return { createdAt, events, clauses };
+  return { events, clauses };
 }

@@ -26,6 +26,18 @@ export async function lastSeqOf(db: SqlRunner, workspaceId: string): Promise<num
   return head?.seq ?? 0;
 }
 
+/** The time of the log's newest event. No event will be made before it. */
+export async function timeOfLog(db: SqlRunner, workspaceId: string): Promise<Date | null> {
+  const [head] = await db.$queryRaw<{ time: Date | null }[]>`
+    SELECT last_event_at AS time FROM log_heads WHERE workspace_id = ${workspaceId}::uuid`;
+  return head?.time ?? null;
+}
+
+/** The logs whose newest event was made after `time`. */
+export function logsAheadOf(db: SqlRunner, time: Date): Promise<{ workspaceId: string; time: Date }[]> {
+  return db.$queryRaw`SELECT workspace_id AS "workspaceId", last_event_at AS time FROM log_heads WHERE last_event_at > ${time}`;
+}
+
 /**
  * The `seq` of the first event made at or after `time`, or one past the end of the log. Time never goes
  * backwards in a log, so every range of time is a range of `seq`.

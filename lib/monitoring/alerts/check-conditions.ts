@@ -3,6 +3,7 @@ import { after, DAY, MINUTE } from "@/lib/base/clock";
 import { exclusively, type Transaction } from "@/lib/base/db/database";
 import type { Source } from "@/lib/base/db/generated/client";
 import type { Services } from "@/lib/base/process/services";
+import { clocksBehind } from "@/lib/monitoring/clock/clock-status";
 import { SIGNATURE_FAILURES_TO_ALERT } from "./schemas";
 
 async function openCircuits(transaction: Transaction, openedBy: Date): Promise<Raising[]> {
@@ -62,6 +63,7 @@ export async function checkConditions({ db, clock, config }: Services): Promise<
       ...(await openCircuits(transaction, after(now, -config.alertWindowMs))),
       ...(await closedCircuits(transaction)),
       ...(await troubledSources(transaction, now)),
+      ...(await clocksBehind(transaction, now)),
     ];
     for (const finding of findings) await raiseAlert(transaction, finding);
   });

@@ -4,6 +4,7 @@ import { NOBODY } from "@/lib/base/counting/measures";
 import { senderOf } from "@/lib/base/mail/hand-over";
 import { isoOrNull } from "@/lib/base/output";
 import { metaCanReach } from "@/lib/ingest/sources/meta-can-reach";
+import { getClockStatus } from "@/lib/monitoring/clock/clock-status";
 import { readTotals, type Totals } from "@/lib/monitoring/stats/read-totals";
 import { workerPresence } from "./heartbeat";
 import { alertRecipients } from "./record-alert";
@@ -38,9 +39,10 @@ function healthOf(endpointId: string, totals: Totals | undefined): EndpointHealt
 export async function getStatus(context: Context): Promise<Status> {
   const { db, config, workspaceId } = context;
   const where = { workspaceId };
-  const [workers, mail, totals, { _count: sources }, endpoints] = await Promise.all([
+  const [workers, mail, clock, totals, { _count: sources }, endpoints] = await Promise.all([
     workerPresence(db),
     mailStatus(context),
+    getClockStatus(context),
     readTotals(db, workspaceId),
     db.source.aggregate({ where, _count: { id: true, lastHandshakeAt: true, lastEventAt: true } }),
     db.endpoint.findMany({
@@ -54,6 +56,7 @@ export async function getStatus(context: Context): Promise<Status> {
     workers: { alive: workers.alive, last_seen_at: isoOrNull(workers.lastSeenAt) },
     mail,
     public_url: { url: config.publicUrl, reachable_by_meta: metaCanReach(config.publicUrl) },
+    clock,
     events_stored: totalsById.get(NOBODY)?.counts.received ?? 0,
     first_run: {
       source_added: sources.id > 0,

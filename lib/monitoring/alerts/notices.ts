@@ -132,6 +132,23 @@ export function otherNotice(finding: Exclude<Finding, AboutEndpoint>, count: num
         facts: [["Last heartbeat", finding.since ? moment(finding.since) : "never"]],
         action: { label: "Open the overview", path: "/" },
       };
+    case "clock_leapt":
+      return {
+        title: "The clock has leapt ahead, so the purge waits",
+        summary: `Postern last ran on ${moment(finding.from)}, and its clock now says ${moment(finding.to)}. If that is wrong, the purge would erase events too soon. It waits a day.`,
+        remedy:
+          "Correct the server's clock. If it is right, an owner can say so, or the purge goes on by itself.",
+        facts: [],
+        action: { label: "Open the overview", path: "/" },
+      };
+    case "clock_behind":
+      return {
+        title: "The newest event lies in the future",
+        summary: `It was made at ${moment(finding.logTime)}. Time never goes backwards in the log, so new events take that as their created_at until the clock reaches it. They are delivered as usual.`,
+        remedy: "Check the clock of every server. Meanwhile, choose events by seq rather than by time.",
+        facts: [],
+        action: { label: "Open the overview", path: "/" },
+      };
     case "route_drifted":
       return {
         title: `The webhook route of ${finding.number} has changed at Meta`,

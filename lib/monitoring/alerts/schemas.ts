@@ -3,6 +3,7 @@ import { ATTEMPT_ERROR_NAMES } from "@/lib/base/http/attempt-errors";
 import { listOf, oneOf } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
 import { idPageQuery } from "@/lib/base/pages";
+import { clockStatusSchema } from "@/lib/monitoring/clock/schemas";
 
 const ALERT_KINDS = [
   "deliveries_dead",
@@ -15,6 +16,8 @@ const ALERT_KINDS = [
   "route_drifted",
   "events_left_out",
   "task_failing",
+  "clock_leapt",
+  "clock_behind",
   "test",
 ] as const;
 
@@ -79,6 +82,7 @@ export const statusSchema = z
       url: z.string(),
       reachable_by_meta: z.boolean().describe("Whether it is HTTPS at a public name. It is not requested."),
     }),
+    clock: clockStatusSchema,
     events_stored: z.int().describe("Over all time, samples and purged ones included."),
     first_run: z.object({
       source_added: z.boolean(),

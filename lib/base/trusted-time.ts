@@ -1,0 +1,51 @@
+import { after, DAY, MINUTE, type Clock } from "./clock";
+import { sql, type Sql, type SqlRunner } from "./db/sql";
+
+// A clock can be wrong, and some of what it causes cannot be undone. The workers therefore keep a record of the time
+// (see monitoring/clock), and such work goes by the last time that was believed.
+
+/** More than this between two looks at the clock is a jump, or time in which Postern did not run. */
+const JUMP_MS = 30 * MINUTE;
+/** A jump ahead by more than this is a leap, which is not believed at once. */
+const LEAP_MS = 7 * DAY;
+export const BELIEVE_LEAP_AFTER_MS = DAY;
+
+export function isJump(from: Date, to: Date): boolean {
+  return Math.abs(to.getTime() - from.getTime()) > JUMP_MS;
+}
+
+export function hasLeapt(trustedAt: Date | null, now: Date): trustedAt is Date {
+  return trustedAt !== null && now > after(trustedAt, LEAP_MS);
+}
+
+/** `now`, or during a leap the time before it. */
+export function trustedTime(trustedAt: Date | null, now: Date): Date {
+  return hasLeapt(trustedAt, now) ? trustedAt : now;
+}
+
+/** SQL for the last time that was believed. An owner's word counts for that owner's workspace alone. */
+export function trustedAtIn(workspaceId: Sql): Sql {
+  return sql`greatest((SELECT trusted_at FROM clock_record WHERE id), (SELECT clock_confirmed_at FROM workspaces WHERE id = ${workspaceId}))`;
+}
+
+export async function readTrustedAt(db: SqlRunner, workspaceId: string | null): Promise<Date | null> {
+  const [{ trustedAt }] = await db.$queryRaw<[{ trustedAt: Date | null }]>`
+    SELECT ${trustedAtIn(sql`${workspaceId}::uuid`)} AS "trustedAt"`;
+  return trustedAt;
+}
+
+/** The services with a clock that does not follow a leap, for work that erases what is old. */
+export async function onTrustedTime<Given extends { db: SqlRunner; clock: Clock }>(
+  services: Given,
+  workspaceId: string | null = null,
+): Promise<Given> {
+  const trustedAt = await readTrustedAt(services.db, workspaceId);
+  return { ...services, clock: { now: () => trustedTime(trustedAt, services.clock.now()) } };
+}
+
+/** When the workers last saw the time, if that was a jump ago. None of them has dealt with that jump yet. */
+export async function unseenSince(db: SqlRunner, now: Date): Promise<Date | null> {
+  const [record] = await db.$queryRaw<{ seenAt: Date }[]>`
+    SELECT seen_at AS "seenAt" FROM clock_record WHERE id AND seen_at < ${after(now, -JUMP_MS)}`;
+  return record?.seenAt ?? null;
+}

@@ -1,0 +1,34 @@
+import { raw } from "@/lib/base/db/sql";
+import type { Services } from "@/lib/base/process/services";
+import { bringBackFromFuture } from "@/lib/delivery/backlog/clock-jumps";
+import { leaseEnd } from "@/lib/delivery/sending/lease-terms";
+import { RETRY_TIMEOUT_MS } from "@/lib/delivery/sending/retry-ladder";
+
+/** Times that something waits for, or that are only ever moved forward. */
+const WAITS = {
+  endpoints: ["next_probe_at", "next_send_at", "circuit_opened_at"],
+  sources: ["last_event_at"],
+  connections: ["next_check_at", "busy_until"],
+  tasks: ["due_at"],
+  mail: ["due_at", "leased_until"],
+  alert_topics: ["quiet_until"],
+  rate_limits: ["ends_at"],
+  workspaces: ["clock_confirmed_at"],
+  worker_heartbeats: ["beat_at"],
+};
+
+/** After the clock has gone back, whatever waits would wait that much longer. Coming early harms none of it. */
+export async function endWaits(services: Services): Promise<void> {
+  const { db, hotSql, clock, queues } = services;
+  const now = clock.now();
+  // Its schedules, locks and timers hold times too, and the sweep rebuilds them all.
+  await queues.wipe();
+  for (const [table, columns] of Object.entries(WAITS)) {
+    for (const column of columns.map(raw))
+      await db.$executeRaw`UPDATE ${raw(table)} SET ${column} = ${now} WHERE ${column} > ${now}`;
+  }
+  for (const endpoint of await db.endpoint.findMany({
+    select: { id: true, stoppedAt: true, stoppedMs: true },
+  }))
+    await bringBackFromFuture(hotSql, endpoint, now, leaseEnd(now, RETRY_TIMEOUT_MS));
+}

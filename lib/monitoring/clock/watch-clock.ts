@@ -1,0 +1,67 @@
+import { raiseAlert } from "@/lib/base/alerting/raise-alert";
+import { after, MINUTE, SECOND } from "@/lib/base/clock";
+import type { Transaction } from "@/lib/base/db/database";
+import type { ClockRecord } from "@/lib/base/db/generated/client";
+import type { Services } from "@/lib/base/process/services";
+import { repeat, type Repeating } from "@/lib/base/repeat";
+import { BELIEVE_LEAP_AFTER_MS, hasLeapt, isJump } from "@/lib/base/trusted-time";
+import { leaveOutOfHorizons } from "@/lib/delivery/backlog/clock-jumps";
+import { endWaits } from "./end-waits";
+
+const LOOK_EVERY_MS = SECOND;
+const RECORD_EVERY_MS = MINUTE;
+
+/** A leap is believed once it has lasted a day. Another leap meanwhile starts that day again. */
+function believe(record: ClockRecord | null, now: Date): Pick<ClockRecord, "trustedAt" | "leaptAt"> {
+  if (!record || !hasLeapt(record.trustedAt, now)) return { trustedAt: now, leaptAt: null };
+  const { trustedAt, leaptAt } = record;
+  if (!leaptAt || leaptAt > now || hasLeapt(leaptAt, now)) return { trustedAt, leaptAt: now };
+  return now < after(leaptAt, BELIEVE_LEAP_AFTER_MS)
+    ? { trustedAt, leaptAt }
+    : { trustedAt: now, leaptAt: null };
+}
+
+async function alertOfLeap(transaction: Transaction, from: Date, to: Date): Promise<void> {
+  const leap = { from: from.toISOString(), to: to.toISOString() };
+  for (const { id } of await transaction.workspace.findMany({ select: { id: true } }))
+    await raiseAlert(transaction, { kind: "clock_leapt", workspaceId: id, subjectId: "", ...leap });
+}
+
+/**
+ * Records the time, and gives it. `ownLastLook` is this process's. While that follows on, a record that lies far off
+ * only shows that another machine's clock differs, and is no jump.
+ */
+export async function recordTime(services: Services, ownLastLook?: Date): Promise<Date> {
+  const { db, clock, log } = services;
+  const jumpSince = (seenAt: Date | null | undefined, now: Date): number =>
+    seenAt && isJump(seenAt, now) && (!ownLastLook || isJump(ownLastLook, now))
+      ? now.getTime() - seenAt.getTime()
+      : 0;
+
+  // Before the record changes, so that it is done again if this process dies.
+  const before = await db.clockRecord.findFirst();
+  if (before && (before.seenAt === null || jumpSince(before.seenAt, clock.now()) < 0))
+    await endWaits(services);
+
+  return db.$transaction(async (transaction) => {
+    await transaction.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended('clock record', 0))`;
+    const record = await transaction.clockRecord.findFirst();
+    const now = clock.now();
+    const jumpMs = jumpSince(record?.seenAt, now);
+    if (jumpMs !== 0) log.warn({ from: record?.seenAt }, "The clock has jumped, or no worker was running");
+    if (jumpMs > 0) await leaveOutOfHorizons(transaction, jumpMs);
+    const data = { seenAt: now, ...believe(record, now) };
+    if (data.leaptAt === now) await alertOfLeap(transaction, data.trustedAt, now);
+    await transaction.clockRecord.upsert({ where: { id: true }, create: data, update: data });
+    return now;
+  });
+}
+
+export function watchClock(services: Services): Repeating {
+  let lastLook: Date | undefined;
+  const look = async (): Promise<void> => {
+    if (lastLook && Math.abs(services.clock.now().getTime() - lastLook.getTime()) < RECORD_EVERY_MS) return;
+    lastLook = await recordTime(services, lastLook);
+  };
+  return repeat(LOOK_EVERY_MS, look, (err) => services.log.warn({ err }, "The time could not be recorded"));
+}
