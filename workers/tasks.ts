@@ -8,12 +8,14 @@ import { eraseHiddenEvents } from "@/lib/data/erasure/erase-contact";
 import { releaseMore } from "@/lib/delivery/backlog/release";
 import { cancelDeletedEndpoint } from "@/lib/delivery/endpoints/delete-endpoint";
 import { cancelReplayStep } from "@/lib/delivery/replays/cancel-replay";
+import { queueNextPart } from "@/lib/delivery/replays/queue-replay";
 
 const LOOK_EVERY_MS = SECOND;
 
 export const TASK_STEPS: Record<TaskKind, TaskStep> = {
   erase_contact: eraseHiddenEvents,
   delete_endpoint: cancelDeletedEndpoint,
+  queue_replay: queueNextPart,
   cancel_replay: cancelReplayStep,
   release_backlog: releaseMore,
 };

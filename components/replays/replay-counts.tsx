@@ -25,6 +25,7 @@ function asCounts(error: unknown): Counts {
     ...nothing,
     skipped_expired: Number(error.details.skipped_expired),
     exact: true,
+    pin: "",
     isAllExpired: true,
   };
 }

@@ -22,7 +22,7 @@ test("replay says when its count is not whole, and goes on through parts that qu
   expect((await replay("--dry-run")).stdout).toMatch(/^No event matches so far, but later ones may\./);
   const sent = await replay();
   expect(sent).toMatchObject({ exitCode: 0, stdout: "Delivered 1 of 1 event.\n" });
-  expect(sent.stderr).toContain("Queued 0 events before seq 200001. Looking further.\n");
+  expect(sent.stderr).toContain("Queued 0 events before seq 100001. A worker is looking further.\n");
 
   expect(await replay("--to-seq", "240000")).toMatchObject({
     exitCode: 0,

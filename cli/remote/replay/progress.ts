@@ -4,36 +4,19 @@ import type { Replay, ReplayProgress } from "@/lib/delivery/replays/schemas";
 
 const POLL_MS = 500;
 
-function addUp(replays: Replay[]): ReplayProgress {
-  const sum = (state: keyof ReplayProgress): number =>
-    replays.reduce((total, { progress }) => total + progress[state], 0);
-  return {
-    waiting: sum("waiting"),
-    retrying: sum("retrying"),
-    succeeded: sum("succeeded"),
-    dead: sum("dead"),
-    cancelled: sum("cancelled"),
-  };
-}
-
-/** Resolves when nothing is unfinished. Replays outlive a restart of Postern, and so does this. */
-export async function watchReplays(
+/** Reads a replay until `isEnough` says so. Replays outlive a restart of Postern, and so does this. */
+export async function watchReplay(
   api: ApiOptions,
-  ids: string[],
-  onProgress: (progress: ReplayProgress) => void,
-): Promise<ReplayProgress> {
-  const latest = new Map<string, Replay>();
+  id: string,
+  isEnough: (replay: Replay) => boolean,
+): Promise<Replay> {
   for (; ; await sleep(POLL_MS)) {
     try {
-      for (const id of ids)
-        if (!latest.get(id)?.finished_at) latest.set(id, await callApi<Replay>(api, `/v1/replays/${id}`));
+      const replay = await callApi<Replay>(api, `/v1/replays/${id}`);
+      if (isEnough(replay)) return replay;
     } catch (error) {
-      if (error instanceof ApiRefusal && error.isTemporary) continue;
-      throw error;
+      if (!(error instanceof ApiRefusal && error.isTemporary)) throw error;
     }
-    const progress = addUp([...latest.values()]);
-    onProgress(progress);
-    if (progress.waiting + progress.retrying === 0) return progress;
   }
 }
 

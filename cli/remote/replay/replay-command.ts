@@ -1,8 +1,8 @@
-import { ApiRefusal, callApi, type ApiOptions } from "@/cli/remote/api-client";
+import { callApi, type ApiOptions } from "@/cli/remote/api-client";
 import { counted, print, type Output } from "@/cli/system/print";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { QueuedReplay, ReplayCounts } from "@/lib/delivery/replays/schemas";
-import { progressBar, watchReplays } from "./progress";
+import { progressBar, watchReplay } from "./progress";
 
 export interface ReplayOptions extends ApiOptions, Output {
   from?: string;
@@ -41,26 +41,6 @@ function describeCounts(counts: ReplayCounts): string {
   return `${found}${describeSkipped(counts, "at least ")} The range is too long to count in full. A replay goes through all of it.`;
 }
 
-/** One call takes 10,000 events or looks at 100,000, and may queue none, so this goes on until the range is used up. */
-async function queueAll(path: string, options: ReplayOptions): Promise<QueuedReplay[]> {
-  let call = await callApi<QueuedReplay>(options, path, filtersOf(options));
-  const calls = [call];
-  while (call.next_from_seq !== null) {
-    const fromSeq = call.next_from_seq;
-    const queued = calls.reduce((all, each) => all + each.queued, 0);
-    const soFar = `Queued ${counted(queued, "event")} before seq ${fromSeq}`;
-    console.error(`${soFar}. Looking further.`);
-    try {
-      call = await callApi<QueuedReplay>(options, path, filtersOf({ ...options, fromSeq }));
-    } catch (error) {
-      if (!(error instanceof ApiRefusal)) throw error;
-      throw new ApiRefusal(`${error.message} ${soFar}: go on with --from-seq ${fromSeq}.`, error.status);
-    }
-    calls.push(call);
-  }
-  return calls;
-}
-
 export async function replayCommand(endpointId: string, options: ReplayOptions): Promise<void> {
   const endpointPath = `/v1/webhooks/${encodeURIComponent(endpointId)}`;
   const path = `${endpointPath}/replay`;
@@ -70,22 +50,28 @@ export async function replayCommand(endpointId: string, options: ReplayOptions):
   }
 
   const { status } = await callApi<Endpoint>(options, endpointPath);
-  const calls = await queueAll(path, options);
-  const sum = (name: "queued" | keyof Skipped): number => calls.reduce((all, call) => all + call[name], 0);
-  const result = {
-    replay_ids: calls.map(({ replay_id }) => replay_id),
-    queued: sum("queued"),
-    skipped_expired: sum("skipped_expired"),
-    skipped_in_progress: sum("skipped_in_progress"),
-  };
+  const first = await callApi<QueuedReplay>(options, path, { ...filtersOf(options), all: true });
+  const id = first.replay_id;
+  if (first.next_from_seq !== null)
+    console.error(
+      `Queued ${counted(first.queued, "event")} before seq ${first.next_from_seq}. A worker is looking further.`,
+    );
+  const {
+    queued: count,
+    skipped_expired,
+    skipped_in_progress,
+  } = await watchReplay(options, id, ({ is_queueing }) => !is_queueing);
+  const result = { replay_ids: [id], queued: count, skipped_expired, skipped_in_progress };
   const queued = `Queued ${counted(result.queued, "event")}.${describeSkipped(result)}`;
   if (status !== "active") console.error("The endpoint is not active, and is sent nothing until it is.");
   if (!options.wait || result.queued === 0) return print(options, result, queued);
 
   console.error(`${queued} Ctrl-C stops the watching, not the replay.`);
   const bar = progressBar(process.stderr);
-  const filledIds = calls.filter((call) => call.queued > 0).map(({ replay_id }) => replay_id);
-  const progress = await watchReplays(options, filledIds, bar.show).finally(bar.end);
+  const { progress } = await watchReplay(options, id, (replay) => {
+    bar.show(replay.progress);
+    return replay.finished_at !== null;
+  }).finally(bar.end);
   const delivered = `Delivered ${progress.succeeded.toLocaleString("en-US")} of ${counted(result.queued, "event")}.`;
   print(options, { ...result, progress }, delivered);
   if (progress.succeeded < result.queued) process.exitCode = 1;

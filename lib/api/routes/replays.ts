@@ -36,17 +36,17 @@ export const replayOperations = [
     tag,
     summary: "Replay events to an endpoint",
     description:
-      "Queues at most 10,000 of the events that the endpoint subscribes to, oldest first. A dry run answers 200 with the counts alone.",
+      "Queues at most 10,000 of the events that the endpoint subscribes to, oldest first, or with all the whole range. A dry run answers 200 with the counts alone.",
     access: "operate",
     body: replayEventsSchema,
     status: 202,
     response: queuedReplaySchema,
     otherResponses: { 200: replayCountsSchema },
     errors: ["conflict"],
-    run: async (context, { params, body: { dry_run, ...filters } }) =>
+    run: async (context, { params, body: { dry_run, ...input } }) =>
       dry_run
-        ? new Reply(200, await countReplay(context, params.id, filters))
-        : replayEvents(context, params.id, filters),
+        ? new Reply(200, await countReplay(context, params.id, input))
+        : replayEvents(context, params.id, input),
   }),
   defineOperation({
     id: "listReplays",

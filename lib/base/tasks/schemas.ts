@@ -3,11 +3,18 @@ import { queryBoolean } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
 import { idPageQuery } from "@/lib/base/pages";
 
-const TASK_KINDS = ["erase_contact", "delete_endpoint", "cancel_replay", "release_backlog"] as const;
+const TASK_KINDS = [
+  "erase_contact",
+  "delete_endpoint",
+  "queue_replay",
+  "cancel_replay",
+  "release_backlog",
+] as const;
 
 export const TASK_TITLES: Record<TaskKind, string> = {
   erase_contact: "Removing an erased contact's events from storage",
   delete_endpoint: "Cancelling a deleted endpoint's deliveries",
+  queue_replay: "Queueing a long replay",
   cancel_replay: "Cancelling a replay's deliveries",
   release_backlog: "Bringing a recovered endpoint's retries forward",
 };

@@ -24,7 +24,7 @@ function nextBatch(workspaceId: string, firstSeq: number, endSeq: number): Batch
   };
 }
 
-/** Comes before erasing, because an attempt in flight cannot record its excerpt once its delivery is cancelled. */
+/** Comes before erasing, because an attempt in flight keeps no excerpt once its delivery is cancelled. */
 async function cancelExpired({ db, clock }: Services, { workspaceId, seqs }: Batch): Promise<void> {
   const cancel = (transaction: Transaction): Promise<StepResult> =>
     cancelSomeOfEvents(transaction, { workspaceId, reason: "payload_expired", now: clock.now() }, seqs);

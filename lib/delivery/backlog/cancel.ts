@@ -17,7 +17,7 @@ export interface Cancellation {
 
 const KEYS = new Columns<DeliveryKey>({ endpointId: "uuid", deliveryId: "text" });
 
-/** Locks their endpoints, and gives the number that were still unfinished. An attempt in flight then records nothing. */
+/** Locks their endpoints, and gives the number that were still unfinished. */
 export async function cancelDeliveries(
   db: SqlRunner,
   { workspaceId, reason, now }: Cancellation,

@@ -3,24 +3,10 @@ import { binOf } from "@/lib/base/counting/measures";
 import { Columns } from "@/lib/base/db/columns";
 import { sql, write, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { timeOfId } from "@/lib/base/ids";
+import { countAttempt, insertingAttempts, type AttemptRecord } from "./attempts";
 import { closeDeadLetters, openDeadLetters } from "./dead-letters";
 import { rowOf, takeAt, type DeliveryKey, type TakenRow } from "./rows";
 import type { CancelReason, DeliveryStatus } from "./schemas";
-
-export interface AttemptRecord {
-  number: number;
-  startedAt: Date;
-  durationMs: number;
-  httpStatus: number | null;
-  error: string | null;
-  url: string;
-  format: string;
-  includedRaw: boolean;
-  /** JSON text. */
-  requestHeaders: string;
-  responseHeaders: string | null;
-  excerpt: Uint8Array | null;
-}
 
 export interface Ending {
   status: "succeeded" | "dead" | "cancelled";
@@ -44,20 +30,6 @@ interface Change extends DeliveryKey {
   reason: string | null;
 }
 
-const ATTEMPTS = new Columns<AttemptRecord & { deliveryId: string }>({
-  deliveryId: "text",
-  number: "int8",
-  startedAt: "timestamptz",
-  durationMs: "int8",
-  httpStatus: "int8",
-  error: "text",
-  url: "text",
-  format: "text",
-  includedRaw: "boolean",
-  requestHeaders: "json",
-  responseHeaders: "json",
-  excerpt: "bytea",
-});
 const RETURNING = new Columns<TakenRow & { dueAt: Date }>({
   endpointId: "uuid",
   deliveryId: "text",
@@ -88,11 +60,7 @@ function count(
   counter: Counter,
   { row: { endpointId, deliveryId, isReplay }, attempt, next }: Settlement,
 ): void {
-  if (attempt) {
-    const startedAt = attempt.startedAt.getTime();
-    counter.add(endpointId, startedAt, `attempt:${attempt.httpStatus ?? attempt.error ?? "network"}`);
-    counter.add(endpointId, startedAt, `response:${binOf(attempt.durationMs)}`);
-  }
+  if (attempt) countAttempt(counter, endpointId, attempt);
   if (!("status" in next)) return;
   const madeAt = timeOfId(deliveryId);
   const kind = isReplay ? "replay" : "live";
@@ -127,11 +95,7 @@ function recording(workspaceId: string, settlements: Settlement[]): Sql {
   );
   const changes = settlements.filter(({ attempt, next }) => attempt ?? "status" in next).map(changeOf);
   return sql`
-    recorded AS (
-      INSERT INTO attempts (workspace_id, delivery_id, number, started_at, duration_ms, http_status, error, url, format,
-        included_raw, request_headers, response_headers, body_excerpt)
-      SELECT ${workspaceId}::uuid, * FROM ${ATTEMPTS.of(attempts)} attempt
-    ),
+    recorded AS (${insertingAttempts(workspaceId, attempts)}),
     returned AS (
       INSERT INTO backlog (endpoint_id, delivery_id, event_seq, attempt_count, due_at, horizon_from, is_replay, pulled_forward)
       SELECT * FROM ${RETURNING.of(returning)} entry

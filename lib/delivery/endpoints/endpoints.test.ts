@@ -145,3 +145,11 @@ test("message.received, as the cosend format names it, is taken for message.inbo
   expect(await deliveries("event_type=message.received")).toHaveLength(1);
   expect((await api("POST", `${path}/test`, { event_type: "message.received" })).body.succeeded).toBe(true);
 });
+
+test("a mask under a new name is refused, rather than sent as the value", async () => {
+  const { api, addEndpoint } = await openPipeline(harness);
+  const { path, read } = await addEndpoint({ headers: { "X-Token": "t0ken" } });
+  const { body } = await api("PATCH", path, { headers: { "X-Key": "********" } });
+  expect(body.error.details.fields).toMatchObject([{ path: "headers.X-Key" }]);
+  expect(Object.keys((await read()).headers)).toEqual(["X-Token"]);
+});

@@ -30,6 +30,7 @@ export async function rotateSecret(
         sealedSecret: vault.seal(secret),
         sealedPreviousSecret: overlap_hours > 0 ? before.sealedSecret : null,
         previousSecretExpiresAt: overlap_hours > 0 ? after(now, overlap_hours * HOUR) : null,
+        previousFormat: null,
         updatedAt: now,
       },
     });

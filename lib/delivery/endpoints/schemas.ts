@@ -42,6 +42,11 @@ export const createEndpointSchema = z.strictObject({
   secret: text(500, 8).optional().describe("Your own signing secret. One is made if left out."),
 });
 
+const overlapHours = z
+  .number("Use a number from 0 to 168.")
+  .min(0, "Use a number from 0 to 168.")
+  .max(168, "Use a number from 0 to 168.");
+
 export const updateEndpointSchema = createEndpointSchema
   .omit({ secret: true })
   .partial()
@@ -51,6 +56,11 @@ export const updateEndpointSchema = createEndpointSchema
       .describe(
         "Pauses or resumes. An unverified URL is pinged first, and stays pending_verification if that fails.",
       ),
+    overlap_hours: overlapHours
+      .optional()
+      .describe(
+        "With a change of format between whabuzz and standard: for this long, requests carry the old signature too.",
+      ),
   });
 
 export const listEndpointsSchema = z.strictObject({
@@ -59,10 +69,7 @@ export const listEndpointsSchema = z.strictObject({
 });
 
 export const rotateSecretSchema = z.strictObject({
-  overlap_hours: z
-    .number("Use a number from 0 to 168.")
-    .min(0, "Use a number from 0 to 168.")
-    .max(168, "Use a number from 0 to 168.")
+  overlap_hours: overlapHours
     .default(24)
     .describe("For this long, requests are signed with the old secret too."),
   secret: createEndpointSchema.shape.secret,

@@ -1,37 +1,17 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
+import { after, HOUR } from "@/lib/base/clock";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { invalidField } from "@/lib/base/errors";
-import type { Vault } from "@/lib/base/vault";
 import { withStatus } from "@/lib/delivery/backlog/endpoint-clock";
 import { formatOf } from "@/lib/delivery/formats/formats";
-import { MASK } from "@/lib/delivery/requests/custom-headers";
-import { openHeaders, sealHeaders } from "@/lib/delivery/requests/destination";
+import { sealHeaders } from "@/lib/delivery/requests/destination";
 import { checkUrl } from "./check-url";
-import { credentialsFor } from "./credentials";
+import { credentialsFor, formatOverlap } from "./credentials";
 import { lockEndpoint } from "./get-endpoint";
 import { DEFAULT_MAX_CONCURRENCY, type UpdatedEndpoint, type UpdateEndpointInput } from "./schemas";
 import { showEndpoint } from "./show-endpoint";
 import { pingAndRecord } from "./verify-endpoint";
-
-/** A client that sends back the masks it was shown means to keep those values. */
-function mergeHeaders(
-  vault: Vault,
-  before: EndpointRow,
-  headers: Record<string, string> | null,
-): string | null {
-  const stored = new Map(
-    Object.entries(openHeaders(vault, before.sealedHeaders)).map(([name, value]) => [
-      name.toLowerCase(),
-      value,
-    ]),
-  );
-  const merged = Object.entries(headers ?? {}).map(([name, value]) => [
-    name,
-    value === MASK ? (stored.get(name.toLowerCase()) ?? value) : value,
-  ]);
-  return sealHeaders(vault, Object.fromEntries(merged));
-}
 
 function changesNumbers(before: EndpointRow, { phone_number_ids: wanted }: UpdateEndpointInput): boolean {
   return wanted !== undefined && wanted?.join() !== before.phoneNumberIds.join();
@@ -70,12 +50,8 @@ export async function updateEndpoint(
         "This endpoint forwards one connection's number, which is fixed.",
       );
     if (before.connectionId) keepConnectionsFields(before, url, input);
-    const { columns, secret } = credentialsFor(
-      vault,
-      formatOf({ format: input.format ?? before.format }),
-      input,
-      before,
-    );
+    const format = formatOf({ format: input.format ?? before.format });
+    const { columns, secret } = credentialsFor(vault, format, input, before);
     const now = clock.now();
     const moved = url !== undefined && url !== before.url;
     const paused = (input.status ?? before.status) === "disabled";
@@ -87,11 +63,13 @@ export async function updateEndpoint(
         ...withStatus(before, paused ? "disabled" : verified ? "active" : "pending_verification", now),
         description: input.description === "" ? null : input.description,
         ...columns,
+        ...(input.overlap_hours ? formatOverlap(before, format, after(now, input.overlap_hours * HOUR)) : {}),
         eventTypes: input.event_types && [...new Set(input.event_types)],
         phoneNumberIds:
           input.phone_number_ids === undefined ? undefined : [...new Set(input.phone_number_ids)],
         includeRaw: input.include_raw,
-        sealedHeaders: input.headers === undefined ? undefined : mergeHeaders(vault, before, input.headers),
+        sealedHeaders:
+          input.headers === undefined ? undefined : sealHeaders(vault, input.headers, before.sealedHeaders),
         maxConcurrency: input.max_concurrency === null ? DEFAULT_MAX_CONCURRENCY : input.max_concurrency,
         rateLimitPerSecond: input.rate_limit_per_second,
         updatedAt: now,

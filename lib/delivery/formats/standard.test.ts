@@ -1,4 +1,5 @@
 import { Webhook } from "standardwebhooks";
+import Stripe from "stripe";
 import { expect, test } from "vitest";
 import { textMessage } from "@/e2e/support/meta-bodies";
 import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
@@ -69,3 +70,22 @@ test.each([24, 25, 64])(
     expect(verify(secret, receiver.arrivals[0]!).test).toBe(true);
   },
 );
+
+test("a change to standard can keep the old signature for a while, and a rotation ends that", async () => {
+  const { api, addEndpoint } = await openPipeline(harness);
+  const { receiver, secret: old, path } = await addEndpoint({ secret: "not-base64-at-all" });
+  expect((await api("PATCH", path, { format: "cosend", overlap_hours: 1 })).status).toBe(422);
+  const { secret } = (await api("PATCH", path, { format: "standard", overlap_hours: 1 })).body;
+  await api("PATCH", path, { description: "Another change" });
+  await api("POST", `${path}/test`, {});
+  await api("POST", `${path}/rotate-secret`, {});
+  await api("POST", `${path}/test`, {});
+
+  const [during, later] = receiver.arrivals as [Arrival, Arrival];
+  expect(verify(secret, during).test).toBe(true);
+  expect(
+    Stripe.webhooks.signature!.verifyHeader(during.text, during.headers["x-whabuzz-signature"]!, old),
+  ).toBe(true);
+  expect(later.headers).not.toHaveProperty("x-whabuzz-signature");
+  expect(verify(secret, later).test).toBe(true);
+});

@@ -6,6 +6,7 @@ import { unfinishedOf } from "@/lib/delivery/backlog/measure";
 import { typeCondition } from "@/lib/log/events/event-conditions";
 import { labelsOf, type EventLabel } from "@/lib/log/store/read";
 import { matchesEventType } from "@/lib/whatsapp/subscriptions";
+import { RESOLUTION } from "./resolution";
 import type { Delivery, DeliveryFilters, ListDeliveriesInput } from "./schemas";
 import { showDeliveries } from "./show-deliveries";
 
@@ -40,7 +41,18 @@ async function searchFor(
   { workspaceId, db }: Context,
   { limit, cursor, ...filters }: ListDeliveriesInput,
 ): Promise<Search> {
-  const { endpoint_id, event_id, replay_id, status, event_type, http_status, is_replay, from, to } = filters;
+  const {
+    endpoint_id,
+    event_id,
+    replay_id,
+    status,
+    event_type,
+    http_status,
+    is_replay,
+    resolution,
+    from,
+    to,
+  } = filters;
   const events =
     event_id &&
     (await db.$queryRaw<
@@ -56,6 +68,8 @@ async function searchFor(
     [http_status && sql`d.last_http_status IN (${join(http_status)})`, !http_status?.includes(200)],
     [is_replay !== undefined && sql`d.is_replay = ${is_replay}`, is_replay],
     [endpoint_id && sql`d.endpoint_id IN (${join(endpoint_id)})`, false],
+    [resolution && sql`d.status = 'dead'`, true],
+    [resolution && sql`${RESOLUTION} IN (${join(resolution)})`, false],
     [status && sql`d.status IN (${join(status)})`, false],
   ];
   return {

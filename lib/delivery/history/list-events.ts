@@ -8,6 +8,7 @@ import type { ListedEvent, ListEventsInput } from "@/lib/log/events/schemas";
 import { timesReceived } from "@/lib/log/store/read";
 import { checkSince, type Log } from "@/lib/log/store/retention-window";
 import type { StoredEvent } from "@/lib/log/store/stored-event";
+import { RESOLUTION } from "./resolution";
 
 const MAX_PAGE_BYTES = 8 * 1024 * 1024;
 const COMMA = Buffer.from(",");
@@ -21,7 +22,7 @@ async function position(context: Context, { since, cursor }: ListEventsInput): P
   return cursor === undefined ? sql`TRUE` : sql`e.seq < ${cursor}::bigint`;
 }
 
-type Outcome = Pick<ListedEvent, "times_received" | "delivery_counts">;
+type Outcome = Pick<ListedEvent, "times_received" | "delivery_counts" | "dead_replayed">;
 
 /** What became of each of a page's events. */
 async function loadOutcomes(
@@ -31,18 +32,18 @@ async function loadOutcomes(
   const seqs = events.map(({ seq }) => seq);
   const [times, counts] = await Promise.all([
     timesReceived(db, workspaceId, seqs),
-    db.delivery.groupBy({
-      by: ["eventSeq", "status"],
-      where: { workspaceId, eventSeq: { in: seqs } },
-      _count: true,
-    }),
+    db.$queryRaw<{ seq: number; status: string; count: number; replayed: number }[]>`
+      SELECT event_seq::float8 AS seq, status::text, count(*)::int AS count, count(*) FILTER (WHERE ${RESOLUTION} = 'replayed')::int AS replayed
+      FROM deliveries d WHERE workspace_id = ${workspaceId}::uuid AND event_seq = ANY (${seqs}::bigint[]) GROUP BY 1, 2`,
   ]);
-  return ({ seq }) => ({
-    times_received: times.get(seq),
-    delivery_counts: Object.fromEntries(
-      counts.filter(({ eventSeq }) => Number(eventSeq) === seq).map(({ status, _count }) => [status, _count]),
-    ),
-  });
+  return ({ seq }) => {
+    const own = counts.filter((count) => count.seq === seq);
+    return {
+      times_received: times.get(seq),
+      delivery_counts: Object.fromEntries(own.map(({ status, count }) => [status, count])),
+      dead_replayed: own.find(({ status }) => status === "dead")?.replayed ?? 0,
+    };
+  };
 }
 
 export async function listEvents(context: Context, input: ListEventsInput): Promise<JsonText> {

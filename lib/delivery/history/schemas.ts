@@ -7,6 +7,8 @@ import { idPageQuery } from "@/lib/base/pages";
 import { CANCEL_REASONS, DELIVERY_STATUSES } from "@/lib/delivery/backlog/schemas";
 import { envelopeSchema, eventTypePattern } from "@/lib/log/events/schemas";
 
+const RESOLUTIONS = ["open", "replayed", "dismissed", "unreplayable"] as const;
+
 export const deliveryFiltersSchema = z.strictObject({
   endpoint_id: listOf(uuid).optional(),
   event_id: listOf(prefixedId("evt")).optional(),
@@ -15,6 +17,9 @@ export const deliveryFiltersSchema = z.strictObject({
   event_type: listOf(eventTypePattern).optional(),
   http_status: listOf(queryNumber(100, 999)).optional().describe("Of the latest attempt."),
   is_replay: queryBoolean.optional(),
+  resolution: listOf(oneOf(RESOLUTIONS))
+    .optional()
+    .describe("Only dead deliveries have one. Those that are open need attention."),
   from: time
     .optional()
     .describe("Inclusive, on the delivery's created_at. An ISO 8601 time with any offset, or a date."),
@@ -45,6 +50,12 @@ export const deliverySchema = z
     is_replay: z.boolean(),
     replay_id: z.string().nullable(),
     cancel_reason: z.enum(CANCEL_REASONS).nullable(),
+    resolution: z
+      .enum(RESOLUTIONS)
+      .nullable()
+      .describe(
+        "Of a dead delivery: it is open until a replay succeeds, it is dismissed, or its event or endpoint is gone.",
+      ),
     created_at: timestamp,
     finished_at: timestamp.nullable(),
   })

@@ -6,6 +6,7 @@ import { toWallTime, type EndpointClock } from "@/lib/delivery/backlog/endpoint-
 import { waitingOf, type Waiting } from "@/lib/delivery/backlog/measure";
 import type { EndpointStatus } from "@/lib/delivery/endpoints/schemas";
 import { labelsOf } from "@/lib/log/store/read";
+import { RESOLUTION } from "./resolution";
 import type { Delivery } from "./schemas";
 
 type Stored = Pick<
@@ -21,6 +22,7 @@ type Stored = Pick<
   | "is_replay"
   | "replay_id"
   | "cancel_reason"
+  | "resolution"
 >;
 
 interface Outstanding extends Waiting, EndpointClock {
@@ -64,7 +66,7 @@ export async function showDeliveries(
     SELECT d.id, d.endpoint_id, d.event_seq, d.event_type, d.status, d.attempt_count, d.is_replay, d.replay_id,
       d.last_http_status AS http_status, d.last_error AS error, d.cancel_reason, d.created_at, d.finished_at,
       (SELECT id FROM ${labelsOf(workspaceId)} e WHERE seq = d.event_seq) AS event_id,
-      waiting.*
+      ${RESOLUTION} AS resolution, waiting.*
     FROM (
       SELECT * FROM deliveries d WHERE d.workspace_id = ${workspaceId}::uuid AND ${where} ORDER BY d.id DESC LIMIT ${limit}
     ) d
@@ -90,6 +92,7 @@ export async function showDeliveries(
     is_replay: row.is_replay,
     replay_id: row.replay_id,
     cancel_reason: row.cancel_reason,
+    resolution: row.resolution,
     created_at: row.created_at.toISOString(),
     finished_at: isoOrNull(row.finished_at),
   }));

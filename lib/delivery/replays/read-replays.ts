@@ -31,21 +31,22 @@ async function tally(db: Database, replay: ReplayRow): Promise<Tally> {
   const counts = Object.fromEntries(groups.map(({ status, _count }) => [status, _count]));
   const { pending: waiting = 0, failed: retrying = 0, succeeded = 0, dead = 0 } = counts;
   // The purge cancels a delivery before it deletes it, so whatever is gone counts as cancelled.
-  const cancelled = replay.queued - waiting - retrying - succeeded - dead;
+  const cancelled = Math.max(0, replay.queued - waiting - retrying - succeeded - dead);
   const lastEnd = Math.max(
     ...groups.map(({ _max }) => _max.finishedAt?.getTime() ?? 0),
     replay.createdAt.getTime(),
   );
   return {
     progress: { waiting, retrying, succeeded, dead, cancelled },
-    finishedAt: waiting + retrying === 0 ? new Date(lastEnd) : null,
+    finishedAt: waiting + retrying === 0 && replay.queueingUntilSeq === null ? new Date(lastEnd) : null,
   };
 }
 
 function statusOf({ cancelledAt }: ReplayRow, { progress, finishedAt }: Tally): Replay["status"] {
-  if (cancelledAt) return "cancelled";
+  const tried = progress.succeeded + progress.retrying + progress.dead;
+  if (cancelledAt || (finishedAt && tried === 0 && progress.cancelled > 0)) return "cancelled";
   if (finishedAt) return "completed";
-  return progress.succeeded > 0 ? "running" : "queued";
+  return tried > 0 ? "running" : "queued";
 }
 
 async function showReplay({ db }: Context, replay: ReplayRow): Promise<Replay> {
@@ -59,6 +60,7 @@ async function showReplay({ db }: Context, replay: ReplayRow): Promise<Replay> {
     skipped_expired: replay.skippedExpired,
     skipped_in_progress: replay.skippedInProgress,
     next_from_seq: replay.nextFromSeq === null ? null : Number(replay.nextFromSeq),
+    is_queueing: replay.queueingUntilSeq !== null,
     progress: counted.progress,
     created_by: replay.createdBy,
     created_at: replay.createdAt.toISOString(),

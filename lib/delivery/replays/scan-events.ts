@@ -4,13 +4,14 @@ import { unfinishedOf } from "@/lib/delivery/backlog/measure";
 import { mismatchOf } from "@/lib/delivery/matching/subscription";
 import { labelsOf, type EventLabel } from "@/lib/log/store/read";
 import { matchesEventType } from "@/lib/whatsapp/subscriptions";
-import { MAX_LOOKED_AT, type ReplayableStatus, type ReplayFilters } from "./schemas";
+import { MAX_LOOKED_AT, type Pin, type ReplayableStatus, type ReplayFilters } from "./schemas";
 
 export interface ReplayRequest {
   endpoint: EndpointRow;
   filters: ReplayFilters;
   /** When the call arrived, before it waited for another. */
   askedAt: Date;
+  pin?: Omit<Pin, "matching"> | null;
 }
 
 export interface Match {
@@ -19,6 +20,8 @@ export interface Match {
   isErased: boolean;
   /** Another replay is already bringing it to this endpoint. */
   isInProgress: boolean;
+  /** When its latest delivery ended. */
+  endedAt: Date | null;
 }
 
 export interface Scan {
@@ -88,13 +91,18 @@ async function stretchesOf(
   });
 }
 
-function readRows(db: SqlRunner, { endpoint, filters, askedAt }: ReplayRequest, seqs: Sql): Promise<Row[]> {
+function readRows(
+  db: SqlRunner,
+  { endpoint, filters, askedAt, pin }: ReplayRequest,
+  seqs: Sql,
+): Promise<Row[]> {
   // A replay that waits for a retry is replaced only by a call that asks for failed deliveries.
   const isUnfinished = filters.status?.includes("failed")
     ? sql`latest.status = 'pending'`
     : sql`latest.finished_at IS NULL`;
   return db.$queryRaw`
     SELECT e.seq::float8, type, "phoneNumberId", "onlyEndpointId", "isErased", latest.id IS NOT NULL AS "hadDelivery",
+      latest.finished_at AS "endedAt",
       -- One that finished after this call arrived ran at the same time as it.
       (latest.is_replay AND latest.status <> 'cancelled' AND (${isUnfinished} OR latest.finished_at > ${askedAt})) IS TRUE AS "isInProgress"
     FROM (SELECT * FROM ${labelsOf(endpoint.workspaceId)} e WHERE ${seqs}) e
@@ -107,6 +115,7 @@ function readRows(db: SqlRunner, { endpoint, filters, askedAt }: ReplayRequest, 
       WHERE endpoint_id = ${endpoint.id}::uuid ORDER BY status = 'cancelled', id DESC LIMIT 1
     ) latest ON TRUE
     WHERE ${filters.status ? sql`coalesce(nullif(latest.status::text, 'cancelled'), 'missing') IN (${join(filters.status)})` : sql`TRUE`}
+      AND (latest.finished_at > ${pin?.endedBy ?? null}::timestamptz) IS NOT TRUE
     ORDER BY e.seq`;
 }
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { listOf, oneOf, queryBoolean, queryNumber, time, uuid } from "@/lib/base/input";
+import { listOf, oneOf, queryBoolean, queryNumber, text, time, uuid } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
 import { idPageQuery } from "@/lib/base/pages";
 import { eventTypePattern } from "@/lib/log/events/schemas";
@@ -11,6 +11,31 @@ export const MAX_LOOKED_AT = 100_000;
 export const REPLAYABLE_STATUSES = ["dead", "failed", "pending", "succeeded", "missing"] as const;
 
 const seq = queryNumber(0, Number.MAX_SAFE_INTEGER);
+
+/** What a dry run saw, so that the replay that follows takes no more. */
+export interface Pin {
+  /** One past the last `seq`. */
+  endSeq: number;
+  /** Deliveries that ended later are not looked at. */
+  endedBy: Date | null;
+  /** Null if there were too many to count. */
+  matching: number | null;
+}
+
+export function writePin({ endSeq, endedBy, matching }: Pin): string {
+  return `pin_${endSeq}_${endedBy?.getTime() ?? ""}_${matching ?? ""}`;
+}
+
+const pin = text(100)
+  .regex(/^pin_\d{1,15}_\d{0,15}_\d{0,15}$/, "Use the pin that a dry run gave.")
+  .transform((written): Pin => {
+    const [, endSeq, endedBy, matching] = written.split("_");
+    return {
+      endSeq: Number(endSeq),
+      endedBy: endedBy ? new Date(Number(endedBy)) : null,
+      matching: matching ? Number(matching) : null,
+    };
+  });
 
 export const replayEventsSchema = z
   .strictObject({
@@ -30,6 +55,16 @@ export const replayEventsSchema = z
     event_types: listOf(eventTypePattern)
       .nullish()
       .describe('Exact types, or families such as "template.*".'),
+    all: queryBoolean
+      .default(false)
+      .describe(
+        "Goes on past 10,000 events, in the background and as one replay, until the range is used up.",
+      ),
+    pin: pin
+      .nullish()
+      .describe(
+        "From a dry run with the same filters. The replay then takes no more than that counted, or answers 409.",
+      ),
     dry_run: queryBoolean.default(false).describe("Counts, and queues nothing."),
   })
   .refine(({ from, to }) => !from || !to || from <= to, {
@@ -51,7 +86,7 @@ const countsShape = {
     .int()
     .nullable()
     .describe(
-      "Where the next call continues, once this one has taken 10,000 events or looked at 100,000. Null when nothing is left.",
+      "Where the next call continues, once this one has taken 10,000 events or looked at 100,000. Null when nothing is left. With all, Postern continues by itself.",
     ),
 };
 
@@ -68,6 +103,7 @@ export const replayCountsSchema = z
     exact: z
       .boolean()
       .describe("False when counting stopped after 100,000 events, so that there may be more."),
+    pin: z.string().describe("Send it with the replay, to leave out what has come to match since."),
   })
   .meta({ id: "ReplayCounts" });
 
@@ -85,7 +121,9 @@ export const replaySchema = z
     endpoint_id: z.uuid(),
     status: z
       .enum(["queued", "running", "completed", "cancelled"])
-      .describe("It is queued until something has been delivered, and completed once nothing is unfinished."),
+      .describe(
+        "It is queued until something has been tried, and completed once nothing is unfinished. It is cancelled if it was stopped, or if all of its deliveries were.",
+      ),
     filters: z.object({
       from: timestamp.nullish(),
       to: timestamp.nullish(),
@@ -95,6 +133,7 @@ export const replaySchema = z
       event_types: z.array(z.string()).nullish(),
     }),
     ...countsShape,
+    is_queueing: z.boolean().describe("True while a replay with all is still looking for events."),
     progress: replayProgressSchema.describe("Adds up to queued."),
     created_by: z.string(),
     created_at: timestamp,
@@ -105,7 +144,8 @@ export const replaySchema = z
 export const listReplaysSchema = z.strictObject({ endpoint_id: listOf(uuid).optional(), ...idPageQuery });
 
 export type ReplayableStatus = (typeof REPLAYABLE_STATUSES)[number];
-export type ReplayFilters = Omit<z.infer<typeof replayEventsSchema>, "dry_run">;
+export type ReplayInput = Omit<z.infer<typeof replayEventsSchema>, "dry_run">;
+export type ReplayFilters = Omit<ReplayInput, "all" | "pin">;
 export type QueuedReplay = z.infer<typeof queuedReplaySchema>;
 export type ReplayCounts = z.infer<typeof replayCountsSchema>;
 export type ReplayProgress = z.infer<typeof replayProgressSchema>;

@@ -13,22 +13,23 @@ export interface Selection {
   isExact: boolean;
 }
 
-/** Counts the matches that meet `condition`, and says whether it got to the end of the range. */
-export async function countMatches(
+/** The matches that meet `condition`, and whether the search got to the end of the range. */
+export async function findMatches(
   { db }: Log,
   request: ReplayRequest,
   [firstSeq, endSeq]: [number, number],
   condition: (match: Match) => boolean = () => true,
-): Promise<{ count: number; isExact: boolean }> {
-  const counted = { count: 0, isExact: true };
+): Promise<{ matches: Match[]; isExact: boolean }> {
+  const found = { matches: [] as Match[], isExact: true };
   for await (const { matches, nextSeq } of scanEvents(db, request, firstSeq, endSeq)) {
-    counted.count += matches.filter(condition).length;
-    counted.isExact = nextSeq >= endSeq;
+    found.matches.push(...matches.filter(condition));
+    found.isExact = nextSeq >= endSeq;
   }
-  return counted;
+  return found;
 }
 
-async function take(
+/** As much of this range as one call takes. */
+export async function take(
   { db }: Log,
   request: ReplayRequest,
   firstSeq: number,
@@ -71,6 +72,7 @@ export async function selectEvents(log: Log, request: ReplayRequest): Promise<Se
   const firstSeq = Math.max(from_seq ?? 1, from ? await seqAt(from) : 1);
   const endSeq = Math.min(
     (to_seq ?? Infinity) + 1,
+    request.pin?.endSeq ?? Infinity,
     to ? await seqAt(to) : (await lastSeqOf(log.db, log.workspaceId)) + 1,
   );
 
@@ -79,11 +81,11 @@ export async function selectEvents(log: Log, request: ReplayRequest): Promise<Se
   const { counts } = selection;
   if (firstSeq < firstKept) {
     const oldestStub = (await oldestSeqOf(log.db, log.workspaceId)) ?? firstKept;
-    const expired = await countMatches(log, request, [
+    const expired = await findMatches(log, request, [
       Math.max(firstSeq, oldestStub),
       Math.min(firstKept, endSeq),
     ]);
-    counts.skipped_expired += expired.count;
+    counts.skipped_expired += expired.matches.length;
     selection.isExact = expired.isExact;
   }
   // The next call would be refused, as a range of nothing but stubs.

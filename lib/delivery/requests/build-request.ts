@@ -43,11 +43,14 @@ export interface BuiltRequest {
 
 /** Every POST to an endpoint is finished here: an attempt, a test send or a ping. `headers` is added to. */
 export function signRequest(
-  { url, format, secrets, customHeaders }: Destination,
+  { url, format, secrets, previous, customHeaders }: Destination,
   headers: Record<string, string>,
   signable: Signable,
 ): BuiltRequest {
-  const signature = format.sign(secrets, signable);
+  const signature = Object.assign(
+    format.sign(secrets, signable),
+    previous?.format.sign(previous.secrets, signable),
+  );
   return {
     url,
     body: signable.body,

@@ -43,7 +43,7 @@ export async function readEndpoint(
   const [endpoint] = await db.$queryRaw<SendableEndpoint[]>`
     SELECT id, workspace_id AS "workspaceId", status, url, format, include_raw AS "includeRaw", phone_number_ids AS "phoneNumberIds",
       sealed_secret AS "sealedSecret", sealed_previous_secret AS "sealedPreviousSecret",
-      previous_secret_expires_at AS "previousSecretExpiresAt", sealed_headers AS "sealedHeaders",
+      previous_secret_expires_at AS "previousSecretExpiresAt", previous_format AS "previousFormat", sealed_headers AS "sealedHeaders",
       max_concurrency AS "maxConcurrency", rate_limit_per_second AS "rateLimitPerSecond", next_send_at AS "nextSendAt",
       stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs", consecutive_failures AS "consecutiveFailures",
       circuit_opened_at AS "circuitOpenedAt", next_probe_at AS "nextProbeAt",

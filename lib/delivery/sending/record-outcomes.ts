@@ -3,11 +3,12 @@ import type { RetryPolicy } from "@/lib/base/config/settings";
 import { isSuccess } from "@/lib/base/http/attempt-errors";
 import type { Services } from "@/lib/base/process/services";
 import { isJump } from "@/lib/base/trusted-time";
+import { recordAfterCancel, type AttemptRecord } from "@/lib/delivery/backlog/attempts";
 import { toEndpointTime, toWallTime } from "@/lib/delivery/backlog/endpoint-clock";
 import { takeLeased, type LeaseHolder } from "@/lib/delivery/backlog/lease";
 import { releaseBacklog } from "@/lib/delivery/backlog/release";
 import type { TakenRow } from "@/lib/delivery/backlog/rows";
-import { settle, type AttemptRecord, type Settlement } from "@/lib/delivery/backlog/settle";
+import { settle, type Settlement } from "@/lib/delivery/backlog/settle";
 import type { MadeAttempt } from "./attempt";
 import { circuitAfter, type Circuit } from "./circuit";
 import { lockEndpointState, writeCircuit, type EndpointState } from "./endpoint-state";
@@ -130,6 +131,13 @@ export async function recordOutcomes(
       lockEndpointState(db, holder, now),
       takeLeased(db, holder, outcomes),
     ]);
+    const held = new Set(taken.map(({ deliveryId }) => deliveryId));
+    const late = outcomes.flatMap((outcome) =>
+      "attempt" in outcome && !held.has(outcome.deliveryId)
+        ? { ...recordOf(outcome.attempt), deliveryId: outcome.deliveryId }
+        : [],
+    );
+    await recordAfterCancel(db, holder, late);
     if (!before) return undefined;
     const plan = planOf(outcomes, taken, before, services.config.retry, now);
     const { consecutiveFailures, circuitOpenedAt, nextProbeAt } = plan.circuit;

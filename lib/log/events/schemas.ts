@@ -37,7 +37,7 @@ export const listEventsSchema = eventFiltersSchema.extend({
   include_raw: queryBoolean.default(true),
   include_outcome: queryBoolean
     .default(false)
-    .describe("Adds times_received and delivery_counts to each event."),
+    .describe("Adds times_received, delivery_counts and dead_replayed to each event."),
 });
 
 export const getEventSchema = z.strictObject({ include_raw: queryBoolean.default(true) });
@@ -78,6 +78,10 @@ export const listedEventSchema = envelopeSchema
       .record(z.string(), z.int())
       .optional()
       .describe("With include_outcome: how many of its deliveries have each status."),
+    dead_replayed: z
+      .int()
+      .optional()
+      .describe("With include_outcome: how many of the dead ones a replay has made good."),
   })
   .meta({ id: "ListedEvent" });
 

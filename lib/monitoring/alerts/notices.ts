@@ -51,6 +51,16 @@ export function endpointNotice(finding: AboutEndpoint, count: number, endpoint: 
   const openEndpoint = { label: "Open the endpoint", path: `/endpoints/${id}` };
   switch (finding.kind) {
     case "deliveries_dead":
+      // A digest comes up to a window late, and may find the trouble over.
+      if (unresolved === 0) {
+        return {
+          title: `${deliveries(count)} to ${name} died, and nothing is left to replay`,
+          summary: "They have since been replayed or dismissed, or their events or endpoint are gone.",
+          facts: identity,
+          action: { label: "See the deliveries", path: `/deliveries?endpoint_id=${id}&status=dead` },
+        };
+      }
+      count = Math.min(count, unresolved);
       return {
         title: `${deliveries(count)} to ${name} ${count === 1 ? "is" : "are"} dead`,
         summary: `Postern has given up on ${deliveries(count)}, since the receiver kept failing until the retries ran out.`,
