@@ -11,7 +11,7 @@ import type { Task, TaskKind } from "@/lib/base/tasks/schemas";
 const MEANWHILE: Record<TaskKind, string> = {
   erase_contact: "The person is already gone from everything that Postern shows or sends.",
   delete_endpoint: "Nothing more is sent to it. Those not yet cancelled still read Pending or Retrying.",
-  queue_replay: "Those not yet cancelled may still be sent.",
+  queue_replay: "What is queued so far is being sent.",
   cancel_replay: "Those not yet cancelled may still be sent.",
   release_backlog: "Those not yet brought forward keep their retry times.",
 };
