@@ -135,3 +135,11 @@ export function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<I
       .max(MAX_FILTER_VALUES, `Give at most ${MAX_FILTER_VALUES} values.`),
   );
 }
+
+/** The `expected` field of a PATCH, which `refuseIfChanged` holds it to. */
+export const expectedValues = z
+  .record(z.string(), z.unknown(), "Use an object of fields and the values that you read.")
+  .optional()
+  .describe(
+    "Fields with the values that you last read. If one has changed since, nothing is saved, and the answer is a conflict with the new values in details.current.",
+  );

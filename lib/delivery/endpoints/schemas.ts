@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { answerShape } from "@/lib/base/http/answer";
-import { listOf, oneOf, text, wholeNumber } from "@/lib/base/input";
+import { expectedValues, listOf, oneOf, text, wholeNumber } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
 import { pageQuery } from "@/lib/base/pages";
 import { FORMATS } from "@/lib/delivery/formats/schemas";
@@ -51,6 +51,7 @@ export const updateEndpointSchema = createEndpointSchema
       .describe(
         "Pauses or resumes. An unverified URL is pinged first, and stays pending_verification if that fails.",
       ),
+    expected: expectedValues,
   });
 
 export const listEndpointsSchema = z.strictObject({

@@ -1,11 +1,12 @@
 import type { Context } from "@/lib/access/context";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { isoOrNull } from "@/lib/base/output";
+import type { Vault } from "@/lib/base/vault";
 import { readBacklog } from "@/lib/delivery/backlog/measure";
 import { includesRaw } from "@/lib/delivery/requests/build-request";
 import { maskHeaders } from "@/lib/delivery/requests/custom-headers";
 import { openHeaders, overlapEnd } from "@/lib/delivery/requests/destination";
-import { endpointSchema, type Endpoint } from "./schemas";
+import { endpointSchema, type Endpoint, type UpdateEndpointInput } from "./schemas";
 
 function lastVerificationOf({ lastVerification }: EndpointRow): Endpoint["last_verification"] {
   return lastVerification !== null
@@ -13,22 +14,31 @@ function lastVerificationOf({ lastVerification }: EndpointRow): Endpoint["last_v
     : null;
 }
 
-export async function showEndpoint(context: Context, endpoint: EndpointRow): Promise<Endpoint> {
-  const now = context.clock.now();
+type Settings = Pick<Endpoint, keyof Endpoint & keyof UpdateEndpointInput>;
+
+/** The fields that a PATCH can change. */
+export function showSettings(vault: Vault, endpoint: EndpointRow): Settings {
   return {
-    id: endpoint.id,
     url: endpoint.url,
     description: endpoint.description,
     status: endpoint.status,
     format: endpointSchema.shape.format.parse(endpoint.format),
-    verify_token: endpoint.sealedVerifyToken && context.vault.open(endpoint.sealedVerifyToken),
-    connection_id: endpoint.connectionId,
+    verify_token: endpoint.sealedVerifyToken && vault.open(endpoint.sealedVerifyToken),
     event_types: endpoint.eventTypes,
     phone_number_ids: endpoint.phoneNumberIds,
     include_raw: includesRaw(endpoint),
-    headers: maskHeaders(openHeaders(context.vault, endpoint.sealedHeaders)),
+    headers: maskHeaders(openHeaders(vault, endpoint.sealedHeaders)),
     max_concurrency: endpoint.maxConcurrency,
     rate_limit_per_second: endpoint.rateLimitPerSecond,
+  };
+}
+
+export async function showEndpoint(context: Context, endpoint: EndpointRow): Promise<Endpoint> {
+  const now = context.clock.now();
+  return {
+    id: endpoint.id,
+    ...showSettings(context.vault, endpoint),
+    connection_id: endpoint.connectionId,
     circuit: endpoint.circuitOpenedAt ? "open" : "closed",
     circuit_opened_at: isoOrNull(endpoint.circuitOpenedAt),
     next_probe_at: isoOrNull(endpoint.nextProbeAt),

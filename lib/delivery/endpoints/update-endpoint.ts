@@ -1,5 +1,6 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
+import { refuseIfChanged } from "@/lib/base/changed-elsewhere";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { invalidField } from "@/lib/base/errors";
 import type { Vault } from "@/lib/base/vault";
@@ -11,7 +12,7 @@ import { checkUrl } from "./check-url";
 import { credentialsFor } from "./credentials";
 import { lockEndpoint } from "./get-endpoint";
 import { DEFAULT_MAX_CONCURRENCY, type UpdatedEndpoint, type UpdateEndpointInput } from "./schemas";
-import { showEndpoint } from "./show-endpoint";
+import { showEndpoint, showSettings } from "./show-endpoint";
 import { pingAndRecord } from "./verify-endpoint";
 
 /** A client that sends back the masks it was shown means to keep those values. */
@@ -57,13 +58,14 @@ function actionOf(before: EndpointRow, updated: EndpointRow): string {
 export async function updateEndpoint(
   context: Context,
   id: string,
-  input: UpdateEndpointInput,
+  { expected, ...input }: UpdateEndpointInput,
 ): Promise<UpdatedEndpoint> {
   const { db, clock, vault, workspaceId } = context;
   const url = input.url === undefined ? undefined : await checkUrl(context, input.url);
 
   const { endpoint, secret, needsPing } = await db.$transaction(async (transaction) => {
     const before = await lockEndpoint(transaction, workspaceId, id);
+    refuseIfChanged(showSettings(vault, before), expected, input);
     if (before.connectionId && changesNumbers(before, input))
       throw invalidField(
         "phone_number_ids",

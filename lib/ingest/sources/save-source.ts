@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
+import { refuseIfChanged } from "@/lib/base/changed-elsewhere";
 import { newId } from "@/lib/base/ids";
 import { retireAppSecret } from "./app-secrets";
 import { ingestSources } from "./ingest-sources";
@@ -34,10 +35,21 @@ export async function createSource(context: Context, input: CreateSourceInput): 
   return showSource(context, source);
 }
 
-export async function updateSource(context: Context, id: string, input: UpdateSourceInput): Promise<Source> {
+export async function updateSource(
+  context: Context,
+  id: string,
+  { expected, ...input }: UpdateSourceInput,
+): Promise<Source> {
   const { db, clock, vault, workspaceId } = context;
   const source = await db.$transaction(async (transaction) => {
     const before = await lockSource(transaction, workspaceId, id);
+    const shown = {
+      name: before.name,
+      app_id: before.appId,
+      verify_token: vault.open(before.sealedVerifyToken),
+      silence_alert_minutes: before.silenceAlertMinutes,
+    };
+    refuseIfChanged(shown, expected, input);
     const newSecret = input.app_secret === vault.open(before.sealedAppSecret) ? undefined : input.app_secret;
     const updated = await transaction.source.update({
       where: { id, workspaceId },

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { text, uuid, wholeNumber } from "@/lib/base/input";
+import { expectedValues, text, uuid, wholeNumber } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
 import { idPageQuery } from "@/lib/base/pages";
 import { ownTypeName } from "@/lib/whatsapp/subscriptions";
@@ -24,6 +24,7 @@ export const updateSourceSchema = createSourceSchema.partial().extend({
     .describe(
       "Stops accepting replaced app secrets now, rather than after 24 hours. For one that has leaked.",
     ),
+  expected: expectedValues,
 });
 
 export const listSourcesSchema = z.strictObject(idPageQuery);
