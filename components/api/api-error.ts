@@ -1,5 +1,11 @@
 import type { ErrorCode, FieldProblem } from "@/lib/base/errors";
 
+/** The API words these for a program that chooses its own Idempotency-Key. */
+const KEY_PROBLEMS = new Map([
+  ["in_progress", "Postern is still working on your first try. Try again in a moment to see how it went."],
+  ["outcome_unknown", "Your first try was cut off, and may have taken effect. Check before you try again."],
+]);
+
 /** A refusal from the API, or, with status 0, no answer at all. */
 export class ApiError extends Error {
   override name = "ApiError";
@@ -9,6 +15,8 @@ export class ApiError extends Error {
     readonly code: ErrorCode,
     message: string,
     readonly details: Record<string, unknown> = {},
+    /** It is the stored answer to an earlier try under the same Idempotency-Key. */
+    readonly isRepeated = false,
   ) {
     super(message);
   }
@@ -20,8 +28,18 @@ export class ApiError extends Error {
   static async from(response: Response): Promise<ApiError> {
     // A proxy in front of Postern answers with a page of its own.
     const error = (await response.json().catch(() => undefined))?.error;
-    return error?.code
-      ? new ApiError(response.status, error.code, error.message, error.details ?? {})
-      : new ApiError(response.status, "unavailable", `The server answered with HTTP ${response.status}.`);
+    const { status, headers } = response;
+    if (!error?.code) return new ApiError(status, "unavailable", `The server answered with HTTP ${status}.`);
+    const message = KEY_PROBLEMS.get(error.details?.reason) ?? error.message;
+    return new ApiError(status, error.code, message, error.details ?? {}, headers.has("Idempotent-Replayed"));
   }
+}
+
+export function isSignedOut(error: unknown): boolean {
+  return error instanceof ApiError && error.status === 401;
+}
+
+/** Whether what was asked for is gone, or is not this person's to see. */
+export function isOutOfReach(error: unknown): boolean {
+  return error instanceof ApiError && (error.status === 403 || error.status === 404);
 }

@@ -1,24 +1,9 @@
 import createClient from "openapi-fetch";
-import { ApiError } from "./api-error";
+import { forgetLostRequests, sendOnce } from "./idempotency";
 import type { AnswerOf, CallArguments, Method, PathOf, RequestOf } from "./operations";
+import { fetchOrThrow } from "./transport";
 import { queryString } from "./urls";
 import { currentWorkspaceId } from "./workspace";
-
-async function fetchOrThrow(request: Request): Promise<Response> {
-  const workspaceId = currentWorkspaceId();
-  if (workspaceId) request.headers.set("Postern-Workspace", workspaceId);
-
-  const response = await fetch(request).catch((cause: unknown) => {
-    if (request.signal.aborted) throw cause;
-    throw new ApiError(
-      0,
-      "unavailable",
-      "Postern did not answer. Check your connection, and that it is running.",
-    );
-  });
-  if (response.ok) return response;
-  throw await ApiError.from(response);
-}
 
 type AnyOperation = { parameters: object; requestBody?: { content: { "application/json": unknown } } };
 
@@ -31,6 +16,10 @@ const client = createClient<Record<string, Record<Method, AnyOperation>>>({
 
 interface CallOptions {
   signal?: AbortSignal;
+  /** Another workspace than this tab's. With null, the server takes the first that the person joined. */
+  workspaceId?: string | null;
+  /** For a POST that changes nothing, such as a dry run. It gets no key, since a stored answer would be old. */
+  onlyReads?: boolean;
 }
 
 type Call<Verb extends Method, Format extends "json" | "text"> = <Path extends PathOf<Verb>, Given>(
@@ -45,16 +34,24 @@ function call<Verb extends Method, Format extends "json" | "text">(
   async function send(
     path: string,
     { body, ...params }: { body?: unknown } = {},
-    options?: CallOptions,
+    { signal, workspaceId = currentWorkspaceId(), onlyReads = verb === "get" }: CallOptions = {},
   ): Promise<unknown> {
-    return (await client.request<Method, string, object>(verb, path, { ...options, params, body, parseAs }))
-      .data;
+    async function request(key?: string): Promise<unknown> {
+      const headers = { "Postern-Workspace": workspaceId, "Idempotency-Key": key };
+      const init = { signal, headers, params, body, parseAs };
+      const { data } = await client.request<Method, string, object>(verb, path, init);
+      if (!onlyReads) forgetLostRequests();
+      return data;
+    }
+    const needsKey = verb === "post" && !onlyReads;
+    return needsKey ? sendOnce(JSON.stringify([workspaceId, path, params, body]), request) : request();
   }
   return send as Call<Verb, Format>;
 }
 
 /**
- * The public API, as the signed-in user. Every call rejects with an `ApiError`.
+ * The public API, as the signed-in user. Every call rejects with an `ApiError`. A POST that is sent
+ * again after a lost answer takes effect once.
  *
  *     await api.patch("/v1/webhooks/{id}", { path: { id }, body: { status: "disabled" } });
  */

@@ -1,11 +1,12 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { createContext, use } from "react";
-import { toast } from "sonner";
+import { createContext, use, useEffect } from "react";
 import type { Me } from "@/lib/access/account/schemas";
 import type { Permission } from "@/lib/access/permissions";
-import { ApiError } from "./api-error";
+import { isOutOfReach } from "./api-error";
+import { chooseWorkspace } from "./choose-workspace";
 import { api } from "./client";
-import { currentWorkspaceId, rememberWorkspace } from "./workspace";
+import { onAccessRefused } from "./transport";
+import { currentWorkspaceId, settleInWorkspace } from "./workspace";
 
 export type { Me, Permission };
 
@@ -22,22 +23,26 @@ export function useCan(permission: Permission): boolean {
   return useMe().permissions.includes(permission);
 }
 
+const ME_POLL_MS = 5000;
+
+/**
+ * The one check of whether this person may be in this tab's workspace, and as what: the server's answer, never
+ * the list in `workspaces`. It is asked again every few seconds, and at once when any request is refused.
+ */
 export function useMeQuery(): UseQueryResult<Me> {
-  return useQuery({ queryKey: ["/v1/me"], queryFn: loadMe, staleTime: 30_000 });
+  const query = useQuery({
+    queryKey: ["/v1/me"],
+    queryFn: loadMe,
+    // With nothing to show, each poll would put the spinner in the place of the error.
+    refetchInterval: ({ state }) => (state.data || isOutOfReach(state.error) ? ME_POLL_MS : false),
+  });
+  const { refetch } = query;
+  useEffect(() => onAccessRefused(() => void refetch({ cancelRefetch: false })), [refetch]);
+  return query;
 }
 
 async function loadMe(): Promise<Me> {
-  const asked = currentWorkspaceId();
-  try {
-    const me = await api.get("/v1/me");
-    rememberWorkspace(me.workspace.id);
-    return me;
-  } catch (error) {
-    const isNotMember = error instanceof ApiError && (error.status === 403 || error.status === 404);
-    if (!asked || !isNotMember) throw error;
-    if (location.search.includes(asked))
-      toast.warning("That link is for a workspace that you are not a member of.");
-    rememberWorkspace(null);
-    return loadMe();
-  }
+  const me = await (currentWorkspaceId() ? api.get("/v1/me") : chooseWorkspace());
+  settleInWorkspace(me.workspace.id);
+  return me;
 }

@@ -1,24 +1,30 @@
 "use client";
 
-import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
-import { ApiError } from "./api-error";
-import { withQuery } from "./urls";
+import { ApiError, isOutOfReach } from "./api-error";
 
-export function isSignedOut(error: unknown): boolean {
-  return error instanceof ApiError && error.status === 401;
-}
-
-function signInAgain(error: unknown): void {
-  if (!isSignedOut(error) || location.pathname === "/sign-in") return;
-  const here = location.pathname + location.search;
-  location.replace(withQuery("/sign-in", { callbackUrl: here === "/" ? undefined : here }));
+/** A cache in which a 403 or 404 takes the place of the data, until a later answer takes the place of that. */
+function createQueryCache(): QueryCache {
+  const refusals = new WeakMap<object, Error>();
+  const cache = new QueryCache({
+    onSettled: (_data, error, query) => {
+      if (!error || !isOutOfReach(error)) return void refusals.delete(query);
+      refusals.set(query, error);
+      query.setState({ data: undefined });
+    },
+  });
+  // A query with no data goes back to loading at each poll, and a list then shows its previous rows.
+  cache.subscribe((event) => {
+    const error = event.type === "updated" && event.action.type === "fetch" && refusals.get(event.query);
+    if (error) event.query.setState({ status: "error", error });
+  });
+  return cache;
 }
 
 function createQueryClient(): QueryClient {
   return new QueryClient({
-    queryCache: new QueryCache({ onError: signInAgain }),
-    mutationCache: new MutationCache({ onError: signInAgain }),
+    queryCache: createQueryCache(),
     defaultOptions: {
       // Postern often runs on this very machine, so being offline is no reason to hold a request back.
       queries: {

@@ -7,7 +7,7 @@ import {
   type UseQueryOptions,
   type UseQueryResult,
 } from "@tanstack/react-query";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { toast } from "sonner";
 import type { CursorList, Page } from "@/components/ui/paged-list";
 import { api } from "./client";
@@ -113,6 +113,15 @@ export function useInvalidate(): (...paths: ReloadPath[]) => Promise<void> {
     });
 }
 
+/**
+ * Returns a function that empties the cache, and loads what is on screen anew. For after an erasure, when merely
+ * reloading would leave the old data to be shown meanwhile, or on Back.
+ */
+export function useForget(): () => Promise<void> {
+  const client = useQueryClient();
+  return () => client.resetQueries({ predicate: ({ queryKey }) => queryKey[0] !== "/v1/me" });
+}
+
 interface ApiMutationOptions<Result, Input> {
   /** Paths to reload afterwards. A refused request can change something too, so they always reload. */
   invalidates?: ReloadPath[];
@@ -121,6 +130,7 @@ interface ApiMutationOptions<Result, Input> {
   onError?: (error: Error) => void;
 }
 
+/** `mutate` does nothing while an earlier call is under way. */
 export function useApiMutation<Result, Input = void>(
   send: (input: Input) => Promise<Result>,
   {
@@ -130,5 +140,20 @@ export function useApiMutation<Result, Input = void>(
   }: ApiMutationOptions<Result, Input> = {},
 ): UseMutationResult<Result, Error, Input> {
   const invalidate = useInvalidate();
-  return useMutation({ mutationFn: send, onSuccess, onError, onSettled: () => invalidate(...invalidates) });
+  // `isPending` turns true only at the next render, and a second press can come before that.
+  const isUnderWay = useRef(false);
+  const mutation = useMutation({
+    mutationFn: send,
+    onSuccess,
+    onError,
+    onSettled: () => invalidate(...invalidates).finally(() => (isUnderWay.current = false)),
+  });
+  return {
+    ...mutation,
+    mutate: (...call) => {
+      if (isUnderWay.current) return;
+      isUnderWay.current = true;
+      mutation.mutate(...call);
+    },
+  };
 }

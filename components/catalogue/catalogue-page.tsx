@@ -1,7 +1,6 @@
 "use client";
 
 import { ChevronRight } from "lucide-react";
-import Link from "next/link";
 import { useQueryState } from "nuqs";
 import { useState, type ReactNode } from "react";
 import { groupEventTypes, searchEventTypes, useEventTypes } from "@/components/shared/event-types";
@@ -9,6 +8,7 @@ import { Card, Section } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
 import { SearchInput } from "@/components/ui/input";
 import { JsonViewer } from "@/components/ui/json-viewer";
+import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { NoMatchState, QueryState } from "@/components/ui/states";
 import type { EventType } from "@/lib/log/events/schemas";

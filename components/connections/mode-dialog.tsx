@@ -1,6 +1,6 @@
 "use client";
 
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { useForm, useWatch } from "react-hook-form";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
@@ -13,6 +13,7 @@ import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
+import { useShownOnce } from "@/components/ui/held-secrets";
 import { Input } from "@/components/ui/input";
 import { RadioCards } from "@/components/ui/radio-cards";
 import type { FormatName } from "@/lib/delivery/formats/schemas";
@@ -29,7 +30,10 @@ import { MODE_INFO, ModeTrade } from "./modes";
 type ModeDialogProps = Pick<DialogProps, "open" | "onOpenChange"> & { connection: Connection };
 
 export function ModeDialog({ connection, open, onOpenChange }: ModeDialogProps): ReactNode {
-  const [withSecret, setWithSecret] = useState<ChangedConnection>();
+  const [withSecret, setWithSecret] = useShownOnce<ChangedConnection>(
+    "signing secret",
+    ({ secret }) => secret,
+  );
   const invalidate = useInvalidate();
 
   function finish(): void {

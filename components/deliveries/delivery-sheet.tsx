@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { useCan } from "@/components/api/me";
 import { useApiQuery } from "@/components/api/use-api";
@@ -10,6 +9,7 @@ import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
 import { CopyId } from "@/components/ui/copy";
 import { Description, DescriptionList } from "@/components/ui/description-list";
+import { Link } from "@/components/ui/link";
 import { RowSheet, SheetSection, type RowSelection } from "@/components/ui/row-sheet";
 import { QueryState } from "@/components/ui/states";
 import { TONE_TEXT } from "@/components/ui/tone";

@@ -1,12 +1,13 @@
 "use client";
 
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { ApiError } from "@/components/api/api-error";
 import { api } from "@/components/api/client";
 import { useInvalidate } from "@/components/api/use-api";
 import { useEndpoint } from "@/components/shared/endpoints";
 import { SecretReveal } from "@/components/shared/signing-secret";
 import { Dialog, type DialogProps } from "@/components/ui/dialog";
+import { useShownOnce } from "@/components/ui/held-secrets";
 import { LoadingState, QueryState } from "@/components/ui/states";
 import type { EndpointWithSecret } from "@/lib/delivery/endpoints/schemas";
 import { EndpointForm } from "./endpoint-form";
@@ -32,7 +33,7 @@ interface AddEndpointDialogProps extends Pick<DialogProps, "open" | "onOpenChang
 
 /** Keep it mounted while closed: the secret is shown even if the form was dismissed during the ping. */
 export function AddEndpointDialog({ open, onOpenChange, onAdded }: AddEndpointDialogProps): ReactNode {
-  const [created, setCreated] = useState<Created>();
+  const [created, setCreated] = useShownOnce<Created>("signing secret", ({ secret }) => secret);
   const invalidate = useInvalidate();
 
   function finish(id: string): void {

@@ -1,24 +1,24 @@
 "use client";
 
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
 import { useInvalidate } from "@/components/api/use-api";
+import { useEdit } from "@/components/api/use-edit";
 import { SecretReveal } from "@/components/shared/signing-secret";
 import { Dialog, type DialogProps } from "@/components/ui/dialog";
+import { useShownOnce } from "@/components/ui/held-secrets";
 import type { Endpoint, UpdatedEndpoint } from "@/lib/delivery/endpoints/schemas";
 import { EndpointForm } from "./endpoint-form";
-import type { EndpointRequest } from "./endpoint-values";
+import { requestOf, valuesOf, type EndpointRequest } from "./endpoint-values";
 
 export type EndpointDialogProps = Pick<DialogProps, "open" | "onOpenChange"> & { endpoint: Endpoint };
 
 export function EditEndpointDialog({ endpoint, ...dialog }: EndpointDialogProps): ReactNode {
-  const [withSecret, setWithSecret] = useState<UpdatedEndpoint>();
+  const [withSecret, setWithSecret] = useShownOnce<UpdatedEndpoint>("signing secret", ({ secret }) => secret);
   const invalidate = useInvalidate();
 
-  // Only a new endpoint's form asks for a secret.
-  async function save({ secret, ...changes }: EndpointRequest): Promise<void> {
-    const saved = await api.patch("/v1/webhooks/{id}", { path: { id: endpoint.id }, body: changes });
+  async function onSaved(saved: UpdatedEndpoint): Promise<void> {
     // The new format could not use the old secret.
     if (saved.secret) setWithSecret(saved);
     const isStopped = saved.url !== endpoint.url && saved.verified_at === null;
@@ -43,8 +43,30 @@ export function EditEndpointDialog({ endpoint, ...dialog }: EndpointDialogProps)
           onDone={() => setWithSecret(undefined)}
         />
       ) : (
-        <EndpointForm endpoint={endpoint} save={save} />
+        <EditForm endpoint={endpoint} onSaved={onSaved} />
       )}
     </Dialog>
   );
+}
+
+interface EditFormProps {
+  endpoint: Endpoint;
+  onSaved: (saved: UpdatedEndpoint) => Promise<void>;
+}
+
+function EditForm({ endpoint, onSaved }: EditFormProps): ReactNode {
+  const edit = useEdit(endpoint, requestOf(valuesOf(endpoint)));
+
+  async function save(request: EndpointRequest): Promise<void> {
+    // Only a new endpoint's form asks for a secret.
+    const saved = await edit(request, ({ secret, ...changes }) =>
+      api.patch("/v1/webhooks/{id}", {
+        path: { id: endpoint.id },
+        // The switch for the raw body follows the numbers without being touched.
+        body: { ...changes, ...("phone_number_ids" in changes && { include_raw: request.include_raw }) },
+      }),
+    );
+    await onSaved(saved);
+  }
+  return <EndpointForm endpoint={endpoint} save={save} />;
 }

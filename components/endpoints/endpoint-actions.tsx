@@ -1,7 +1,6 @@
 "use client";
 
 import { Ellipsis, KeyRound, Pause, Pencil, Play, Send, Trash2 } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
@@ -10,6 +9,7 @@ import { endpointName } from "@/components/shared/endpoints";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { formatCount } from "@/components/ui/format";
+import { useNavigate } from "@/components/ui/link";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import { EditEndpointDialog } from "./edit-endpoint-dialog";
@@ -36,7 +36,7 @@ async function confirmDeletion(endpointId: string): Promise<void> {
 }
 
 export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode {
-  const router = useRouter();
+  const navigate = useNavigate();
   const [action, setAction] = useState<Action>();
   const dialog = (name: Action) => ({ open: action === name, onOpenChange: () => setAction(undefined) });
   const path = { id: endpoint.id };
@@ -51,7 +51,7 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
   async function remove(): Promise<void> {
     await api.delete("/v1/webhooks/{id}", { path });
     void confirmDeletion(endpoint.id);
-    router.replace("/endpoints");
+    navigate("/endpoints", "replace");
   }
 
   return (

@@ -1,4 +1,3 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { hasRaw } from "@/components/shared/formats";
 import { SignatureSnippet } from "@/components/shared/signing-secret";
@@ -8,6 +7,7 @@ import { Section } from "@/components/ui/card";
 import { CopyId } from "@/components/ui/copy";
 import { Description, DescriptionList } from "@/components/ui/description-list";
 import { formatNumber } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
 import { Countdown, Time } from "@/components/ui/time";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import { VerifyStatus } from "./verify-status";

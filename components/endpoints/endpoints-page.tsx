@@ -1,7 +1,6 @@
 "use client";
 
 import { Plus, Webhook } from "lucide-react";
-import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { useCan } from "@/components/api/me";
 import { useCursorList } from "@/components/api/use-api";
@@ -10,6 +9,7 @@ import { Button } from "@/components/ui/button";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { useAddDialog } from "@/components/ui/dialog";
 import { formatNumber } from "@/components/ui/format";
+import { useNavigate } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { ListCard } from "@/components/ui/paged-list";
 import { EmptyState } from "@/components/ui/states";
@@ -46,7 +46,7 @@ const COLUMNS: Column<Endpoint>[] = [
 ];
 
 export function EndpointsPage(): ReactNode {
-  const router = useRouter();
+  const navigate = useNavigate();
   const canOperate = useCan("operate");
   const adding = useAddDialog();
   const list = useCursorList("/v1/webhooks", {}, { refetchInterval: 5000, staleTime: 0 });
@@ -81,7 +81,7 @@ export function EndpointsPage(): ReactNode {
           rowHref={({ id }) => `/endpoints/${id}`}
         />
       </ListCard>
-      {canOperate && <AddEndpointDialog {...adding} onAdded={(id) => router.push(`/endpoints/${id}`)} />}
+      {canOperate && <AddEndpointDialog {...adding} onAdded={(id) => navigate(`/endpoints/${id}`)} />}
     </>
   );
 }

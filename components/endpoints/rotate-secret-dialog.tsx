@@ -1,6 +1,6 @@
 "use client";
 
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
 import { useSubmit } from "@/components/api/forms";
@@ -10,6 +10,7 @@ import { Button } from "@/components/ui/button";
 import { Callout, FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
+import { useShownOnce } from "@/components/ui/held-secrets";
 import { Input, Select } from "@/components/ui/input";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { EndpointDialogProps } from "./edit-endpoint-dialog";
@@ -23,7 +24,7 @@ const OVERLAPS = [
 ] as const;
 
 export function RotateSecretDialog({ endpoint, open, onOpenChange }: EndpointDialogProps): ReactNode {
-  const [secret, setSecret] = useState<string>();
+  const [secret, setSecret] = useShownOnce<string>("signing secret", String);
 
   function finish(): void {
     setSecret(undefined);

@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import { Fragment, type ReactNode } from "react";
 import { withQuery } from "@/components/api/urls";
 import { useApiQuery } from "@/components/api/use-api";
@@ -11,6 +10,7 @@ import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
 import { CopyId } from "@/components/ui/copy";
 import { Description, DescriptionList } from "@/components/ui/description-list";
+import { Link } from "@/components/ui/link";
 import { RowSheet, SheetSection, type RowSelection } from "@/components/ui/row-sheet";
 import { QueryState } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";

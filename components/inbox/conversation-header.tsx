@@ -5,7 +5,7 @@ import { useState, type ReactNode } from "react";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/me";
-import { useApiMutation, useInvalidate } from "@/components/api/use-api";
+import { useApiMutation, useForget } from "@/components/api/use-api";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
@@ -13,7 +13,7 @@ import { formatCount } from "@/components/ui/format";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import type { Conversation } from "@/lib/inbox/schemas";
 import { addressOf, titleOf, useNumbers } from "./names";
-import { ReplyWindow } from "./reply-box";
+import { ReplyWindow, useReplyDraft } from "./reply-box";
 
 interface HeaderProps {
   conversation: Conversation;
@@ -66,7 +66,7 @@ export function ConversationHeader({ conversation, onClose }: HeaderProps): Reac
           </Button>
         )}
         {canErase && contact && (
-          <EraseContact id={contact.id} name={titleOf(conversation)} onClose={onClose} />
+          <EraseContact id={contact.id} conversationId={id} name={titleOf(conversation)} onClose={onClose} />
         )}
       </div>
     </div>
@@ -85,16 +85,25 @@ async function confirmErasure(taskId: string, eventCount: number): Promise<void>
     });
 }
 
-function EraseContact({ id, name, onClose }: { id: string; name: string; onClose: () => void }): ReactNode {
+interface EraseContactProps {
+  id: string;
+  conversationId: string;
+  name: string;
+  onClose: () => void;
+}
+
+function EraseContact({ id, conversationId, name, onClose }: EraseContactProps): ReactNode {
   const [isAsking, setIsAsking] = useState(false);
-  const invalidate = useInvalidate();
+  const forget = useForget();
+  const [, setReply] = useReplyDraft(conversationId);
   async function erase(): Promise<void> {
     const { events_erased, task_id } = await api.delete("/v1/contacts/{id}", {
       path: { id },
     });
     onClose();
     void confirmErasure(task_id, events_erased);
-    await invalidate("/v1/conversations", "/v1/inbox", "/v1/events", "/v1/webhook-deliveries");
+    setReply("");
+    await forget();
   }
   return (
     <>

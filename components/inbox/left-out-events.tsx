@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import { useEffect, type ReactNode } from "react";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
@@ -11,6 +10,7 @@ import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { cn } from "@/components/ui/cn";
 import { formatCount, formatNumber } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
 import { LoadingState, QueryState } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import type { InboxStatus } from "@/lib/inbox/schemas";
@@ -107,11 +107,7 @@ export function LeftOutEvents({ count, isConversationOpen }: LeftOutEventsProps)
 function LeftOutRow({ event, hasFailedAgain }: { event: LeftOutEvent; hasFailedAgain: boolean }): ReactNode {
   return (
     <li className="flex flex-wrap items-center gap-x-4 gap-y-1 px-4 py-2 text-xs">
-      <Link
-        href={`/events?event=${event.event_id}`}
-        prefetch={false}
-        className="link font-mono wrap-anywhere"
-      >
+      <Link href={`/events?event=${event.event_id}`} className="link font-mono wrap-anywhere">
         {event.type} #{event.seq}
       </Link>
       <span className="min-w-0 flex-1 basis-56 wrap-anywhere">{event.error}</span>

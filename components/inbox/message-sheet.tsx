@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { withQuery } from "@/components/api/urls";
 import { useApiQuery } from "@/components/api/use-api";
@@ -9,6 +8,7 @@ import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
 import { CopyId } from "@/components/ui/copy";
 import { Description, DescriptionList } from "@/components/ui/description-list";
+import { Link } from "@/components/ui/link";
 import { Sheet } from "@/components/ui/sheet";
 import { QueryState } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";

@@ -1,7 +1,8 @@
 "use client";
 
 import { SendHorizontal } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
+import { useDraft, type SetDraft } from "@/components/api/drafts";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout, FormError } from "@/components/ui/callout";
@@ -48,13 +49,21 @@ export function ReplyBox({ conversation }: { conversation: Conversation }): Reac
   return (
     <div className="max-h-3/5 shrink-0 space-y-2 overflow-y-auto border-t p-3">
       <FormError message={sender.error?.message} />
-      {isOpen ? <TextReply sender={sender} /> : <TemplateReply conversation={conversation} sender={sender} />}
+      {isOpen ? (
+        <TextReply conversationId={conversation.id} sender={sender} />
+      ) : (
+        <TemplateReply conversation={conversation} sender={sender} />
+      )}
     </div>
   );
 }
 
-function TextReply({ sender }: { sender: Sender }): ReactNode {
-  const [text, setText] = useState("");
+export function useReplyDraft(conversationId: string): [string, SetDraft] {
+  return useDraft(`reply:${conversationId}`);
+}
+
+function TextReply({ conversationId, sender }: { conversationId: string; sender: Sender }): ReactNode {
+  const [text, setText] = useReplyDraft(conversationId);
   function submit(): void {
     // What was typed while it was being sent stays.
     const clear = (): void =>

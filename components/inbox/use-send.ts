@@ -1,4 +1,3 @@
-import { useRef } from "react";
 import { ApiError } from "@/components/api/api-error";
 import { api } from "@/components/api/client";
 import { useApiMutation } from "@/components/api/use-api";
@@ -16,12 +15,6 @@ export function mayHaveSent(error: unknown): boolean {
   );
 }
 
-/** Whether the request's Idempotency-Key has its last answer, so that another try needs a new one. */
-export function isFinal(error: unknown): boolean {
-  if (!(error instanceof ApiError) || error.details.reason === "in_progress") return false;
-  return error.code === "meta_error" || error.details.reason !== undefined;
-}
-
 export interface Sender {
   /** `content` is Meta's `type` and the object that it names. */
   send: (content: object, onSent: () => void) => void;
@@ -37,21 +30,11 @@ function addresseeOf({ contact, group_id }: Conversation): object {
 }
 
 export function useSend(conversation: Conversation): Sender {
-  /** A request that Postern has not answered keeps its key, so that pressing again cannot send it twice. */
-  const unanswered = useRef<{ request: string; key: string }>(undefined);
-
-  async function post(content: object): Promise<void> {
+  async function post({ content, onSent }: { content: object; onSent: () => void }): Promise<void> {
     const body = { from: conversation.phone_number_id ?? "", ...addresseeOf(conversation), ...content };
-    const request = JSON.stringify(body);
-    if (unanswered.current?.request !== request)
-      unanswered.current = { request, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
-    try {
-      await api.post("/v1/messages", { body, header: { "Idempotency-Key": unanswered.current.key } });
-      unanswered.current = undefined;
-    } catch (error) {
-      if (isFinal(error)) unanswered.current = undefined;
-      throw error;
-    }
+    await api.post("/v1/messages", { body });
+    // Called from here, it runs even if another conversation has been opened meanwhile.
+    onSent();
   }
 
   const { mutate, isPending, error } = useApiMutation(post, {
@@ -59,7 +42,7 @@ export function useSend(conversation: Conversation): Sender {
     onError: () => undefined,
   });
   return {
-    send: (content, onSent) => void (isPending || mutate(content, { onSuccess: onSent })),
+    send: (content, onSent) => mutate({ content, onSent }),
     isPending,
     error,
     mayHaveSent: mayHaveSent(error),

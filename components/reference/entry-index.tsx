@@ -1,9 +1,9 @@
 "use client";
 
-import Link from "next/link";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { withQuery } from "@/components/api/urls";
 import { SearchInput } from "@/components/ui/input";
+import { Link } from "@/components/ui/link";
 import type { Entry } from "./api-document";
 
 export function EntryIndex({
@@ -49,7 +49,6 @@ export function EntryIndex({
                 <Link
                   key={id}
                   href={withQuery("/reference", { operation: id })}
-                  prefetch={false}
                   aria-current={id === selectedId ? "page" : undefined}
                   className="flex items-baseline gap-2 rounded-md px-2 py-1 -outline-offset-2 hover:bg-ink/4 aria-[current]:bg-accent-soft aria-[current]:text-accent"
                 >

@@ -39,7 +39,7 @@ export function useReplayCounts(draft: ReplayDraft): UseQueryResult<Counts> {
     queryFn: async ({ signal }) => {
       await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
       signal.throwIfAborted();
-      const answer = await api.post("/v1/webhooks/{id}/replay", request).catch(asCounts);
+      const answer = await api.post("/v1/webhooks/{id}/replay", request, { onlyReads: true }).catch(asCounts);
       if ("matching" in answer) return answer;
       throw new Error("Postern queued the events, and did not count them.");
     },

@@ -1,6 +1,6 @@
 "use client";
 
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { Controller, useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
 import { useSubmit } from "@/components/api/forms";
@@ -9,10 +9,11 @@ import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "@/components/ui/dialog";
 import { Field, FieldGroup } from "@/components/ui/field";
+import { useShownOnce } from "@/components/ui/held-secrets";
 import { Input } from "@/components/ui/input";
 import { RadioCards } from "@/components/ui/radio-cards";
+import { ShownOnce } from "@/components/ui/shown-once";
 import type { CreateKeyInput } from "@/lib/access/keys/schemas";
-import { ShownOnce } from "./shown-once";
 
 const SCOPES = [
   { value: "read", label: "Read", hint: "Lists and streams events, and changes nothing." },
@@ -23,7 +24,7 @@ export function CreateKeyDialog({
   open,
   onOpenChange,
 }: Pick<DialogProps, "open" | "onOpenChange">): ReactNode {
-  const [key, setKey] = useState<string>();
+  const [key, setKey] = useShownOnce<string>("key", String);
   function forget(): void {
     setKey(undefined);
     onOpenChange(false);

@@ -15,11 +15,11 @@ import { Field, FieldGroup } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Pager } from "@/components/ui/paged-list";
 import { RadioCards } from "@/components/ui/radio-cards";
+import { ShownOnce } from "@/components/ui/shown-once";
 import { QueryState } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import type { Invitation, InviteInput, NewInvitation } from "@/lib/access/invitations/schemas";
 import { ROLE_OPTIONS } from "./member-actions";
-import { ShownOnce } from "./shown-once";
 
 export function InviteDialog(dialog: Pick<DialogProps, "open" | "onOpenChange">): ReactNode {
   return (

@@ -2,9 +2,9 @@
 
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
+import { dropDrafts } from "@/components/api/drafts";
 import { useCan, useMe } from "@/components/api/me";
-import { rememberWorkspace, switchWorkspace } from "@/components/api/workspace";
-import { enterConsole } from "@/components/signed-out/sign-in";
+import { enterConsole, switchWorkspace } from "@/components/api/workspace";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
@@ -29,7 +29,7 @@ export function WorkspacePage(): ReactNode {
   const [leaving, setLeaving] = useState(false);
   async function leave(): Promise<void> {
     await api.delete("/v1/me/membership");
-    rememberWorkspace(null);
+    dropDrafts(workspace.id);
     enterConsole();
   }
   return (

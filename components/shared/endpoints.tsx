@@ -1,12 +1,12 @@
 "use client";
 
 import type { UseQueryResult } from "@tanstack/react-query";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useApiQuery, type ApiQueryOptions } from "@/components/api/use-api";
 import { Badge } from "@/components/ui/badge";
 import { MultiSelectFilter } from "@/components/ui/filter-bar";
 import { formatDuration } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
 import type { Page } from "@/components/ui/paged-list";
 import type { Tone } from "@/components/ui/tone";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";

@@ -10,7 +10,7 @@ import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
 import { SIGNATURE_SNIPPETS } from "./signature-snippets";
 
 interface SecretRevealProps {
-  /** Hold it in component state only, and drop it in `onDone`. */
+  /** Hold it with `useShownOnce`, and drop it in `onDone`. */
   secret: string;
   format: SnippetFormat;
   onDone: () => void;
@@ -24,12 +24,6 @@ export function SecretReveal({ secret, format, onDone, children }: SecretRevealP
   const field = useRef<HTMLDivElement>(null);
 
   useEffect(() => field.current?.querySelector("button")?.focus(), []);
-  useEffect(() => {
-    if (stored) return;
-    const askFirst = (event: Event): void => event.preventDefault();
-    addEventListener("beforeunload", askFirst);
-    return () => removeEventListener("beforeunload", askFirst);
-  }, [stored]);
 
   return (
     <>

@@ -16,7 +16,7 @@ export function ConsoleShell({ children }: { children: ReactNode }): ReactNode {
     function togglePalette(event: KeyboardEvent): void {
       if (!(event.metaKey || event.ctrlKey) || event.key.toLowerCase() !== "k") return;
       event.preventDefault();
-      // Leaving the page from under a dialog could lose a secret that is shown only once.
+      // Leaving the page from under a dialog would lose what has been typed in it.
       setSearching(document.querySelector("[role=dialog]") === null);
     }
     document.addEventListener("keydown", togglePalette);

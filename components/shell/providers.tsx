@@ -6,6 +6,7 @@ import { Tooltip } from "radix-ui";
 import type { ReactNode } from "react";
 import { Toaster } from "sonner";
 import { QueryProvider } from "@/components/api/query-provider";
+import { StrandedSecrets } from "@/components/ui/held-secrets";
 
 const TOAST_CLASSES = {
   toast: "floating pointer-events-auto flex w-full items-start gap-2.5 px-3.5 py-3 font-sans text-sm",
@@ -24,7 +25,10 @@ export function Providers({ nonce, children }: { nonce?: string; children: React
     <ThemeProvider attribute="class" nonce={nonce} disableTransitionOnChange>
       <NuqsAdapter>
         <QueryProvider>
-          <Tooltip.Provider delayDuration={250}>{children}</Tooltip.Provider>
+          <Tooltip.Provider delayDuration={250}>
+            {children}
+            <StrandedSecrets />
+          </Tooltip.Provider>
           <Toaster
             expand
             position="bottom-center"

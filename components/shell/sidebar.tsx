@@ -1,10 +1,10 @@
 "use client";
 
 import { Search } from "lucide-react";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { Kbd } from "@/components/ui/kbd";
+import { Link } from "@/components/ui/link";
 import { Logo } from "@/components/ui/logo";
 import { MAIN_PAGES, REFERENCE_PAGES, type Destination } from "./navigation";
 import { UserMenu } from "./user-menu";
@@ -61,7 +61,6 @@ function Links({
         <Link
           key={href}
           href={href}
-          prefetch={false}
           onClick={onNavigate}
           aria-current={href === section ? "page" : undefined}
           className="group flex h-8 items-center gap-2.5 rounded-md px-2.5 font-medium text-muted hover:bg-white/5 hover:text-ink aria-[current]:bg-white/9 aria-[current]:text-ink max-lg:h-10"

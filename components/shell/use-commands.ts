@@ -12,11 +12,11 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import { useTheme } from "next-themes";
-import { useRouter } from "next/navigation";
 import { useCan } from "@/components/api/me";
 import { withQuery } from "@/components/api/urls";
 import { useSettingsPages } from "@/components/settings/settings-tabs";
 import { useEndpoints } from "@/components/shared/endpoints";
+import { useNavigate } from "@/components/ui/link";
 import { normalizeId } from "@/lib/base/input";
 import { MAIN_PAGES, REFERENCE_PAGES, type Destination } from "./navigation";
 
@@ -66,7 +66,7 @@ const OPERATOR_ACTIONS = [
 
 /** What the palette offers for `search`, the likeliest first. */
 export function useCommands(search: string): CommandGroup[] {
-  const router = useRouter();
+  const navigate = useNavigate();
   const canOperate = useCan("operate");
   const { resolvedTheme, setTheme } = useTheme();
   const settings = useSettingsPages().map((page) => ({ ...page, detail: "Settings", icon: Settings }));
@@ -75,7 +75,7 @@ export function useCommands(search: string): CommandGroup[] {
   const go = ({ href, ...look }: Destination & { detail?: string }): PaletteCommand => ({
     ...look,
     id: href,
-    run: () => router.push(href),
+    run: () => navigate(href),
   });
   const otherTheme = resolvedTheme === "dark" ? "light" : "dark";
   const words = search.toLowerCase().split(/\s+/);

@@ -1,10 +1,11 @@
 "use client";
 
 import { Ellipsis, LogOut, Monitor, Moon, Sun, UserRound } from "lucide-react";
-import Link from "next/link";
 import { useTheme } from "next-themes";
 import type { ReactNode } from "react";
+import { signOut } from "@/components/api/login";
 import { useMe } from "@/components/api/me";
+import { Link } from "@/components/ui/link";
 import {
   Menu,
   MenuItem,
@@ -13,7 +14,6 @@ import {
   MenuRadioItem,
   MenuSeparator,
 } from "@/components/ui/menu";
-import { leaveConsole } from "./session-gate";
 
 const THEMES = [
   { value: "light", label: "Light", icon: Sun },
@@ -64,7 +64,7 @@ export function UserMenu({ onNavigate }: { onNavigate?: () => void }): ReactNode
         ))}
       </MenuRadioGroup>
       <MenuSeparator />
-      <MenuItem onSelect={leaveConsole}>
+      <MenuItem onSelect={signOut}>
         <LogOut />
         Sign out
       </MenuItem>

@@ -5,22 +5,24 @@ import { useState, type ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { ApiError } from "@/components/api/api-error";
 import { api } from "@/components/api/client";
-import { rememberWorkspace } from "@/components/api/workspace";
+import { signInWithPassword } from "@/components/api/login";
+import { enterConsole } from "@/components/api/workspace";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import { CenteredFrame } from "@/components/ui/centered-frame";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
+import { inWorkspace } from "@/components/ui/link";
 import { LoadingState } from "@/components/ui/states";
 import type { SignedUp } from "@/lib/access/account/schemas";
 import { NewPasswordField } from "./new-password-field";
-import { enterConsole, SignInLink, signInWithPassword, SingleSignOnButton } from "./sign-in";
+import { SignInLink, SingleSignOnButton } from "./sign-in";
 import { SignedOutForm } from "./signed-out-form";
 
 export function InvitationPage({ token }: { token: string }): ReactNode {
   const { data: invitation, error } = useQuery({
     queryKey: ["/v1/invitations/preview", token],
-    queryFn: () => api.post("/v1/invitations/preview", { body: { token } }),
+    queryFn: () => api.post("/v1/invitations/preview", { body: { token } }, { onlyReads: true }),
     enabled: token !== "",
     staleTime: Infinity,
   });
@@ -58,8 +60,7 @@ interface InvitationFormProps {
 }
 
 function enterWorkspace({ workspace_id }: SignedUp): void {
-  rememberWorkspace(workspace_id);
-  enterConsole();
+  enterConsole(inWorkspace("/", workspace_id));
 }
 
 function SignUpForm({ token, email }: InvitationFormProps): ReactNode {

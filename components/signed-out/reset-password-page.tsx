@@ -1,12 +1,13 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
+import { signInWithPassword } from "@/components/api/login";
+import { enterConsole } from "@/components/api/workspace";
 import { CenteredFrame } from "@/components/ui/centered-frame";
+import { Link } from "@/components/ui/link";
 import { NewPasswordField } from "./new-password-field";
-import { enterConsole, signInWithPassword } from "./sign-in";
 import { SignedOutForm } from "./signed-out-form";
 
 export function ResetPasswordPage({ token }: { token: string }): ReactNode {

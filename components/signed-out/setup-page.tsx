@@ -3,12 +3,14 @@
 import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
-import { rememberWorkspace } from "@/components/api/workspace";
+import { signInWithPassword } from "@/components/api/login";
+import { enterConsole } from "@/components/api/workspace";
 import { CenteredFrame } from "@/components/ui/centered-frame";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
+import { inWorkspace } from "@/components/ui/link";
 import { NewPasswordField } from "./new-password-field";
-import { enterConsole, SignInLink, signInWithPassword, useSignInOptions } from "./sign-in";
+import { SignInLink, useSignInOptions } from "./sign-in";
 import { SignedOutForm } from "./signed-out-form";
 
 export function SetupPage({ token }: { token: string }): ReactNode {
@@ -37,8 +39,7 @@ export function SetupPage({ token }: { token: string }): ReactNode {
         onSubmit={async (values) => {
           const { email, workspace_id } = await api.post("/v1/setup", { body: { ...values, token } });
           await signInWithPassword(email, values.password);
-          rememberWorkspace(workspace_id);
-          enterConsole();
+          enterConsole(inWorkspace("/", workspace_id));
         }}
       >
         <Field label="Email" hint="Alerts go here until you choose otherwise." error={errors.email?.message}>

@@ -1,16 +1,19 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
+import { signInWithPassword } from "@/components/api/login";
+import { enterConsole } from "@/components/api/workspace";
 import { Callout, FormError } from "@/components/ui/callout";
 import { CenteredFrame } from "@/components/ui/centered-frame";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import { enterConsole, signInWithPassword, SingleSignOnButton, useSignInOptions } from "./sign-in";
+import { Link } from "@/components/ui/link";
+import { SingleSignOnButton, useSignInOptions } from "./sign-in";
 import { SignedOutForm } from "./signed-out-form";
 
 const REFUSALS = new Map([
+  ["login_ended", "Your login has ended. Sign in to go back to where you were."],
   ["not_invited", "Your provider knows you, but Postern does not. Ask an owner for an invitation."],
   ["email_not_verified", "Your provider did not confirm your email address."],
 ]);

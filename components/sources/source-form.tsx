@@ -4,7 +4,9 @@ import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
 import { typedNumber, useSubmit } from "@/components/api/forms";
+import type { BodyOf } from "@/components/api/operations";
 import { useInvalidate } from "@/components/api/use-api";
+import { useEdit } from "@/components/api/use-edit";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
@@ -25,32 +27,51 @@ export function AddSourceDialog(dialog: Pick<DialogProps, "open" | "onOpenChange
   );
 }
 
+interface SourceValues {
+  name: string;
+  app_secret: string;
+  app_id: string;
+  access_token: string;
+  drops_token: boolean;
+  verify_token: string;
+  silence_alert_minutes: string;
+}
+
+function valuesOf(source?: Source): SourceValues {
+  return {
+    name: source?.name ?? "",
+    app_secret: "",
+    app_id: source?.app_id ?? "",
+    access_token: "",
+    drops_token: false,
+    verify_token: source?.verify_token ?? "",
+    silence_alert_minutes: String(source?.silence_alert_minutes ?? ""),
+  };
+}
+
+function requestOf(
+  values: SourceValues,
+): Omit<BodyOf<"post", "/v1/sources">, "app_secret"> & { app_secret?: string } {
+  return {
+    name: values.name,
+    app_secret: values.app_secret.trim() || undefined,
+    app_id: values.app_id.trim() || null,
+    access_token: values.access_token.trim() || (values.drops_token ? null : undefined),
+    verify_token: values.verify_token.trim() || undefined,
+    silence_alert_minutes: typedNumber(values.silence_alert_minutes),
+  };
+}
+
 /** Adds a source, or changes the one given. */
 export function SourceForm({ source, onSaved }: { source?: Source; onSaved: () => void }): ReactNode {
-  const form = useForm({
-    defaultValues: {
-      name: source?.name ?? "",
-      app_secret: "",
-      app_id: source?.app_id ?? "",
-      access_token: "",
-      drops_token: false,
-      verify_token: source?.verify_token ?? "",
-      silence_alert_minutes: String(source?.silence_alert_minutes ?? ""),
-    },
-  });
+  const form = useForm({ defaultValues: valuesOf(source) });
   const { errors, isSubmitting } = form.formState;
   const invalidate = useInvalidate();
+  const edit = useEdit(source, requestOf(valuesOf(source)));
   const submit = useSubmit(form, async (values) => {
-    const request = {
-      name: values.name,
-      app_secret: values.app_secret.trim() || undefined,
-      app_id: values.app_id.trim() || null,
-      access_token: values.access_token.trim() || (values.drops_token ? null : undefined),
-      verify_token: values.verify_token.trim() || undefined,
-      silence_alert_minutes: typedNumber(values.silence_alert_minutes),
-    };
+    const request = requestOf(values);
     await (source
-      ? api.patch("/v1/sources/{id}", { path: { id: source.id }, body: request })
+      ? edit(request, (body) => api.patch("/v1/sources/{id}", { path: { id: source.id }, body }))
       : api.post("/v1/sources", { body: { ...request, app_secret: values.app_secret.trim() } }));
     await invalidate("/v1/");
     onSaved();

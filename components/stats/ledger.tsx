@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { withQuery } from "@/components/api/urls";
 import { EndpointName, EndpointStatusBadge } from "@/components/shared/endpoints";
@@ -8,6 +7,7 @@ import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { formatCount, formatDuration, formatNumber, formatPercent } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
 import { ProportionBar } from "@/components/ui/progress";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { TONE_TEXT } from "@/components/ui/tone";
@@ -71,7 +71,6 @@ function columnsFrom(from: string): Column<Row>[] {
       ) : (
         <Link
           href={listOf(outcome, from, row.endpoint_id)}
-          prefetch={false}
           className={cn(
             "rounded-sm hover:underline",
             outcome !== delivered && ["font-medium", TONE_TEXT[outcome.tone]],

@@ -1,10 +1,10 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { withQuery, type QueryParams } from "@/components/api/urls";
 import { Section } from "@/components/ui/card";
 import { formatCount, formatDuration, formatNumber, formatPercent } from "@/components/ui/format";
+import { useNavigate } from "@/components/ui/link";
 import { QueryState } from "@/components/ui/states";
 import { TimeSeriesChart } from "@/components/ui/time-series-chart";
 import type { TimeSeries } from "@/components/ui/time-series-plot";
@@ -92,7 +92,7 @@ function durationChart(label: string, span: string, stats: Stats, key: "latency_
 
 /** Of the whole workspace, or of one endpoint. */
 export function StatsCharts({ stats, endpointId }: { stats: Stats; endpointId?: string }): ReactNode {
-  const router = useRouter();
+  const navigate = useNavigate();
   const shared = [
     deliveriesChart(stats),
     failuresChart(stats),
@@ -111,7 +111,7 @@ export function StatsCharts({ stats, endpointId }: { stats: Stats; endpointId?: 
             points={stats.series}
             time={({ from }) => from}
             onSelect={(point) =>
-              router.push(
+              navigate(
                 withQuery(path, {
                   endpoint_id: endpointId,
                   ...filters?.(point),

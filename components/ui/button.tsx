@@ -1,7 +1,7 @@
 import { LoaderCircle } from "lucide-react";
-import Link from "next/link";
 import type { ComponentProps, ReactNode } from "react";
 import { cn } from "./cn";
+import { Link, type LinkProps } from "./link";
 
 const VARIANTS = {
   primary: "border-transparent bg-accent text-on-accent shadow-xs hover:brightness-110",
@@ -35,7 +35,10 @@ export function buttonClass({ variant = "secondary", size = "md", className }: L
 
 export type ButtonProps = ComponentProps<"button"> & Look & { loading?: boolean };
 
-/** While `loading` it ignores presses but stays enabled, so that it keeps the keyboard's focus. */
+/**
+ * While `loading` it ignores presses but stays enabled, so that it keeps the keyboard's focus. One that can be
+ * `loading` also ignores the second click of a double click, which a quick answer would let through.
+ */
 export function Button({
   variant,
   size,
@@ -50,7 +53,10 @@ export function Button({
       type="button"
       aria-busy={loading || undefined}
       className={cn(buttonClass({ variant, size, className }), loading && "[&>svg:not(:first-child)]:hidden")}
-      onClick={loading ? (event) => event.preventDefault() : onClick}
+      onClick={(event) => {
+        if (loading || (loading === false && event.detail > 1)) event.preventDefault();
+        else onClick?.(event);
+      }}
       {...props}
     >
       {loading && <LoaderCircle className="animate-spin" />}
@@ -59,11 +65,6 @@ export function Button({
   );
 }
 
-export function ButtonLink({
-  variant,
-  size,
-  className,
-  ...props
-}: ComponentProps<typeof Link> & Look): ReactNode {
-  return <Link prefetch={false} className={buttonClass({ variant, size, className })} {...props} />;
+export function ButtonLink({ variant, size, className, ...props }: LinkProps & Look): ReactNode {
+  return <Link className={buttonClass({ variant, size, className })} {...props} />;
 }

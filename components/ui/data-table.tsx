@@ -1,9 +1,9 @@
 "use client";
 
 import { tableFeatures, useTable } from "@tanstack/react-table";
-import Link from "next/link";
 import { useMemo, type KeyboardEvent, type MouseEvent, type ReactNode } from "react";
 import { cn } from "./cn";
+import { Link } from "./link";
 
 const HIDDEN_BELOW = { sm: "max-sm:hidden", md: "max-md:hidden", lg: "max-lg:hidden", xl: "max-xl:hidden" };
 const OPENER = "block w-full min-w-0 text-left outline-none";
@@ -47,7 +47,7 @@ export function DataTable<Row extends object>({
 
   function opener(row: Row, content: ReactNode): ReactNode {
     return rowHref ? (
-      <Link data-row-opener href={rowHref(row)} prefetch={false} className={OPENER}>
+      <Link data-row-opener href={rowHref(row)} className={OPENER}>
         {content}
       </Link>
     ) : (

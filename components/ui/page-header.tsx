@@ -1,6 +1,6 @@
 import { ChevronLeft } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "./link";
 
 interface PageHeaderProps {
   title: ReactNode;
@@ -25,7 +25,10 @@ export function PageHeader({ title, description, badge, back, actions }: PageHea
           </Link>
         )}
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-          <h1 className="min-w-0 text-[1.375rem] leading-8 font-semibold tracking-tight wrap-anywhere">
+          <h1
+            title={typeof title === "string" ? title : undefined}
+            className="line-clamp-2 min-w-0 text-[1.375rem] leading-8 font-semibold tracking-tight wrap-anywhere"
+          >
             {title}
           </h1>
           {badge}

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Card } from "./card";
 import { cn } from "./cn";
+import { Link } from "./link";
 import { TONE_TEXT, type Tone } from "./tone";
 
 /** One card of `Stat`s: two across on a phone, and all in a row on a wide screen. */
@@ -37,7 +37,7 @@ export function Stat({ label, value, hint, tone, href }: StatProps): ReactNode {
     </>
   );
   return href ? (
-    <Link href={href} prefetch={false} className="block min-w-0 px-4 py-3.5 -outline-offset-2 hover:bg-ink/3">
+    <Link href={href} className="block min-w-0 px-4 py-3.5 -outline-offset-2 hover:bg-ink/3">
       {content}
     </Link>
   ) : (

@@ -1,10 +1,10 @@
 "use client";
 
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { Tabs as Primitive } from "radix-ui";
 import type { ComponentProps, ReactNode } from "react";
 import { cn } from "./cn";
+import { Link } from "./link";
 
 const LIST = "flex flex-wrap gap-x-5 shadow-[inset_0_-1px_var(--line)]";
 const TAB = cn(
@@ -41,7 +41,6 @@ export function NavTabs({
         <Link
           key={link.href}
           href={link.href}
-          prefetch={false}
           aria-current={pathname === link.href ? "page" : undefined}
           className={TAB}
         >

@@ -33,7 +33,7 @@ test("by keyboard alone: a failed ping, the secret, a fix, verified", async ({ p
   await press("button", "Done");
 
   await expect(page.getByText("Not verified")).toBeVisible();
-  await expect(page).toHaveURL(/\/endpoints\/[\w-]{36}$/);
+  await expect(page).toHaveURL(/\/endpoints\/[\w-]{36}\?workspace=/);
   expect(await everythingKept(page)).not.toContain(secret);
 
   receiver.onPing = ({ headers, text, json }) =>

@@ -81,7 +81,7 @@ test("the keys step through the list, across pages too", async ({ page, workspac
     await expect(sheet.getByText(`#${seq}`, { exact: true })).toBeVisible();
   }
   await page.keyboard.press("Escape");
-  await expect(page).toHaveURL(/\/deliveries$/);
+  await expect(page).toHaveURL(/\/deliveries\?workspace=[\w-]+$/);
 
   await page.getByRole("button", { name: "Status", exact: true }).click();
   await page.getByRole("checkbox", { name: "Dead" }).click();

@@ -56,7 +56,7 @@ test("an outage: what is wrong, what to press, and the ledger after a replay", a
   await expect(health).toContainText("6 deliveries to <b>Orders</b> are dead");
   await expect(health.getByRole("link", { name: "Replay" })).toHaveAttribute(
     "href",
-    `/deliveries?endpoint_id=${id}&status=dead&replay=1`,
+    `/deliveries?endpoint_id=${id}&status=dead&replay=1&workspace=${workspace.id}`,
   );
   await expect(figure("Received 6")).toBeVisible();
   await expect(figure("Dead 6")).toBeVisible();

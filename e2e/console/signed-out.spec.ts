@@ -1,9 +1,9 @@
-import { type Page, expect, test } from "@playwright/test";
+import { expect, test, type Page } from "@playwright/test";
 import { postern } from "@/e2e/support/command";
 import { freePort } from "@/e2e/support/free-port";
 import { startOidcProvider } from "@/e2e/support/oidc-provider";
-import { type Product, startProduct } from "@/e2e/support/product";
-import { type SmtpServer, startSmtpServer } from "@/e2e/support/smtp";
+import { startProduct, type Product } from "@/e2e/support/product";
+import { startSmtpServer, type SmtpServer } from "@/e2e/support/smtp";
 import { expectAccessible } from "./support/accessibility";
 
 // One installation's story from its first start, so these share a product of their own and run in order.
@@ -70,7 +70,7 @@ test("signing in leads back to the page asked for, and signing out ends the logi
   await expect(refusal(page)).toContainText("do not match");
   await expectAccessible(page);
   await signIn(page, EMAIL, password);
-  await expect(page).toHaveURL("/settings/audit?range=24h");
+  await expect(page).toHaveURL(/\/settings\/audit\?range=24h&workspace=/);
 
   const cookies = await context.cookies();
   expect(cookies.find(({ name }) => name.endsWith("session-token"))).toMatchObject({
@@ -85,7 +85,7 @@ test("signing in leads back to the page asked for, and signing out ends the logi
 
   await page.goto(`/sign-in?callbackUrl=${encodeURIComponent(provider.env.POSTERN_OIDC_ISSUER)}`);
   await signIn(page, EMAIL, password);
-  await expect(page).toHaveURL("/");
+  await expect(page).toHaveURL(new RegExp(`:${PORT}/\\?workspace=`));
 });
 
 test("a forgotten password is reset by email", async ({ page }) => {

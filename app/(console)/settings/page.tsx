@@ -1,5 +1,10 @@
 import { redirect } from "next/navigation";
+import { withQuery, type QueryParams } from "@/components/api/urls";
 
-export default function SettingsPage(): never {
-  redirect("/settings/retention");
+export default async function SettingsPage({
+  searchParams,
+}: {
+  searchParams: Promise<QueryParams>;
+}): Promise<never> {
+  redirect(withQuery("/settings/retention", await searchParams));
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import { useEffect, useRef, type ReactNode } from "react";
-import { CopyField } from "@/components/ui/copy";
+import { CopyField } from "./copy";
 
 export function ShownOnce({
   value,

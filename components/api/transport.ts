@@ -1,0 +1,27 @@
+import { ApiError } from "./api-error";
+
+const accessListeners = new Set<() => void>();
+
+/** Calls `listener` at each 401 or 403, which can mean that a login, a membership or a role has ended. */
+export function onAccessRefused(listener: () => void): () => void {
+  accessListeners.add(listener);
+  return () => void accessListeners.delete(listener);
+}
+
+function noAnswer(): ApiError {
+  return new ApiError(
+    0,
+    "unavailable",
+    "Postern did not answer. Check your connection, and that it is running.",
+  );
+}
+
+/** Every request of the console goes through this. It rejects with an `ApiError`. */
+export async function fetchOrThrow(request: Request): Promise<Response> {
+  const response = await fetch(request).catch((cause: unknown) => {
+    throw request.signal.aborted ? cause : noAnswer();
+  });
+  if (response.ok) return response;
+  if (response.status === 401 || response.status === 403) accessListeners.forEach((listener) => listener());
+  throw await ApiError.from(response);
+}
