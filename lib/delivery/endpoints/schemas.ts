@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { answerShape } from "@/lib/base/http/answer";
-import { listOf, oneOf, text, wholeNumber } from "@/lib/base/input";
+import { expectedValues, listOf, oneOf, text, wholeNumber } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
 import { pageQuery } from "@/lib/base/pages";
 import { FORMATS } from "@/lib/delivery/formats/schemas";
@@ -61,6 +61,7 @@ export const updateEndpointSchema = createEndpointSchema
       .describe(
         "With a change of format between whabuzz and standard: for this long, requests carry the old signature too.",
       ),
+    expected: expectedValues,
   });
 
 export const listEndpointsSchema = z.strictObject({
