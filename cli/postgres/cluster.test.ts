@@ -6,6 +6,7 @@ import { administer } from "@/e2e/support/database";
 import { TOOLS_DIR } from "@/e2e/support/tools";
 import { clusterUrl, prepareCluster } from "./cluster";
 import { requirePrograms } from "./programs";
+import { serverSettings } from "./server-settings";
 import { startServer } from "./start-server";
 
 function privateFolder() {
@@ -48,4 +49,12 @@ test("a half-copied cluster is not replaced by an empty one", async () => {
   const dataDir = privateFolder();
   mkdirSync(join(dataDir, "postgres/base"), { recursive: true });
   await expect(prepareCluster(dataDir)).rejects.toThrow("not a whole PostgreSQL cluster");
+});
+
+test("only macOS is told to flush through the drive's cache", () => {
+  expect(serverSettings("darwin")).toEqual({
+    ...serverSettings("linux"),
+    wal_sync_method: "fsync_writethrough",
+  });
+  expect(serverSettings("linux")).not.toHaveProperty("wal_sync_method");
 });

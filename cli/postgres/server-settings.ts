@@ -1,6 +1,6 @@
 export type ServerSettings = Record<string, string | number>;
 
-export const SERVER_SETTINGS: ServerSettings = {
+const EVERYWHERE: ServerSettings = {
   // The only way in is a socket inside the cluster's own private folder.
   listen_addresses: "",
   port: 5432,
@@ -37,3 +37,9 @@ export const SERVER_SETTINGS: ServerSettings = {
   log_checkpoints: "off",
   log_timezone: "UTC",
 };
+
+/** They are given at each start and never written into a cluster, so an old one gets them too. */
+export function serverSettings(platform = process.platform): ServerSettings {
+  // On macOS, fsync stops at the drive's own cache, which a power cut empties. No other system knows this method.
+  return platform === "darwin" ? { ...EVERYWHERE, wal_sync_method: "fsync_writethrough" } : EVERYWHERE;
+}

@@ -7,9 +7,9 @@ import { isListening, shortPathTo } from "@/cli/system/unix-sockets";
 import { SECOND } from "@/lib/base/clock";
 import { StartupError } from "@/lib/base/errors";
 import { clusterUrl, lastComplaint, runOnCluster, type Cluster } from "./cluster";
-import { SERVER_SETTINGS, type ServerSettings } from "./server-settings";
+import { serverSettings, type ServerSettings } from "./server-settings";
 
-const SOCKET = `.s.PGSQL.${SERVER_SETTINGS.port}`;
+const SOCKET = `.s.PGSQL.${serverSettings().port}`;
 const POLL_MS = 40;
 const LEFTOVER_PATIENCE_MS = 30 * SECOND;
 /** PostgreSQL's "fast" shutdown: it ends the sessions and writes a checkpoint. */
@@ -75,7 +75,7 @@ export async function startServer(cluster: Cluster, overrides: ServerSettings = 
   const deadline = Date.now() + LEFTOVER_PATIENCE_MS;
   for (;;) {
     await clearLeftovers(cluster.dir);
-    const server = await launch(cluster, { ...SERVER_SETTINGS, ...overrides });
+    const server = await launch(cluster, { ...serverSettings(), ...overrides });
     if (server) return server;
     const complaint = lastComplaint(cluster);
     // The sessions of a killed server take a moment to notice, and hold its memory until then.
