@@ -1,5 +1,4 @@
 import { keyFileIn, readKeyIn } from "@/cli/data-folder/secret-key";
-import { requireRedis } from "@/cli/start/checks";
 import { counted } from "@/cli/system/print";
 import { SECOND } from "@/lib/base/clock";
 import { createLogger } from "@/lib/base/config/logger";
@@ -9,7 +8,7 @@ import type { DatabaseFacts } from "@/lib/base/db/examine";
 import { keyCheckOf, wrongKey } from "@/lib/base/db/key-check";
 import { SIGNATURE_TOLERANCE_SECONDS } from "@/lib/base/signing/timestamped-signature";
 import { workerPresence } from "@/lib/monitoring/alerts/heartbeat";
-import { failed, failedWith, NEEDS_DATABASE, ok, warning, type Finding } from "./finding";
+import { failed, failedWith, ok, warning, type Finding } from "./finding";
 
 export interface Activity {
   workers: number;
@@ -44,22 +43,6 @@ export function checkDatabase(facts: DatabaseFacts, { databaseUrl, dataDir }: Se
     );
   }
   return ok(`${server} is up to date.`);
-}
-
-export async function checkQueue({ redisUrl }: Settings, activity: Activity | undefined): Promise<Finding> {
-  try {
-    if (redisUrl) await requireRedis(redisUrl);
-  } catch (error) {
-    return failedWith(error, "Check REDIS_URL and that the server is running.");
-  }
-  if (!activity) return NEEDS_DATABASE;
-  const queue = `The queue is on ${redisUrl ? "Redis" : "PostgreSQL"}`;
-  return activity.workers > 0
-    ? ok(`${queue}, with ${counted(activity.workers, "worker")}.`)
-    : warning(
-        `${queue}, and no worker is running, so nothing is delivered.`,
-        'Run "postern start", or "postern start --role worker".',
-      );
 }
 
 const HARMLESS_MS = 5 * SECOND;

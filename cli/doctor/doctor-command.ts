@@ -2,19 +2,14 @@ import { requireDatabase, withDatabase } from "@/cli/postgres/open-database";
 import { print, printable, type Output } from "@/cli/system/print";
 import { readSettings, type Settings } from "@/lib/base/config/settings";
 import { examineDatabase, type DatabaseFacts } from "@/lib/base/db/examine";
-import {
-  checkClock,
-  checkDatabase,
-  checkKey,
-  checkQueue,
-  readActivity,
-  type Activity,
-} from "./database-checks";
+import { checkClock, checkDatabase, checkKey, readActivity, type Activity } from "./database-checks";
 import { failedWith, NEEDS_DATABASE, type Finding } from "./finding";
 import { checkMail, checkPublicUrl } from "./network-checks";
+import { checkQueue } from "./queue-check";
 
 interface Examination {
-  finding: Finding;
+  database: Finding;
+  queue: Finding;
   facts?: DatabaseFacts;
   activity?: Activity;
 }
@@ -25,10 +20,14 @@ async function examine(settings: Settings): Promise<Examination> {
     return await withDatabase(settings, async (url) => {
       const facts = await examineDatabase(url);
       const activity = facts.pendingMigrations === 0 ? await readActivity(url) : undefined;
-      return { finding: checkDatabase(facts, settings), facts, activity };
+      const queue = await checkQueue(settings.redisUrl, activity && { url, workers: activity.workers });
+      return { database: checkDatabase(facts, settings), queue, facts, activity };
     });
   } catch (error) {
-    return { finding: failedWith(error, "Check DATABASE_URL, and what its user is allowed to do.") };
+    return {
+      database: failedWith(error, "Check DATABASE_URL, and what its user is allowed to do."),
+      queue: await checkQueue(settings.redisUrl, undefined),
+    };
   }
 }
 
@@ -39,14 +38,14 @@ function describe({ name, status, message, remedy }: Finding & { name: string })
 
 export async function doctorCommand(output: Output): Promise<void> {
   const settings = readSettings(process.env);
-  const [{ finding, facts, activity }, mail, publicUrl] = await Promise.all([
+  const [{ database, queue, facts, activity }, mail, publicUrl] = await Promise.all([
     examine(settings),
     checkMail(settings),
     checkPublicUrl(settings),
   ]);
   const checks = Object.entries({
-    database: finding,
-    queue: await checkQueue(settings, activity),
+    database,
+    queue,
     mail,
     clock: facts
       ? checkClock(facts.clockAheadMs, activity?.newestEventAt ?? null, new Date())

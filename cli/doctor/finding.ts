@@ -14,7 +14,7 @@ export const NEEDS_DATABASE: Finding = { status: "skipped", message: "Needs the 
 /** Errors that stop a start are worded "cause: remedy", and are split there. Any other gets `otherRemedy`. */
 export function failedWith(error: unknown, otherRemedy: string): Finding {
   const { message } = error as Error;
-  const [, cause, first, rest] = /^(.*): ([a-z])([^:]*\.)$/.exec(message) ?? [];
+  const [, cause, first, rest] = /^(.*): ([a-z])((?:[^:]|:\/\/)*\.)$/.exec(message) ?? [];
   return cause && first ? failed(`${cause}.`, first.toUpperCase() + rest) : failed(message, otherRemedy);
 }
 

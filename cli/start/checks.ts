@@ -1,7 +1,6 @@
 import { createServer } from "node:net";
 import { openDataFolder } from "@/cli/data-folder/folder";
 import { tryLock } from "@/cli/data-folder/lock";
-import { SECOND } from "@/lib/base/clock";
 import type { Settings } from "@/lib/base/config/settings";
 import { StartupError } from "@/lib/base/errors";
 import { listen } from "@/lib/base/process/listen";
@@ -25,21 +24,8 @@ export async function requireFreePort(settings: Settings): Promise<void> {
 }
 
 /** Checked only at the start: later on, Postern keeps taking events while Redis is away. */
-export async function requireRedis(url: string): Promise<void> {
-  const { Redis } = await import("ioredis");
-  const patience = { connectTimeout: 10 * SECOND, commandTimeout: 10 * SECOND };
-  const redis = new Redis(url, { ...patience, lazyConnect: true, retryStrategy: null });
-  let cause: NodeJS.ErrnoException | undefined;
-  redis.on("error", (error) => (cause ??= error));
-  try {
-    await redis.connect();
-    await redis.ping();
-  } catch (error) {
-    cause ??= error as Error;
-    throw new StartupError(
-      `Cannot connect to Redis at ${new URL(url).host} (${cause.message || cause.code}): check REDIS_URL and that the server is running.`,
-    );
-  } finally {
-    redis.disconnect();
-  }
+export async function requireRedis(url: string, warn: (message: string) => void): Promise<void> {
+  const { examineRedis } = await import("@/lib/base/queue/examine-redis");
+  const { warning } = await examineRedis(url);
+  if (warning) warn(`${warning.message} ${warning.remedy}`);
 }

@@ -28,7 +28,7 @@ export async function startPostern(
   try {
     if (!settings.databaseUrl) for (const role of roles) undo.push(await claimRole(settings.dataDir, role));
     if (roles.includes("web")) await requireFreePort(settings);
-    if (settings.redisUrl) await requireRedis(settings.redisUrl);
+    if (settings.redisUrl) await requireRedis(settings.redisUrl, warn);
     const secretKey = settings.secretKey ?? secretKeyIn(settings.dataDir);
     const database = await openDatabaseOf(settings, warn);
     undo.push(database.close);

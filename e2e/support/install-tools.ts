@@ -1,7 +1,7 @@
 import { requirePrograms } from "@/cli/postgres/programs";
 import { findProgram, installPackage, type SystemPackage } from "@/cli/system/programs";
 import { StartupError } from "@/lib/base/errors";
-import { findChromium, findNginx, TOOLS_DIR } from "./tools";
+import { findChromium, findNginx, findPgBouncer, TOOLS_DIR } from "./tools";
 
 const fromConda = (spec: string) => ({ spec, prefix: TOOLS_DIR });
 
@@ -12,6 +12,7 @@ const TOOLS: [found: string | undefined, SystemPackage][] = [
   ],
   [findChromium(), { title: "Chromium", apt: "chromium-headless-shell", brew: "chromium" }],
   [findNginx(), { title: "nginx", apt: "nginx", brew: "nginx" }],
+  [findPgBouncer(), { title: "PgBouncer", apt: "pgbouncer", brew: "pgbouncer" }],
   [findProgram("openssl"), { title: "OpenSSL", apt: "openssl", brew: "openssl" }],
   // The docs' receivers in these languages are run as they are printed.
   [findProgram("php"), { title: "PHP", apt: "php-cli", brew: "php" }],

@@ -25,3 +25,7 @@ export function findChromium() {
 export function findNginx() {
   return findProgram("nginx", "/usr/sbin/nginx");
 }
+
+export function findPgBouncer() {
+  return findProgram("pgbouncer", "/usr/sbin/pgbouncer");
+}

@@ -1,29 +1,33 @@
 import { PrismaPg } from "@prisma/adapter-pg";
-import pg from "pg";
+import type pg from "pg";
 import { SECOND } from "@/lib/base/clock";
 import type { Logger } from "@/lib/base/config/logger";
 import { PrismaClient, type Prisma } from "./generated/client";
+import { openPool } from "./session";
 
 export type Database = PrismaClient;
 export type Transaction = Prisma.TransactionClient;
 
-export function openPool(log: Logger, config: pg.PoolConfig): pg.Pool {
-  const pool = new pg.Pool({ connectionTimeoutMillis: 5 * SECOND, keepAlive: true, ...config });
-  pool.on("error", (err) => log.warn({ err }, "An idle database connection was lost"));
-  // A connection that breaks between two statements fails the next one. Unheard, it would end the process.
-  pool.on("connect", (client) => client.on("error", () => undefined));
-  return pool;
+/** Prisma writes a schema before each table's name, and would take `public` whatever the search path says. */
+class AdapterInCurrentSchema extends PrismaPg {
+  constructor(private readonly sessions: pg.Pool) {
+    super(sessions);
+  }
+
+  override async connect(): ReturnType<PrismaPg["connect"]> {
+    const { rows } = await this.sessions.query<{ schema: string }>("SELECT current_schema() AS schema");
+    return new PrismaPg(this.sessions, { schema: rows[0]?.schema, disposeExternalPool: true }).connect();
+  }
 }
 
 export function openDatabase(databaseUrl: string, log: Logger): Database {
   const pool = openPool(log, {
     connectionString: databaseUrl,
     max: 8,
-    options: "-c TimeZone=UTC -c jit=off",
-    idle_in_transaction_session_timeout: 30 * SECOND,
+    settings: { idle_in_transaction_session_timeout: 30 * SECOND },
   });
   return new PrismaClient({
-    adapter: new PrismaPg(pool, { disposeExternalPool: true }),
+    adapter: new AdapterInCurrentSchema(pool),
     transactionOptions: { maxWait: 15 * SECOND, timeout: 120 * SECOND },
   });
 }

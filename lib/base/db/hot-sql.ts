@@ -1,21 +1,14 @@
 import pg from "pg";
 import { MINUTE, SECOND } from "@/lib/base/clock";
 import type { Logger } from "@/lib/base/config/logger";
-import { openPool } from "./database";
+import { openPool } from "./session";
 import { sql, type Sql, type SqlRunner } from "./sql";
 
 // These tables grow by thousands of rows a second, far ahead of their statistics. A plan made for a small
 // table would go on scanning it, so plans may only walk indexes and are not kept long. For the same reason a
 // statement writes `IS NOT DISTINCT FROM` for a condition that must hold but must not choose the index.
 // The tests in e2e/plans hold each statement to this.
-const SESSION_OPTIONS = [
-  "TimeZone=UTC",
-  "DateStyle=ISO",
-  "jit=off",
-  "enable_seqscan=off",
-  "enable_bitmapscan=off",
-  "plan_cache_mode=force_generic_plan",
-];
+const PLANNING = { enable_seqscan: "off", enable_bitmapscan: "off", plan_cache_mode: "force_generic_plan" };
 const KEEP_PLANS_MS = SECOND;
 
 const { builtins, getTypeParser } = pg.types;
@@ -95,11 +88,13 @@ export class HotSql implements SqlRunner {
       types: ROW_TYPES,
       // A new connection takes far longer than a commit, and a quiet source should not pay that for each event.
       idleTimeoutMillis: 5 * MINUTE,
-      options: SESSION_OPTIONS.map((option) => `-c ${option}`).join(" "),
-      statement_timeout: 20 * SECOND,
       query_timeout: 25 * SECOND,
-      // A frozen process must not keep a workspace's log locked.
-      idle_in_transaction_session_timeout: 5 * SECOND,
+      settings: {
+        ...PLANNING,
+        statement_timeout: 20 * SECOND,
+        // A frozen process must not keep a workspace's log locked.
+        idle_in_transaction_session_timeout: 5 * SECOND,
+      },
     });
   }
 

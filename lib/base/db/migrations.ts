@@ -43,15 +43,29 @@ async function readLedger(client: pg.Client): Promise<string[]> {
 async function hasOtherTables(client: pg.Client): Promise<boolean> {
   const { rowCount } = await client.query(
     `SELECT FROM pg_class c
-     WHERE relnamespace = current_schema()::regnamespace AND relkind IN ('r', 'p') AND relname <> $1
+     WHERE relnamespace = quote_ident(current_schema())::regnamespace AND relkind IN ('r', 'p') AND relname <> $1
        AND NOT EXISTS (SELECT FROM pg_depend WHERE objid = c.oid AND deptype = 'e')`,
     [LEDGER],
   );
   return rowCount !== 0;
 }
 
+/** Migrations, Prisma and backups all go by the first schema of the search path. */
+async function requireLedgerInFirstSchema(client: pg.Client): Promise<void> {
+  const { rows } = await client.query<{ schema: string }>(
+    `SELECT nspname AS schema FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
+     WHERE pg_class.oid = to_regclass($1) AND nspname <> current_schema()`,
+    [LEDGER],
+  );
+  if (!rows[0]) return;
+  throw new StartupError(
+    `The database has been migrated in the schema ${rows[0].schema}, which is not the first of the search_path: put it first, or take it out to start afresh.`,
+  );
+}
+
 /** Refuses a database that belongs to another program or to a newer Postern. */
 export async function migrationState(client: pg.Client): Promise<{ applied: string[]; pending: string[] }> {
+  await requireLedgerInFirstSchema(client);
   const [bundled, applied] = await Promise.all([bundledMigrations(), readLedger(client)]);
   if (!applied.some((name) => bundled.includes(name)) && (await hasOtherTables(client))) {
     throw new StartupError(

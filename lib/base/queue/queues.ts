@@ -1,18 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  createPostgresBackend,
-  createRedisBackend,
-  Queue,
-  Worker,
-  type BackendFactory,
-  type IQueueBackend,
-  type Job,
-  type JobsOptions,
-} from "bullmq";
-import { Redis } from "ioredis";
+import { Queue, Worker, type IQueueBackend, type Job, type JobsOptions } from "bullmq";
 import { SECOND } from "@/lib/base/clock";
 import type { Config } from "@/lib/base/config/config";
 import type { Logger } from "@/lib/base/config/logger";
+import { PostgresBackend, RedisBackend, type Backend, type Link } from "./backends";
 
 export interface EndpointKey {
   workspaceId: string;
@@ -24,29 +15,39 @@ export interface JobData {
   endpoints: { endpointId: string };
   timers: EndpointKey;
   chores: Record<string, never>;
+  /** `postern doctor` makes one of these, and removes it. */
+  [probe: `probe-${string}`]: Record<string, never>;
 }
 
 export type QueueName = keyof JobData;
+export type QueueAddress = Pick<Config, "databaseUrl" | "redisUrl">;
+type AnyQueue = Queue<unknown, unknown, string, unknown, unknown, string, IQueueBackend, unknown>;
 
 export interface RunningWorker {
   stop(): Promise<void>;
 }
 
 const FORGET_WHEN_DONE = { removeOnComplete: true, removeOnFail: true };
+const WORKER_TIMING = {
+  // A killed worker's job blocks its endpoint until it is found stalled.
+  lockDuration: 5 * SECOND,
+  stalledInterval: 2 * SECOND,
+  maxStalledCount: 1000,
+  runRetryDelay: SECOND,
+};
 const CLOSE_PATIENCE_MS = 3 * SECOND;
 
 /** BullMQ on Redis or on PostgreSQL, behind one face. */
 export class Queues {
-  private readonly queues = new Map<
-    QueueName,
-    Queue<unknown, unknown, string, unknown, unknown, string, IQueueBackend, unknown>
-  >();
-  private readonly redisClients: Redis[] = [];
+  private readonly queues = new Map<QueueName, Promise<AnyQueue>>();
+  private readonly backend: Backend;
 
   constructor(
-    private readonly config: Config,
+    { databaseUrl, redisUrl }: QueueAddress,
     private readonly log: Logger,
-  ) {}
+  ) {
+    this.backend = redisUrl ? new RedisBackend(redisUrl, log) : new PostgresBackend(databaseUrl, log);
+  }
 
   async add<Name extends QueueName>(
     name: Name,
@@ -70,83 +71,73 @@ export class Queues {
     concurrency: number,
     process: (data: JobData[Name], jobName: string) => Promise<void>,
   ): RunningWorker {
-    const { connection, backend } = this.backend("worker");
-    const worker = new Worker(
-      name,
-      (job: Pick<Job<JobData[Name]>, "data" | "name">) => process(job.data, job.name),
-      {
-        connection,
-        concurrency,
-        // A killed worker's job blocks its endpoint until it is found stalled.
-        lockDuration: 5 * SECOND,
-        stalledInterval: 2 * SECOND,
-        maxStalledCount: 1000,
-        runRetryDelay: SECOND,
+    const warn = (err: unknown): void => this.log.warn({ err, queue: name }, "The queue cannot be reached");
+    let isStopped = false;
+    let close = async (): Promise<void> => {};
+    const start = ({ options, factory }: Link): void => {
+      if (isStopped) return;
+      const worker = new Worker(
+        name,
+        (job: Pick<Job<JobData[Name]>, "data" | "name">) => process(job.data, job.name),
+        { ...options, ...WORKER_TIMING, concurrency },
+        factory,
+      );
+      worker.on("error", warn);
+      worker.on("failed", (job, err) => this.log.error({ err, queue: name, job: job?.name }, "A job failed"));
+      close = () => worker.close();
+    };
+    const startOnceLinked = (): void => {
+      if (isStopped) return;
+      this.backend
+        .link("worker")
+        .then(start)
+        .catch((err: unknown) => {
+          warn(err);
+          setTimeout(startOnceLinked, WORKER_TIMING.runRetryDelay).unref();
+        });
+    };
+    startOnceLinked();
+    return {
+      stop() {
+        isStopped = true;
+        return withinPatience(close());
       },
-      backend,
-    );
-    worker.on("error", (err) => this.log.warn({ err, queue: name }, "The queue cannot be reached"));
-    worker.on("failed", (job, err) => this.log.error({ err, queue: name, job: job?.name }, "A job failed"));
-    return { stop: () => withinPatience(worker.close()) };
+    };
+  }
+
+  /** Removes a queue with all that is in it, if it can be reached. */
+  remove(name: QueueName): Promise<void> {
+    return withinPatience(this.use(name, (queue) => queue.obliterate({ force: true })));
   }
 
   async close(): Promise<void> {
-    await withinPatience(Promise.all([...this.queues.values()].map((queue) => queue.close())));
-    for (const client of this.redisClients) client.disconnect();
+    await withinPatience(Promise.all([...this.queues.values()].map(async (queue) => (await queue).close())));
+    await withinPatience(this.backend.close());
   }
 
-  private async use(
-    name: QueueName,
-    action: (queue: ReturnType<Queues["open"]>) => Promise<unknown>,
-  ): Promise<void> {
-    const queue = this.queues.get(name) ?? this.open(name);
-    this.queues.set(name, queue);
+  private async use(name: QueueName, action: (queue: AnyQueue) => Promise<unknown>): Promise<void> {
+    const opening =
+      this.queues.get(name) ??
+      this.open(name).catch((error: unknown) => {
+        // A queue remembers a failed first connection for good.
+        this.queues.delete(name);
+        throw error;
+      });
+    this.queues.set(name, opening);
+    await action(await opening);
+  }
+
+  private async open(name: QueueName): Promise<AnyQueue> {
+    const { options, factory } = await this.backend.link("producer");
+    const queue: AnyQueue = new Queue(name, { ...options, streams: { events: { maxLen: 100 } } }, factory);
+    queue.on("error", (err) => this.log.debug({ err, queue: name }, "The queue cannot be reached"));
     try {
       await queue.waitUntilReady();
+      return queue;
     } catch (error) {
-      // A queue remembers a failed first connection for good.
-      if (this.queues.get(name) === queue) this.queues.delete(name);
       void withinPatience(queue.close());
       throw error;
     }
-    await action(queue);
-  }
-
-  private open(
-    name: QueueName,
-  ): Queue<unknown, unknown, string, unknown, unknown, string, IQueueBackend, unknown> {
-    const { connection, backend } = this.backend("producer");
-    const queue = new Queue<unknown, unknown, string, unknown, unknown, string, IQueueBackend, unknown>(
-      name,
-      { connection, streams: { events: { maxLen: 100 } } },
-      backend,
-    );
-    queue.on("error", (err) => this.log.debug({ err, queue: name }, "The queue cannot be reached"));
-    return queue;
-  }
-
-  private backend(use: "producer" | "worker"): {
-    connection: unknown;
-    backend: BackendFactory<IQueueBackend, unknown>;
-  } {
-    const { redisUrl, databaseUrl } = this.config;
-    if (redisUrl === undefined) {
-      return {
-        // A job lost in a crash is found again by the sweep, so the queue need not wait for the disk.
-        connection: {
-          connectionString: databaseUrl,
-          max: 2,
-          options: "-c synchronous_commit=off -c jit=off",
-        },
-        backend: createPostgresBackend as BackendFactory<IQueueBackend, unknown>,
-      };
-    }
-    const client = new Redis(redisUrl, {
-      maxRetriesPerRequest: use === "worker" ? null : 1,
-      retryStrategy: (tries) => Math.min(tries * 100, SECOND),
-    });
-    this.redisClients.push(client);
-    return { connection: client, backend: createRedisBackend as BackendFactory<IQueueBackend, unknown> };
   }
 }
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { JobsOptions } from "bullmq";
 import { SECOND, type Clock } from "@/lib/base/clock";
 import type { Logger } from "@/lib/base/config/logger";
 import type { EndpointKey, Queues } from "./queues";
@@ -8,6 +9,11 @@ const WAKEUP_PAUSE_MS = 10;
 export const LONGEST_WAKEUP_PAUSE_MS = 160;
 /** Timers that fall in one slot share a job. */
 const TIMER_SLOT_MS = 100;
+
+/** One job runs and at most one waits, so a wake-up during a run is not lost. */
+export function wakeUpOptions(id: string, priority: number): JobsOptions {
+  return { deduplication: { id, keepLastIfActive: true }, priority };
+}
 
 /** Tells the workers that an endpoint has work. Nobody waits for it: the sweep makes up for one that is lost. */
 export class Wakeups {
@@ -54,8 +60,6 @@ export class Wakeups {
 
   private async send(endpoint: EndpointKey, longestPauseMs: number): Promise<void> {
     const { workspaceId, endpointId } = endpoint;
-    // One job runs and at most one waits, so a wake-up during a run is not lost.
-    const deduplication = { id: endpointId, keepLastIfActive: true };
     for (
       let pauseMs = WAKEUP_PAUSE_MS;
       this.wanted.delete(endpointId);
@@ -64,7 +68,7 @@ export class Wakeups {
       try {
         await this.turns.take(workspaceId, () => {
           const priority = this.turns.priorityOf(endpoint, this.clock.now());
-          return this.queues.add("endpoints", "drain", { endpointId }, { deduplication, priority });
+          return this.queues.add("endpoints", "drain", { endpointId }, wakeUpOptions(endpointId, priority));
         });
         await sleep(pauseMs);
       } catch (err) {

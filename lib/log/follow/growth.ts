@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import pg from "pg";
 import { SECOND } from "@/lib/base/clock";
+import { Session } from "@/lib/base/db/session";
 import type { Services } from "@/lib/base/process/services";
 
 const CHANNEL = "log_grew";
@@ -17,7 +17,7 @@ export class Growth {
   private readonly listeners = new Map<string, () => void>();
   /** The workspaces whose notices are being sent, and whether each has grown since its last. */
   private readonly announcing = new Map<string, boolean>();
-  private client: pg.Client | undefined;
+  private client: Session | undefined;
 
   constructor(private readonly services: Services) {}
 
@@ -58,7 +58,7 @@ export class Growth {
 
   private connect(): void {
     if (this.client || this.listeners.size === 0) return;
-    const client = new pg.Client({ connectionString: this.services.config.databaseUrl, keepAlive: true });
+    const client = new Session({ connectionString: this.services.config.databaseUrl });
     this.client = client;
     const reconnect = (err: unknown): void => {
       if (this.client !== client) return;
