@@ -5,8 +5,8 @@ x-postern: &postern
   build: .
   init: true
   restart: unless-stopped
-  # A clean stop takes up to 20 seconds.
-  stop_grace_period: 30s
+  # A clean stop waits for attempts under way, which may have a minute.
+  stop_grace_period: 80s
   read_only: true
   env_file: .env
   environment:

@@ -26,6 +26,7 @@ export default defineConfig({
             "{lib,cli,server,workers,components,receiver}/**/*.test.ts",
             "e2e/{structure,plans}/*.test.ts",
           ],
+          globalSetup: "e2e/support/build-programs.ts",
         },
       },
       {

@@ -1,6 +1,6 @@
 import { root } from "./run.mjs";
 
-/** esbuild's options for the three programs that run outside Next.js, and for postern/receiver. */
+/** esbuild's options for the three programs that run outside Next.js, for the transforms' thread, and for postern/receiver. */
 export function bundleOptions(outdir) {
   const shared = {
     absWorkingDir: root,
@@ -17,7 +17,7 @@ export function bundleOptions(outdir) {
     { ...shared, entryPoints: { cli: "cli/main.ts" }, splitting: true, chunkNames: "cli-[name]-[hash]" },
     {
       ...shared,
-      entryPoints: { web: "server/main.ts", worker: "workers/main.ts", receiver: "receiver/index.ts" },
+      entryPoints: { web: "server/main.ts", worker: "workers/main.ts", sandbox: "workers/sandbox.ts", receiver: "receiver/index.ts" },
     },
   ];
 }

@@ -5,7 +5,7 @@ import { repeat, type Repeating } from "@/lib/base/repeat";
 import type { TaskKind } from "@/lib/base/tasks/schemas";
 import { stepNextTask, type TaskStep } from "@/lib/base/tasks/tasks";
 import { eraseHiddenEvents } from "@/lib/data/erasure/erase-contact";
-import { releaseMore } from "@/lib/delivery/backlog/release";
+import { freeLines, releaseMore, retryFailedTransforms } from "@/lib/delivery/backlog/release";
 import { cancelDeletedEndpoint } from "@/lib/delivery/endpoints/delete-endpoint";
 import { cancelReplayStep } from "@/lib/delivery/replays/cancel-replay";
 import { queueNextPart } from "@/lib/delivery/replays/queue-replay";
@@ -18,6 +18,8 @@ export const TASK_STEPS: Record<TaskKind, TaskStep> = {
   queue_replay: queueNextPart,
   cancel_replay: cancelReplayStep,
   release_backlog: releaseMore,
+  free_lines: freeLines,
+  retry_transforms: retryFailedTransforms,
 };
 
 /** A timer of the process rather than a job: the tasks' rows are the queue, and their locks keep workers apart. */

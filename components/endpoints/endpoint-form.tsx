@@ -12,7 +12,7 @@ import { Field, FieldGroup } from "@/components/ui/field";
 import { Input, Textarea } from "@/components/ui/input";
 import { Switch } from "@/components/ui/switch";
 import { DEFAULT_MAX_CONCURRENCY, type Endpoint } from "@/lib/delivery/endpoints/schemas";
-import { MASK } from "@/lib/delivery/requests/custom-headers";
+import { MASK } from "@/lib/delivery/formats/custom-headers";
 import {
   checkHeaderLines,
   numbersIn,

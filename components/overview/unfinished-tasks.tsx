@@ -14,6 +14,8 @@ const MEANWHILE: Record<TaskKind, string> = {
   queue_replay: "What is queued so far is being sent.",
   cancel_replay: "Those not yet cancelled may still be sent.",
   release_backlog: "Those not yet brought forward keep their retry times.",
+  free_lines: "Those not yet freed still wait for the one before.",
+  retry_transforms: "Those not yet reached keep their retry times.",
 };
 
 function describeProgress({ kind, done, total }: Task): string {

@@ -1,18 +1,23 @@
 import { deletedSchema } from "@/lib/base/output";
 import { pageOf } from "@/lib/base/pages";
-import { urlProblemsIn } from "@/lib/delivery/endpoints/check-url";
 import { createEndpoint } from "@/lib/delivery/endpoints/create-endpoint";
 import { deleteEndpoint } from "@/lib/delivery/endpoints/delete-endpoint";
+import { endpointProblemsIn } from "@/lib/delivery/endpoints/delivery-options";
 import { getEndpoint, listEndpoints } from "@/lib/delivery/endpoints/get-endpoint";
+import { preview, tryFilter } from "@/lib/delivery/endpoints/preview";
 import { rotateSecret } from "@/lib/delivery/endpoints/rotate-secret";
 import {
   createEndpointSchema,
   endpointSchema,
   endpointWithSecretSchema,
+  filterTrialSchema,
   listEndpointsSchema,
+  previewResultSchema,
+  previewSchema,
   rotateSecretSchema,
   testResultSchema,
   testSendSchema,
+  tryFilterSchema,
   updatedEndpointSchema,
   updateEndpointSchema,
 } from "@/lib/delivery/endpoints/schemas";
@@ -34,7 +39,7 @@ export const endpointOperations = [
       "Postern pings the URL at once. If the ping fails the endpoint exists all the same, and the 422 has its id and secret in details.",
     access: "operate",
     body: createEndpointSchema,
-    moreProblems: urlProblemsIn,
+    moreProblems: endpointProblemsIn,
     status: 201,
     response: endpointWithSecretSchema,
     errors: ["limit_reached", "webhook_verify_failed"],
@@ -71,7 +76,7 @@ export const endpointOperations = [
       "A changed URL is pinged at once. If that fails, the change is saved, status is pending_verification and last_verification says why. Deliveries are collected meanwhile, as during a pause.",
     access: "operate",
     body: updateEndpointSchema,
-    moreProblems: urlProblemsIn,
+    moreProblems: endpointProblemsIn,
     response: updatedEndpointSchema,
     run: (context, { params, body }) => updateEndpoint(context, params.id, body),
   }),
@@ -121,5 +126,28 @@ export const endpointOperations = [
     body: testSendSchema,
     response: testResultSchema,
     run: (context, { params, body }) => sendTest(context, params.id, body.event_type),
+  }),
+  defineOperation({
+    id: "previewEndpoint",
+    method: "POST",
+    path: "/v1/webhooks/{id}/preview",
+    tag,
+    summary: "Preview a filter and a transform on one event",
+    description: "Sends nothing. Code that fails, or does not compile, answers 200 with error.",
+    access: "operate",
+    body: previewSchema,
+    response: previewResultSchema,
+    run: (context, { params, body }) => preview(context, params.id, body),
+  }),
+  defineOperation({
+    id: "tryEndpointFilter",
+    method: "POST",
+    path: "/v1/webhooks/{id}/try-filter",
+    tag,
+    summary: "See which of the latest events a filter matches",
+    access: "operate",
+    body: tryFilterSchema,
+    response: filterTrialSchema,
+    run: (context, { params, body }) => tryFilter(context, params.id, body),
   }),
 ];

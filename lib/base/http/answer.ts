@@ -28,3 +28,6 @@ export interface Answer {
   excerpt: Uint8Array | null;
   durationMs: number;
 }
+
+/** The most that an endpoint may be given to answer. */
+export const LONGEST_TIMEOUT_MS = 60_000;

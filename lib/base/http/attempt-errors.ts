@@ -2,7 +2,7 @@
 const ATTEMPT_ERRORS = {
   timeout: {
     explanation: "The receiver did not answer in time.",
-    fix: "Answer 2xx as soon as the event is stored, and do the slow work afterwards. A first attempt has 3 seconds, later ones 10.",
+    fix: "Answer 2xx as soon as the event is stored, and do the slow work afterwards. A first attempt has 3 seconds, later ones 10, unless the endpoint has a timeout_ms.",
   },
   dns: {
     explanation: "The URL's host name could not be resolved.",
@@ -31,6 +31,10 @@ const ATTEMPT_ERRORS = {
   invalid_response: {
     explanation: "The answer was not valid HTTP.",
     fix: "Check that the URL's scheme and port lead to an HTTP server, and that its headers are not too large.",
+  },
+  transform_error: {
+    explanation: "The endpoint's transform failed, so no request was made.",
+    fix: "Mend the code. Saving it retries these deliveries at once.",
   },
   network: {
     explanation: "The request failed on the network.",

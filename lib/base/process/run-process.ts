@@ -1,9 +1,10 @@
 import { SECOND } from "@/lib/base/clock";
 import { StartupError } from "@/lib/base/errors";
+import { LONGEST_TIMEOUT_MS } from "@/lib/base/http/answer";
 
 export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-/** Longer than a delivery's deadline, so that attempts under way are recorded. */
-export const STOP_DEADLINE_MS = 20 * SECOND;
+/** Longer than any delivery's deadline, so that attempts under way are recorded. */
+export const STOP_DEADLINE_MS = LONGEST_TIMEOUT_MS + 10 * SECOND;
 
 /** What a web or worker process tells its supervisor. */
 export type ProcessReport = { ready: true; setupUrl?: string } | { ready: false; reason: string };

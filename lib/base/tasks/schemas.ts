@@ -9,6 +9,8 @@ const TASK_KINDS = [
   "queue_replay",
   "cancel_replay",
   "release_backlog",
+  "free_lines",
+  "retry_transforms",
 ] as const;
 
 export const TASK_TITLES: Record<TaskKind, string> = {
@@ -17,6 +19,8 @@ export const TASK_TITLES: Record<TaskKind, string> = {
   queue_replay: "Queueing a long replay",
   cancel_replay: "Cancelling a replay's deliveries",
   release_backlog: "Bringing a recovered endpoint's retries forward",
+  free_lines: "Freeing the deliveries that waited their turn",
+  retry_transforms: "Retrying the deliveries that the old transform failed on",
 };
 
 export const taskSchema = z

@@ -1,6 +1,7 @@
 import { dropStoredAnswers } from "@/lib/access/idempotency/forget-answers";
 import type { Transaction } from "@/lib/base/db/database";
 import { sql, type Sql } from "@/lib/base/db/sql";
+import { NOT_KEPT } from "@/lib/delivery/backlog/attempts";
 import { holdSnapshots } from "@/lib/delivery/snapshots/load-snapshots";
 import {
   deleteExpiredBodies,
@@ -78,17 +79,19 @@ const snapshots: Place = {
   },
 };
 
-const eraseAnswers: Place["expire"] = (db, batch) => db.$executeRaw`
-  UPDATE attempts SET body_excerpt = NULL, response_headers = NULL WHERE delivery_id = ANY (${deliveryIdsOf(batch)})`;
+const WITHOUT_CONTENT = sql`
+  body_excerpt = NULL, response_headers = NULL, transformed = CASE WHEN transformed IS NOT NULL THEN ${NOT_KEPT} END`;
 
-/** A receiver may quote what it was sent. */
+const eraseAnswers: Place["expire"] = (db, batch) =>
+  db.$executeRaw`UPDATE attempts SET ${WITHOUT_CONTENT} WHERE delivery_id = ANY (${deliveryIdsOf(batch)})`;
+
+/** A receiver may quote what it was sent, and so may a transform's result and its error. */
 const attempts: Place = {
-  holds: { attempts: ["body_excerpt", "response_headers", "request_headers"] },
+  holds: { attempts: ["body_excerpt", "response_headers", "request_headers", "transformed"] },
   forget: (db, { workspaceId, changed }) => eraseAnswers(db, { workspaceId, seqs: [...changed] }),
   finish: eraseAnswers,
-  expire: (db, batch) => db.$executeRaw`
-    UPDATE attempts SET body_excerpt = NULL, response_headers = NULL, request_headers = '{}'
-    WHERE delivery_id = ANY (${deliveryIdsOf(batch)})`,
+  expire: (db, batch) =>
+    db.$executeRaw`UPDATE attempts SET ${WITHOUT_CONTENT}, request_headers = '{}' WHERE delivery_id = ANY (${deliveryIdsOf(batch)})`,
 };
 
 async function eventIdsOf(db: Transaction, { workspaceId, seqs }: Batch): Promise<string[]> {

@@ -3,6 +3,7 @@ import { Columns } from "@/lib/base/db/columns";
 import { sql, write, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { newId } from "@/lib/base/ids";
 import { toEndpointTime, type EndpointClock } from "./endpoint-clock";
+import { PRIORITY } from "./rows";
 
 export interface NewDelivery {
   id: string;
@@ -11,10 +12,14 @@ export interface NewDelivery {
   type: string;
   /** When it was made, on the endpoint's clock. */
   horizonFrom: Date;
+  priority: number;
+  /** Null unless order is asked for. */
+  line: number | null;
 }
 
 export interface Addition {
   workspaceId: string;
+  /** In order of `seq`. */
   deliveries: NewDelivery[];
   /** The time in their ids. */
   createdAt: Date;
@@ -23,13 +28,29 @@ export interface Addition {
   replay?: { id?: string; leaseId?: number };
 }
 
-const DELIVERIES = new Columns<NewDelivery>({
+const DELIVERIES = new Columns<NewDelivery & { isParked: boolean }>({
   id: "text",
   endpointId: "uuid",
   seq: "int8",
   type: "text",
   horizonFrom: "timestamptz",
+  priority: "int8",
+  line: "int8",
+  isParked: "boolean",
 });
+
+/** Of several that join one line together, all but the first are parked, and it takes the best of their priorities. */
+function lineUp(deliveries: NewDelivery[]): (NewDelivery & { isParked: boolean })[] {
+  const firsts = new Map<number, NewDelivery>();
+  return deliveries.map((delivery) => {
+    const { id, endpointId, seq, type, horizonFrom, priority, line } = delivery;
+    const first = line === null ? undefined : firsts.get(line);
+    const entry = { id, endpointId, seq, type, horizonFrom, priority, line, isParked: first !== undefined };
+    if (first) first.priority = Math.min(first.priority, priority);
+    else if (line !== null) firsts.set(line, entry);
+    return entry;
+  });
+}
 
 /** Clauses for a WITH, which record the deliveries and put them in the backlog. */
 export function addingDeliveries(
@@ -42,15 +63,16 @@ export function addingDeliveries(
   for (const [endpointId, amount] of added)
     counter.add(endpointId, createdAt.getTime(), isReplay ? "replay:waiting" : "live:waiting", amount);
   return sql`
-    added AS ${DELIVERIES.of(deliveries)},
+    added AS ${DELIVERIES.of(lineUp(deliveries))},
     new_deliveries AS (
       INSERT INTO deliveries (workspace_id, created_at, is_replay, replay_id, id, endpoint_id, event_seq, event_type)
       SELECT ${workspaceId}::uuid, ${createdAt}::timestamptz, ${isReplay}::boolean, ${replay?.id ?? null}::text, id, "endpointId", seq, type
       FROM added
     ),
     new_backlog AS (
-      INSERT INTO backlog (due_at, is_replay, lease_id, delivery_id, endpoint_id, event_seq, horizon_from)
-      SELECT ${dueAt}::timestamptz, ${isReplay}::boolean, ${replay?.leaseId ?? null}::bigint, id, "endpointId", seq, "horizonFrom"
+      INSERT INTO backlog (due_at, horizon_from, lease_id, delivery_id, endpoint_id, event_seq, priority, line)
+      SELECT CASE WHEN NOT "isParked" THEN ${dueAt}::timestamptz END, CASE WHEN NOT "isParked" THEN "horizonFrom" END,
+        ${replay?.leaseId ?? null}::bigint, id, "endpointId", seq, priority, line
       FROM added
     )`;
 }
@@ -59,17 +81,19 @@ export function addingDeliveries(
 export async function addReplays(
   db: SqlRunner,
   endpoint: EndpointClock & { id: string; workspaceId: string },
-  events: { seq: number; type: string }[],
+  events: { seq: number; type: string; line?: number | null }[],
   terms: Required<Pick<Addition, "createdAt" | "dueAt" | "replay">>,
 ): Promise<string[]> {
   const { id: endpointId, workspaceId } = endpoint;
   const horizonFrom = toEndpointTime(endpoint, terms.createdAt);
-  const deliveries = events.map(({ seq, type }) => ({
+  const deliveries = events.map(({ seq, type, line = null }) => ({
     id: newId("dlv", terms.createdAt),
     endpointId,
     seq,
     type,
     horizonFrom,
+    priority: PRIORITY.replay,
+    line,
   }));
   const counter = new Counter(workspaceId);
   const added = addingDeliveries({ workspaceId, deliveries, ...terms }, counter);

@@ -17,7 +17,12 @@ export interface AttemptRecord {
   requestHeaders: string;
   responseHeaders: string | null;
   excerpt: Uint8Array | null;
+  /** JSON text: what the transform gave, or why it failed. */
+  transformed: string | null;
 }
+
+/** In place of `transformed`, once it is erased. */
+export const NOT_KEPT = "{}";
 
 export type DeliveryAttempt = AttemptRecord & { deliveryId: string };
 
@@ -34,12 +39,13 @@ const ATTEMPTS = new Columns<DeliveryAttempt>({
   requestHeaders: "json",
   responseHeaders: "json",
   excerpt: "bytea",
+  transformed: "text",
 });
 
 export function insertingAttempts(workspaceId: string, attempts: DeliveryAttempt[]): Sql {
   return sql`
     INSERT INTO attempts (workspace_id, delivery_id, number, started_at, duration_ms, http_status, error, url, format,
-      included_raw, request_headers, response_headers, body_excerpt)
+      included_raw, request_headers, response_headers, body_excerpt, transformed)
     SELECT ${workspaceId}::uuid, * FROM ${ATTEMPTS.of(attempts)} attempt`;
 }
 
@@ -51,7 +57,7 @@ export function countAttempt(counter: Counter, endpointId: string, attempt: Atte
 
 /**
  * Records those of these attempts whose delivery was cancelled while they were in flight. It stays cancelled. What
- * the receiver said is not kept, since it may quote an event that has been erased meanwhile.
+ * a transform or the receiver said is not kept, since it may quote an event that has been erased meanwhile.
  */
 export async function recordAfterCancel(
   db: SqlRunner,
@@ -68,6 +74,11 @@ export async function recordAfterCancel(
   const kept = cancelled.flatMap(({ id }) => attempts.find(({ deliveryId }) => deliveryId === id) ?? []);
   const counter = new Counter(workspaceId);
   for (const attempt of kept) countAttempt(counter, endpointId, attempt);
-  const bare = kept.map((attempt) => ({ ...attempt, responseHeaders: null, excerpt: null }));
+  const bare = kept.map((attempt) => ({
+    ...attempt,
+    responseHeaders: null,
+    excerpt: null,
+    transformed: attempt.transformed && NOT_KEPT,
+  }));
   await write(db, sql`WITH recorded AS (${insertingAttempts(workspaceId, bare)}) ${counter.toSql()}`);
 }

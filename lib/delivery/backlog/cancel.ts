@@ -2,7 +2,8 @@ import { Columns } from "@/lib/base/db/columns";
 import { sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { EndpointKey } from "@/lib/base/queue/queues";
 import type { StepResult } from "@/lib/base/tasks/tasks";
-import { rowOf, takeAt, type DeliveryKey } from "./rows";
+import { isBehind, PARK } from "./lines";
+import { changeAt, lockEndpointRows, rowOf, takeAt, type DeliveryKey } from "./rows";
 import type { CancelReason } from "./schemas";
 import { endAll } from "./settle";
 
@@ -24,10 +25,7 @@ export async function cancelDeliveries(
   keys: DeliveryKey[],
 ): Promise<number> {
   if (keys.length === 0) return 0;
-  await db.$queryRaw`
-    SELECT id FROM endpoints
-    WHERE workspace_id = ${workspaceId}::uuid AND id = ANY (${[...new Set(keys.map(({ endpointId }) => endpointId))]}::uuid[])
-    ORDER BY id FOR NO KEY UPDATE`;
+  await lockEndpointRows(db, workspaceId, [...new Set(keys.map(({ endpointId }) => endpointId))]);
   const rows = await takeAt(
     db,
     sql`SELECT place FROM ${KEYS.of(keys)} wanted, LATERAL ${rowOf(sql`wanted."endpointId"`, sql`wanted."deliveryId"`)} found`,
@@ -76,20 +74,22 @@ export async function cancelSomeOfEndpoint(
 
 /**
  * Marks as dead a batch of the deliveries whose horizon began within these times on the endpoint's clock, and that
- * no process is attempting. Gives their number. The caller holds the endpoint's lock.
+ * no process is attempting. One that is behind another is parked instead. The caller holds the endpoint's lock.
  */
 export async function buryExpired(
   db: SqlRunner,
   { workspaceId, endpointId }: EndpointKey,
   { from, to }: { from: Date; to: Date },
   now: Date,
-): Promise<number> {
-  const expired = sql`SELECT ctid FROM backlog WHERE endpoint_id = ${endpointId}::uuid AND horizon_from BETWEEN ${from} AND ${to}`;
-  const rows = await takeAt(
-    db,
-    sql`SELECT * FROM (${expired} AND lease_id IS NULL ORDER BY horizon_from LIMIT ${END_AT_ONCE} FOR UPDATE SKIP LOCKED) free
-      UNION ALL
-      SELECT * FROM (${expired} AND lease_id IS NOT NULL AND due_at <= ${now} ORDER BY due_at FOR UPDATE SKIP LOCKED) lapsed`,
-  );
-  return endAll(db, workspaceId, rows, { status: "dead", at: now });
+): Promise<StepResult> {
+  const expired = sql`
+    SELECT ctid, line, delivery_id FROM backlog WHERE endpoint_id = ${endpointId}::uuid AND horizon_from BETWEEN ${from} AND ${to}`;
+  const batch = sql`SELECT ctid FROM (
+    SELECT * FROM (${expired} AND lease_id IS NULL ORDER BY horizon_from LIMIT ${END_AT_ONCE} FOR UPDATE SKIP LOCKED) free
+    UNION ALL
+    SELECT * FROM (${expired} AND lease_id IS NOT NULL AND due_at <= ${now} ORDER BY due_at FOR UPDATE SKIP LOCKED) lapsed) entry`;
+  const parked = await changeAt(db, sql`${batch} WHERE ${isBehind(endpointId)}`, PARK);
+  const rows = await takeAt(db, sql`${batch} WHERE NOT ${isBehind(endpointId)}`);
+  const done = await endAll(db, workspaceId, rows, { status: "dead", at: now });
+  return { done, isFinished: parked.done + done < END_AT_ONCE };
 }

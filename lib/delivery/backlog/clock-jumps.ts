@@ -1,6 +1,6 @@
 import { sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { toEndpointTime, type EndpointClock } from "./endpoint-clock";
-import { QUEUES } from "./rows";
+import { CHANGE_AT_ONCE, changeAt, QUEUES } from "./rows";
 
 /** Time that no worker saw, because the clock jumped ahead or none was running, counts as a pause of every endpoint. */
 export async function leaveOutOfHorizons(db: SqlRunner, milliseconds: number): Promise<void> {
@@ -9,18 +9,9 @@ export async function leaveOutOfHorizons(db: SqlRunner, milliseconds: number): P
     WHERE id IN (SELECT id FROM endpoints WHERE stopped_at IS NULL ORDER BY id FOR NO KEY UPDATE)`;
 }
 
-const CHANGE_AT_ONCE = 2000;
-
 async function changeAll(db: SqlRunner, change: Sql, among: Sql, order: Sql): Promise<void> {
-  for (let changed = CHANGE_AT_ONCE; changed === CHANGE_AT_ONCE;) {
-    [{ changed }] = await db.$queryRaw<[{ changed: number }]>`
-      WITH batch AS (
-        UPDATE backlog SET ${change} WHERE ctid = ANY (ARRAY(
-          SELECT ctid FROM backlog WHERE ${among} ORDER BY ${order} LIMIT ${CHANGE_AT_ONCE} FOR UPDATE SKIP LOCKED))
-        RETURNING 1
-      )
-      SELECT count(*)::int AS changed FROM batch`;
-  }
+  const places = sql`SELECT ctid FROM backlog WHERE ${among} ORDER BY ${order} LIMIT ${CHANGE_AT_ONCE} FOR UPDATE SKIP LOCKED`;
+  while (!(await changeAt(db, places, change)).isFinished);
 }
 
 /**

@@ -1,5 +1,6 @@
 import { after } from "@/lib/base/clock";
 import type { EndpointStatus } from "@/lib/base/db/generated/client";
+import { sql, type Sql } from "@/lib/base/db/sql";
 
 /**
  * Horizons run on a clock that stands still while the endpoint is not active. A pause therefore extends every
@@ -32,4 +33,10 @@ export function withStatus(
   return status === "active"
     ? { status, stoppedAt: null, stoppedMs: Number(stoppedMs) + currentStopMs(stoppedAt, now) }
     : { status, stoppedAt: stoppedAt ?? now, stoppedMs: Number(stoppedMs) };
+}
+
+/** `toEndpointTime` in SQL. */
+export function endpointTimeOf(endpointId: string, now: Date): Sql {
+  return sql`coalesce(
+    (SELECT least(stopped_at, ${now}) - stopped_ms * interval '1 millisecond' FROM endpoints WHERE id = ${endpointId}::uuid), ${now})`;
 }

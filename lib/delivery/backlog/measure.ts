@@ -2,7 +2,8 @@ import { SECOND } from "@/lib/base/clock";
 import { join, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { timeOfId } from "@/lib/base/ids";
 import type { EndpointKey } from "@/lib/base/queue/queues";
-import { IS_UNLEASED, QUEUES, rowOf } from "./rows";
+import { frontOf } from "./lines";
+import { IS_UNLEASED, PRIORITY, QUEUES, queuesOf, rowOf } from "./rows";
 
 export interface BacklogSize {
   size: number;
@@ -30,11 +31,13 @@ export async function readBacklog(
   };
 }
 
-function firstDueAt(endpointId: Sql, among: Sql): Sql {
-  const firsts = QUEUES.flatMap(({ untried, retries }) => [untried, retries]).map(
-    (queue) =>
-      sql`(SELECT due_at FROM backlog WHERE endpoint_id = ${endpointId} AND ${queue} AND ${among} ORDER BY due_at LIMIT 1)`,
-  );
+function firstDueAt(endpointId: Sql, among: Sql, queues = QUEUES): Sql {
+  const firsts = queues
+    .flatMap(({ untried, retries }) => [untried, retries])
+    .map(
+      (queue) =>
+        sql`(SELECT due_at FROM backlog WHERE endpoint_id = ${endpointId} AND ${queue} AND ${among} ORDER BY due_at LIMIT 1)`,
+    );
   return sql`least(${join(firsts)})`;
 }
 
@@ -52,16 +55,23 @@ export function overdueEndpoints(db: SqlRunner, now: Date): Promise<EndpointKey[
     WHERE status = 'active' AND ${now}::timestamptz >= least(next_probe_at, ${firstDueAt(sql`e.id`, sql`TRUE`)})`;
 }
 
-export interface Waiting {
-  dueAt: Date;
-  horizonFrom: Date;
-  isLeased: boolean;
+/** SQL for whether a person's event is due at an endpoint. */
+export function isPersonDue(endpointId: string, now: Date): Sql {
+  return sql`(${firstDueAt(sql`${endpointId}::uuid`, sql`TRUE`, [queuesOf(PRIORITY.person)])} <= ${now}) IS TRUE`;
 }
+
+export type Waiting = { isLeased: boolean; blockedBy: string | null } & (
+  | { dueAt: Date; horizonFrom: Date }
+  // It is parked in its line.
+  | { dueAt: null; horizonFrom: null }
+);
 
 /** A subquery for how one delivery is `Waiting`. It has no row once the delivery has ended. */
 export function waitingOf(endpointId: Sql, deliveryId: Sql): Sql {
   return sql`(
-    SELECT due_at AS "dueAt", horizon_from AS "horizonFrom", lease_id IS NOT NULL AS "isLeased" FROM ${rowOf(endpointId, deliveryId)} found)`;
+    SELECT due_at AS "dueAt", horizon_from AS "horizonFrom", lease_id IS NOT NULL AS "isLeased",
+      nullif((SELECT delivery_id FROM ${frontOf(endpointId, sql`found.line`)} front), delivery_id) AS "blockedBy"
+    FROM ${rowOf(endpointId, deliveryId)} found)`;
 }
 
 /** A subquery for an endpoint's unfinished deliveries, as `id`, `event_seq` and `is_pending`. It is fast in order of `id`. */

@@ -1,26 +1,31 @@
+import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { join, sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { EndpointKey } from "@/lib/base/queue/queues";
 import { startTask, type StepResult, type TaskStep } from "@/lib/base/tasks/tasks";
-import { IS_UNLEASED, QUEUES } from "./rows";
-
-const RELEASE_AT_ONCE = 2000;
+import { freeSomeLines } from "./lines";
+import {
+  CHANGE_AT_ONCE,
+  changeAt,
+  IS_UNLEASED,
+  lockEndpointRows,
+  QUEUES,
+  rowOf,
+  type DeliveryKey,
+} from "./rows";
 
 /** Once for each delivery, or a receiver that flaps would run it through its ladder in minutes. */
-async function pullForward(db: SqlRunner, endpointId: string, now: Date): Promise<StepResult> {
+function pullForward(db: SqlRunner, endpointId: string, now: Date): Promise<StepResult> {
   const waiting = QUEUES.map(
     ({ retries }) => sql`SELECT * FROM (
     SELECT ctid FROM backlog
     WHERE endpoint_id = ${endpointId}::uuid AND ${retries} AND due_at > ${now} AND ${IS_UNLEASED} AND NOT pulled_forward
-    ORDER BY due_at LIMIT ${RELEASE_AT_ONCE} FOR UPDATE SKIP LOCKED) queue`,
+    ORDER BY due_at LIMIT ${CHANGE_AT_ONCE} FOR UPDATE SKIP LOCKED) queue`,
   );
-  const [{ done }] = await db.$queryRaw<[{ done: number }]>`
-    WITH pulled AS (
-      UPDATE backlog SET due_at = ${now}, pulled_forward = TRUE
-      WHERE ctid = ANY (ARRAY(${join(waiting, " UNION ALL ")} LIMIT ${RELEASE_AT_ONCE}))
-      RETURNING 1
-    )
-    SELECT count(*)::int AS done FROM pulled`;
-  return { done, isFinished: done < RELEASE_AT_ONCE };
+  return changeAt(
+    db,
+    sql`${join(waiting, " UNION ALL ")} LIMIT ${CHANGE_AT_ONCE}`,
+    sql`due_at = ${now}, pulled_forward = TRUE`,
+  );
 }
 
 /** Makes an endpoint's retries due at once, when its circuit has closed. What one statement cannot do goes on as a task. */
@@ -33,16 +38,48 @@ export async function releaseBacklog(
     await startTask(db, { workspaceId, kind: "release_backlog", subjectId: endpointId, now });
 }
 
-export const releaseMore: TaskStep = async (
-  { clock, wakeups },
-  transaction,
-  { workspaceId, subjectId: endpointId },
-) => {
-  const [closed] = await transaction.$queryRaw<unknown[]>`
-    SELECT id FROM endpoints WHERE workspace_id = ${workspaceId}::uuid AND id = ${endpointId}::uuid AND circuit_opened_at IS NULL
-    FOR NO KEY UPDATE`;
-  // If the circuit has opened again, its next closing releases the rest.
-  if (!closed) return { done: 0, isFinished: true };
-  const result = await pullForward(transaction, endpointId, clock.now());
-  return { ...result, afterCommit: () => wakeups.wake({ workspaceId, endpointId }) };
-};
+/** A task's step over an endpoint's backlog. `work` gives nothing if its cause is gone, which ends the task. */
+function underEndpointLock(
+  work: (db: SqlRunner, endpoint: EndpointRow, now: Date) => Promise<StepResult> | undefined,
+): TaskStep {
+  return async ({ clock, wakeups }, transaction, { workspaceId, subjectId: endpointId }) => {
+    await lockEndpointRows(transaction, workspaceId, [endpointId]);
+    const endpoint = await transaction.endpoint.findUnique({ where: { id: endpointId, workspaceId } });
+    const result = endpoint && (await work(transaction, endpoint, clock.now()));
+    if (!result) return { done: 0, isFinished: true };
+    return { ...result, afterCommit: () => wakeups.wake({ workspaceId, endpointId }) };
+  };
+}
+
+/** If the circuit has opened again, its next closing releases the rest. */
+export const releaseMore = underEndpointLock((db, { id, circuitOpenedAt }, now) =>
+  circuitOpenedAt ? undefined : pullForward(db, id, now),
+);
+
+export const freeLines = underEndpointLock((db, { id, ordering }, now) =>
+  ordering === "none" ? freeSomeLines(db, id, now) : undefined,
+);
+
+/** Makes the deliveries that an older transform failed on due at once. */
+export const retryFailedTransforms = underEndpointLock((db, { id, transformVersion }, now) =>
+  changeAt(
+    db,
+    sql`SELECT ctid FROM backlog WHERE endpoint_id = ${id}::uuid AND failed_transform < ${transformVersion}
+      ORDER BY failed_transform LIMIT ${CHANGE_AT_ONCE} FOR UPDATE`,
+    sql`failed_transform = NULL, due_at = CASE WHEN lease_id IS NULL AND due_at > ${now} THEN ${now} ELSE due_at END`,
+  ),
+);
+
+/** Makes one delivery due at once, if it is waiting for a retry. */
+export async function retryNow(
+  db: SqlRunner,
+  { endpointId, deliveryId }: DeliveryKey,
+  now: Date,
+): Promise<void> {
+  const row = rowOf(sql`${endpointId}::uuid`, sql`${deliveryId}`);
+  await changeAt(
+    db,
+    sql`SELECT place FROM ${row} found WHERE lease_id IS NULL AND due_at > ${now}`,
+    sql`due_at = ${now}`,
+  );
+}

@@ -1,4 +1,5 @@
-import { sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
+import { raw, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
+import type { StepResult } from "@/lib/base/tasks/tasks";
 
 // The backlog has a row for each unfinished delivery, and only this folder names its table. Its size swings between
 // nothing and millions faster than its statistics follow, so no statement here leaves the planner a choice: each
@@ -14,21 +15,26 @@ export interface TakenRow extends DeliveryKey {
   eventSeq: number;
   attemptCount: number;
   horizonFrom: Date;
+  priority: number;
   isReplay: boolean;
+  line: number | null;
   pulledForward: boolean;
 }
 
+/** When more is due than an endpoint can take, the lowest goes first. `person` is what people wrote or did. */
+export const PRIORITY = { person: 0, live: 1, replay: 2 } as const;
+
 /**
- * An endpoint's rows lie in four queues, each in order of `due_at`: live deliveries or replays, and untried or to be
- * retried. These are the conditions for the two of one kind.
+ * An endpoint's rows lie in queues, each in order of `due_at`. These are the conditions for the two of one priority.
+ * A row that is parked in its line has no `due_at`, and is in none.
  */
-export function queuesOf(kind: "live" | "replays"): { untried: Sql; retries: Sql } {
-  const isReplay = kind === "live" ? sql`NOT is_replay` : sql`is_replay`;
-  return { untried: sql`${isReplay} AND attempt_count = 0`, retries: sql`${isReplay} AND attempt_count > 0` };
+export function queuesOf(priority: number): { untried: Sql; retries: Sql } {
+  const own = sql`priority = ${raw(String(priority))} AND due_at IS NOT NULL`;
+  return { untried: sql`${own} AND attempt_count = 0`, retries: sql`${own} AND attempt_count > 0` };
 }
 
-/** Live deliveries first. */
-export const QUEUES = [queuesOf("live"), queuesOf("replays")];
+/** In order of priority. */
+export const QUEUES = Object.values(PRIORITY).map(queuesOf);
 
 /** `lease_id IS NULL`, spelt so that it cannot choose the index by horizon, which is in another order. */
 export const IS_UNLEASED = sql`num_nulls(lease_id) = 1`;
@@ -38,10 +44,28 @@ export function takeAt(db: SqlRunner, places: Sql): Promise<TakenRow[]> {
   return db.$queryRaw`
     DELETE FROM backlog WHERE ctid = ANY (ARRAY(${places}))
     RETURNING endpoint_id AS "endpointId", delivery_id AS "deliveryId", event_seq::float8 AS "eventSeq",
-      attempt_count AS "attemptCount", horizon_from AS "horizonFrom", is_replay AS "isReplay", pulled_forward AS "pulledForward"`;
+      attempt_count AS "attemptCount", horizon_from AS "horizonFrom", priority, priority = ${PRIORITY.replay} AS "isReplay",
+      line::float8, pulled_forward AS "pulledForward"`;
 }
 
 /** A subquery for one delivery's row, with its address as `place`. */
 export function rowOf(endpointId: Sql, deliveryId: Sql): Sql {
   return sql`(SELECT ctid AS place, * FROM backlog WHERE endpoint_id = ${endpointId} AND delivery_id = ${deliveryId} LIMIT 1)`;
+}
+
+/** No statement changes more rows than this, since recording waits for it. */
+export const CHANGE_AT_ONCE = 2000;
+
+/** Changes the rows whose addresses `places` gives, which must be limited to `CHANGE_AT_ONCE`. */
+export async function changeAt(db: SqlRunner, places: Sql, change: Sql): Promise<StepResult> {
+  const [{ done }] = await db.$queryRaw<[{ done: number }]>`
+    WITH changed AS (UPDATE backlog SET ${change} WHERE ctid = ANY (ARRAY(${places})) RETURNING 1)
+    SELECT count(*)::int AS done FROM changed`;
+  return { done, isFinished: done < CHANGE_AT_ONCE };
+}
+
+/** Whatever changes an endpoint or settles its deliveries takes this lock first. */
+export function lockEndpointRows(db: SqlRunner, workspaceId: string, ids: string[]): Promise<unknown> {
+  return db.$queryRaw`
+    SELECT id FROM endpoints WHERE workspace_id = ${workspaceId}::uuid AND id = ANY (${ids}::uuid[]) ORDER BY id FOR NO KEY UPDATE`;
 }

@@ -6,6 +6,7 @@ export const CANCEL_REASONS = [
   "payload_expired",
   "contact_erased",
   "not_in_format",
+  "requested",
 ] as const;
 
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];

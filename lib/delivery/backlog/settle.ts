@@ -5,6 +5,7 @@ import { sql, write, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { timeOfId } from "@/lib/base/ids";
 import { countAttempt, insertingAttempts, type AttemptRecord } from "./attempts";
 import { closeDeadLetters, openDeadLetters } from "./dead-letters";
+import { advanceLines } from "./lines";
 import { rowOf, takeAt, type DeliveryKey, type TakenRow } from "./rows";
 import type { CancelReason, DeliveryStatus } from "./schemas";
 
@@ -14,11 +15,18 @@ export interface Ending {
   reason?: CancelReason;
 }
 
+interface Return {
+  dueAt: Date;
+  horizonFrom: Date;
+  /** The version of the transform that failed, so that a newer one can bring the retry forward. */
+  failedTransform?: number | null;
+}
+
 /** What becomes of a row that was taken out: it goes back to be due again, or its delivery ends. */
 export interface Settlement {
   row: TakenRow;
   attempt?: AttemptRecord;
-  next: { dueAt: Date; horizonFrom: Date } | Ending;
+  next: Return | Ending;
 }
 
 interface Change extends DeliveryKey {
@@ -30,14 +38,16 @@ interface Change extends DeliveryKey {
   reason: string | null;
 }
 
-const RETURNING = new Columns<TakenRow & { dueAt: Date }>({
+const RETURNING = new Columns<Omit<TakenRow, "isReplay"> & { dueAt: Date; failedTransform: number | null }>({
   endpointId: "uuid",
   deliveryId: "text",
   eventSeq: "int8",
   attemptCount: "int8",
   dueAt: "timestamptz",
   horizonFrom: "timestamptz",
-  isReplay: "boolean",
+  priority: "int8",
+  line: "int8",
+  failedTransform: "int8",
   pulledForward: "boolean",
 });
 const REPLAYS = new Columns<Pick<TakenRow, "endpointId" | "deliveryId" | "eventSeq">>({
@@ -91,13 +101,15 @@ function recording(workspaceId: string, settlements: Settlement[]): Sql {
     attempt ? Object.assign({ deliveryId: row.deliveryId }, attempt) : [],
   );
   const returning = settlements.flatMap(({ row, attempt, next }) =>
-    "status" in next ? [] : { ...row, ...next, attemptCount: attempt?.number ?? row.attemptCount },
+    "status" in next
+      ? []
+      : { ...row, failedTransform: null, ...next, attemptCount: attempt?.number ?? row.attemptCount },
   );
   const changes = settlements.filter(({ attempt, next }) => attempt ?? "status" in next).map(changeOf);
   return sql`
     recorded AS (${insertingAttempts(workspaceId, attempts)}),
     returned AS (
-      INSERT INTO backlog (endpoint_id, delivery_id, event_seq, attempt_count, due_at, horizon_from, is_replay, pulled_forward)
+      INSERT INTO backlog (endpoint_id, delivery_id, event_seq, attempt_count, due_at, horizon_from, priority, line, failed_transform, pulled_forward)
       SELECT * FROM ${RETURNING.of(returning)} entry
     ),
     -- Every one of these rows exists. An upsert finds them by the primary key, where a join might scan for them.
@@ -127,6 +139,22 @@ function takeSuperseded(db: SqlRunner, workspaceId: string, replays: TakenRow[])
   );
 }
 
+/** The next in a line starts when the one before has ended, however it did. */
+async function advanceLinesOf(db: SqlRunner, settlements: Settlement[], now: Date): Promise<void> {
+  const byEndpoint = new Map<string, { lines: number[]; heldUp: number[] }>();
+  for (const {
+    row: { endpointId, line, attemptCount },
+    next,
+  } of settlements) {
+    if (line === null || !("status" in next)) continue;
+    const ended = byEndpoint.get(endpointId) ?? { lines: [], heldUp: [] };
+    byEndpoint.set(endpointId, ended);
+    ended.lines.push(line);
+    if (next.status !== "succeeded" || attemptCount > 0) ended.heldUp.push(line);
+  }
+  for (const [endpointId, ended] of byEndpoint) await advanceLines(db, endpointId, ended, now);
+}
+
 /**
  * The one way that a delivery moves on, whether it was attempted, given back, cancelled or given up. It writes the
  * attempts, the deliveries, the dead letters and the statistics. The caller holds the endpoints' locks.
@@ -146,6 +174,7 @@ export async function settle(
   await openDeadLetters(db, workspaceId, endedAs("dead"), counter);
   await closeDeadLetters(db, madeGood, counter);
   await write(db, sql`WITH ${recording(workspaceId, settlements)} ${counter.toSql()}`);
+  await advanceLinesOf(db, settlements, now);
   if (madeGood.length === 0) return;
   const superseded = await takeSuperseded(db, workspaceId, madeGood);
   await endAll(db, workspaceId, superseded, { status: "cancelled", at: now, reason: "replay_succeeded" });

@@ -9,6 +9,7 @@ import { formatOf } from "@/lib/delivery/formats/formats";
 import { sealHeaders } from "@/lib/delivery/requests/destination";
 import { checkUrl } from "./check-url";
 import { credentialsFor, type Credentials } from "./credentials";
+import { optionColumns, type OptionColumns } from "./delivery-options";
 import { DEFAULT_MAX_CONCURRENCY, type CreateEndpointInput, type EndpointWithSecret } from "./schemas";
 import { verifyEndpoint } from "./verify-endpoint";
 
@@ -19,7 +20,7 @@ const PING_CUT_SHORT =
 export async function insertEndpoint(
   transaction: Transaction,
   context: Context,
-  checked: Credentials & { id: string; url: string },
+  checked: Credentials & OptionColumns & { id: string; url: string },
   input: Omit<CreateEndpointInput, "url">,
 ): Promise<EndpointRow> {
   const { clock, config, vault, workspaceId } = context;
@@ -63,10 +64,11 @@ export async function createEndpoint(
   input: CreateEndpointInput,
 ): Promise<EndpointWithSecret> {
   const url = await checkUrl(context, input.url);
+  const options = await optionColumns(context, input);
   const id = randomUUID();
   const { columns, secret } = credentialsFor(context.vault, formatOf(input), input);
   await context.db.$transaction((transaction) =>
-    insertEndpoint(transaction, context, { ...columns, id, url }, input),
+    insertEndpoint(transaction, context, { ...columns, ...options, id, url }, input),
   );
   try {
     return { ...(await verifyEndpoint(context, id)), secret };

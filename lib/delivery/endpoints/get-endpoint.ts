@@ -4,6 +4,7 @@ import type { Endpoint as EndpointRow, Prisma } from "@/lib/base/db/generated/cl
 import { notFound } from "@/lib/base/errors";
 import { isUuid } from "@/lib/base/input";
 import { toPage, type Page } from "@/lib/base/pages";
+import { lockEndpointRows } from "@/lib/delivery/backlog/rows";
 import type { Endpoint, ListEndpointsInput } from "./schemas";
 import { showEndpoint } from "./show-endpoint";
 
@@ -19,9 +20,7 @@ export async function lockEndpoint(
   workspaceId: string,
   id: string,
 ): Promise<EndpointRow> {
-  if (isUuid(id)) {
-    await transaction.$executeRaw`SELECT FROM endpoints WHERE id = ${id}::uuid AND workspace_id = ${workspaceId}::uuid FOR NO KEY UPDATE`;
-  }
+  if (isUuid(id)) await lockEndpointRows(transaction, workspaceId, [id]);
   return findEndpoint(transaction, workspaceId, id);
 }
 

@@ -1,16 +1,45 @@
 import { z } from "zod";
-import { answerShape } from "@/lib/base/http/answer";
-import { expectedValues, listOf, oneOf, text, wholeNumber } from "@/lib/base/input";
+import { answerShape, LONGEST_TIMEOUT_MS } from "@/lib/base/http/answer";
+import { expectedValues, listOf, oneOf, prefixedId, text, wholeNumber } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
 import { pageQuery } from "@/lib/base/pages";
+import { customHeadersSchema } from "@/lib/delivery/formats/custom-headers";
 import { FORMATS } from "@/lib/delivery/formats/schemas";
-import { customHeadersSchema } from "@/lib/delivery/requests/custom-headers";
 import { verificationSchema } from "@/lib/delivery/requests/schemas";
+import { MAX_TRANSFORM_BYTES } from "@/lib/delivery/transforms/schemas";
 import { eventTypePattern } from "@/lib/log/events/schemas";
 import { ownTypeName } from "@/lib/whatsapp/subscriptions";
 
 export const ENDPOINT_STATUSES = ["pending_verification", "active", "disabled"] as const;
 export const DEFAULT_MAX_CONCURRENCY = 32;
+
+export const ORDERINGS = ["none", "conversation"] as const;
+export const VERIFICATIONS = ["any_2xx", "none"] as const;
+
+const filter = z
+  .record(z.string(), z.unknown(), 'Use an object, such as {"data.message.type": "text"}.')
+  .nullish()
+  .describe(
+    "In MongoDB's query language, over the envelope without raw. Only events that match get a delivery.",
+  );
+
+const transform = z
+  .string("Use JavaScript, as a string.")
+  .refine((code) => new TextEncoder().encode(code).length <= MAX_TRANSFORM_BYTES, "Use at most 32 KiB.")
+  .refine(
+    (code) => !code.includes("\0") && code.isWellFormed(),
+    "Write NUL and half a surrogate pair as escapes.",
+  )
+  .transform((code) => (code.trim() === "" ? null : code))
+  .nullish()
+  .describe(
+    "A JavaScript module, whose default export takes what the format would send and returns {body, headers}.",
+  );
+
+const noRetryStatus = wholeNumber(400, 499).refine(
+  (status) => status !== 408 && status !== 429,
+  "408 and 429 ask for a retry. Leave them out.",
+);
 
 export const createEndpointSchema = z.strictObject({
   url: text(2048).describe("A public https URL with a host name."),
@@ -33,12 +62,30 @@ export const createEndpointSchema = z.strictObject({
   include_raw: z
     .boolean("Use true or false.")
     .nullish()
-    .describe("By default true, but false with phone_number_ids, since raw can show other numbers."),
+    .describe(
+      "By default true, but false with phone_number_ids or a filter, since raw can show other events.",
+    ),
   headers: customHeadersSchema.nullish(),
   max_concurrency: wholeNumber(1, 500)
     .nullish()
     .describe(`Requests in flight at once; ${DEFAULT_MAX_CONCURRENCY} by default.`),
   rate_limit_per_second: wholeNumber(1, 100_000).nullish(),
+  filter,
+  transform,
+  ordering: oneOf(ORDERINGS)
+    .nullish()
+    .describe("With conversation, each conversation's deliveries go one at a time, in order of seq."),
+  timeout_ms: wholeNumber(1000, LONGEST_TIMEOUT_MS)
+    .nullish()
+    .describe("For every attempt. By default the first has 3 seconds, and later ones 10."),
+  no_retry_statuses: z
+    .array(noRetryStatus, "Use a list of HTTP statuses.")
+    .max(100, "Give at most 100.")
+    .nullish()
+    .describe("4xx answers that make a delivery dead at once, and do not count towards the circuit."),
+  verification: oneOf(VERIFICATIONS)
+    .nullish()
+    .describe("Null is the format's own. any_2xx takes any 2xx to the ping, and none sends no ping."),
   secret: text(500, 8).optional().describe("Your own signing secret. One is made if left out."),
 });
 
@@ -95,6 +142,12 @@ export const endpointSchema = z
     headers: z.record(z.string(), z.string()).describe("The values are masked."),
     max_concurrency: z.int(),
     rate_limit_per_second: z.int().nullable(),
+    filter: z.record(z.string(), z.unknown()).nullable(),
+    transform: z.string().nullable(),
+    ordering: z.enum(ORDERINGS),
+    timeout_ms: z.int().nullable(),
+    no_retry_statuses: z.array(z.int()),
+    verification: z.enum(VERIFICATIONS).nullable().describe("Null is the format's own."),
     circuit: z.enum(["closed", "open"]),
     circuit_opened_at: timestamp.nullable(),
     next_probe_at: timestamp.nullable(),
@@ -131,6 +184,52 @@ export const testResultSchema = z
   .object({ event_id: z.string(), event_type: z.string(), ...answerShape })
   .meta({ id: "TestResult" });
 
+export const previewSchema = z.strictObject({
+  event_id: prefixedId("evt"),
+  filter: filter.describe("In place of the endpoint's own. Null for none."),
+  transform: transform.describe("In place of the endpoint's own. Null for none."),
+});
+
+export const previewResultSchema = z
+  .object({
+    event_id: z.string(),
+    matches: z
+      .boolean()
+      .describe("Whether the endpoint would take the event, by its filter, types, numbers and format."),
+    why_not: z.string().nullable(),
+    body: z
+      .string()
+      .nullable()
+      .describe("As text, whether or not the event matches. Null if none can be made."),
+    headers: z
+      .record(z.string(), z.string())
+      .describe("Without the signature, and with custom values masked."),
+    logs: z.array(z.string()).describe("What the transform wrote to the console."),
+    error: z.string().nullable().describe("Why the transform failed."),
+  })
+  .meta({ id: "Preview" });
+
+export const tryFilterSchema = z.strictObject({ filter: previewSchema.shape.filter });
+
+export const filterTrialSchema = z
+  .object({
+    events: z
+      .array(
+        z.object({
+          id: z.string(),
+          seq: z.int(),
+          type: z.string(),
+          created_at: timestamp,
+          matches: z.boolean(),
+        }),
+      )
+      .describe("Those of the last 200 events that the endpoint takes before its filter, newest first."),
+  })
+  .meta({ id: "FilterTrial" });
+
+export type PreviewInput = z.infer<typeof previewSchema>;
+export type Preview = z.infer<typeof previewResultSchema>;
+export type FilterTrial = z.infer<typeof filterTrialSchema>;
 export type Endpoint = z.infer<typeof endpointSchema>;
 export type UpdatedEndpoint = z.infer<typeof updatedEndpointSchema>;
 export type EndpointStatus = Endpoint["status"];

@@ -3,8 +3,8 @@ import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { isoOrNull } from "@/lib/base/output";
 import type { Vault } from "@/lib/base/vault";
 import { readBacklog } from "@/lib/delivery/backlog/measure";
+import { maskHeaders } from "@/lib/delivery/formats/custom-headers";
 import { includesRaw } from "@/lib/delivery/requests/build-request";
-import { maskHeaders } from "@/lib/delivery/requests/custom-headers";
 import { openHeaders, overlapEnd } from "@/lib/delivery/requests/destination";
 import { endpointSchema, type Endpoint, type UpdateEndpointInput } from "./schemas";
 
@@ -30,6 +30,12 @@ export function showSettings(vault: Vault, endpoint: EndpointRow): Settings {
     headers: maskHeaders(openHeaders(vault, endpoint.sealedHeaders)),
     max_concurrency: endpoint.maxConcurrency,
     rate_limit_per_second: endpoint.rateLimitPerSecond,
+    filter: endpoint.filter === null ? null : (JSON.parse(endpoint.filter) as Endpoint["filter"]),
+    transform: endpoint.transform,
+    ordering: endpointSchema.shape.ordering.parse(endpoint.ordering),
+    timeout_ms: endpoint.timeoutMs,
+    no_retry_statuses: endpoint.noRetryStatuses,
+    verification: endpointSchema.shape.verification.parse(endpoint.verification),
   };
 }
 

@@ -1,7 +1,7 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
-import { after, HOUR } from "@/lib/base/clock";
 import { refuseIfChanged } from "@/lib/base/changed-elsewhere";
+import { after, HOUR } from "@/lib/base/clock";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { invalidField } from "@/lib/base/errors";
 import { withStatus } from "@/lib/delivery/backlog/endpoint-clock";
@@ -9,6 +9,7 @@ import { formatOf } from "@/lib/delivery/formats/formats";
 import { sealHeaders } from "@/lib/delivery/requests/destination";
 import { checkUrl } from "./check-url";
 import { credentialsFor, formatOverlap } from "./credentials";
+import { optionColumns, startBacklogChanges } from "./delivery-options";
 import { lockEndpoint } from "./get-endpoint";
 import { DEFAULT_MAX_CONCURRENCY, type UpdatedEndpoint, type UpdateEndpointInput } from "./schemas";
 import { showEndpoint, showSettings } from "./show-endpoint";
@@ -42,8 +43,9 @@ export async function updateEndpoint(
 ): Promise<UpdatedEndpoint> {
   const { db, clock, vault, workspaceId } = context;
   const url = input.url === undefined ? undefined : await checkUrl(context, input.url);
+  const options = await optionColumns(context, input);
 
-  const { endpoint, secret, needsPing } = await db.$transaction(async (transaction) => {
+  const { endpoint, secret, needsPing, changeBacklog } = await db.$transaction(async (transaction) => {
     const before = await lockEndpoint(transaction, workspaceId, id);
     refuseIfChanged(showSettings(vault, before), expected, input);
     if (before.connectionId && changesNumbers(before, input))
@@ -65,6 +67,10 @@ export async function updateEndpoint(
         ...withStatus(before, paused ? "disabled" : verified ? "active" : "pending_verification", now),
         description: input.description === "" ? null : input.description,
         ...columns,
+        ...options,
+        transformVersion: {
+          increment: Number(options.transform !== undefined && options.transform !== before.transform),
+        },
         ...(input.overlap_hours ? formatOverlap(before, format, after(now, input.overlap_hours * HOUR)) : {}),
         eventTypes: input.event_types && [...new Set(input.event_types)],
         phoneNumberIds:
@@ -82,8 +88,15 @@ export async function updateEndpoint(
       targetId: id,
       details: { host: new URL(updated.url).host, fields: Object.keys(input) },
     });
-    return { endpoint: updated, secret, needsPing: !verified && (moved || input.status === "active") };
+    return {
+      endpoint: updated,
+      secret,
+      needsPing:
+        !verified && (moved || input.status === "active" || updated.verification !== before.verification),
+      changeBacklog: await startBacklogChanges(transaction, context, before, updated),
+    };
   });
+  await changeBacklog();
 
   context.wakeups.wake({ workspaceId, endpointId: id });
   // The change is saved, and this may be the only sight of a new secret, so no outcome of the ping is an error.

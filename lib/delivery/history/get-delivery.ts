@@ -1,37 +1,60 @@
 import type { Context } from "@/lib/access/context";
-import type { Attempt as AttemptRow, Delivery as DeliveryRow } from "@/lib/base/db/generated/client";
+import type { Attempt as AttemptRow } from "@/lib/base/db/generated/client";
 import { sql } from "@/lib/base/db/sql";
 import { notFound, PosternError } from "@/lib/base/errors";
 import type { AttemptError } from "@/lib/base/http/attempt-errors";
-import { showAnswer } from "@/lib/base/http/show-answer";
 import { JsonText } from "@/lib/base/output";
-import type { Format } from "@/lib/delivery/formats/format";
+import { NOT_KEPT } from "@/lib/delivery/backlog/attempts";
 import { formatOf } from "@/lib/delivery/formats/formats";
-import { deliveryBody, deliveryHeaders, needsRaw } from "@/lib/delivery/requests/build-request";
-import { loadSnapshots } from "@/lib/delivery/snapshots/load-snapshots";
-import { eventsAt, readBodies } from "@/lib/log/store/read";
+import {
+  deliveryBody,
+  deliveryHeaders,
+  needsRaw,
+  overlaid,
+  transformFor,
+  WORKSPACE_HEADER,
+} from "@/lib/delivery/requests/build-request";
+import { openDestination } from "@/lib/delivery/requests/destination";
+import { loadPayload } from "@/lib/delivery/requests/load-payload";
+import { showOutcome } from "@/lib/delivery/requests/send-request";
+import { CALLERS_PATIENCE_MS, sandboxBusy } from "@/lib/delivery/transforms/run-transform";
+import type { Transformed, TransformFailure } from "@/lib/delivery/transforms/schemas";
+import { eventsAt } from "@/lib/log/store/read";
 import { keptEventAt, payloadExpired, windowStart } from "@/lib/log/store/retention-window";
 import type { StoredEvent } from "@/lib/log/store/stored-event";
 import type { Attempt, DeliveryWithAttempts } from "./schemas";
 import { showDeliveries } from "./show-deliveries";
 
+/** It is empty once it has been erased. */
+function transformedIn({ transformed }: AttemptRow): Partial<Transformed & TransformFailure> | undefined {
+  return transformed === null ? undefined : (JSON.parse(transformed) as object);
+}
+
+function headersAsSent(attempt: AttemptRow, event: StoredEvent): Record<string, string> {
+  if (attempt.error === "transform_error") return {};
+  const headers = {
+    ...deliveryHeaders(formatOf(attempt), event, attempt),
+    ...(attempt.requestHeaders as Record<string, string>),
+  };
+  if (!attempt.namedWorkspace) delete headers[WORKSPACE_HEADER];
+  return overlaid(headers, transformedIn(attempt)?.headers ?? {});
+}
+
 function showAttempt(attempt: AttemptRow, event: StoredEvent): Attempt {
-  const { number, startedAt } = attempt;
+  const answer = {
+    httpStatus: attempt.httpStatus,
+    error: attempt.error as AttemptError | null,
+    headers: attempt.responseHeaders as Record<string, string> | null,
+    excerpt: attempt.bodyExcerpt,
+    durationMs: attempt.durationMs,
+  };
   return {
-    number,
-    started_at: startedAt.toISOString(),
+    number: attempt.number,
+    started_at: attempt.startedAt.toISOString(),
     url: attempt.url,
-    request_headers: {
-      ...deliveryHeaders(formatOf(attempt), event, attempt),
-      ...(attempt.requestHeaders as Record<string, string>),
-    },
-    ...showAnswer({
-      httpStatus: attempt.httpStatus,
-      error: attempt.error as AttemptError | null,
-      headers: attempt.responseHeaders as Record<string, string> | null,
-      excerpt: attempt.bodyExcerpt,
-      durationMs: attempt.durationMs,
-    }),
+    request_headers: headersAsSent(attempt, event),
+    is_transformed: attempt.transformed !== null,
+    ...showOutcome(answer, transformedIn(attempt)),
   };
 }
 
@@ -51,41 +74,62 @@ export async function getDelivery(context: Context, id: string): Promise<Deliver
   if (!event) throw notFound("delivery");
   // A receiver may quote what it was sent, and the purge or an erasure's task may have yet to reach its answers.
   const isExpired = event.createdAt < start;
-  const withheld = {
+  const isGone = isExpired || event.data === null;
+  const shown = (attempt: AttemptRow): AttemptRow => ({
+    ...attempt,
     ...(isExpired && { requestHeaders: {} }),
-    ...((isExpired || event.data === null) && { responseHeaders: null, bodyExcerpt: null }),
-  };
+    ...(isGone && { responseHeaders: null, bodyExcerpt: null, transformed: attempt.transformed && NOT_KEPT }),
+  });
   return {
     ...delivery,
-    attempts: attempts.map((attempt) => showAttempt({ ...attempt, ...withheld }, event)),
+    attempts: attempts.map((attempt) => showAttempt(shown(attempt), event)),
   };
 }
 
-async function shapeOf(
-  { db, workspaceId }: Context,
-  delivery: DeliveryRow,
-  number: number | undefined,
-): Promise<{ format: Format; withRaw: boolean }> {
-  if (number === undefined) {
-    const endpoint = await db.endpoint.findUnique({ where: { id: delivery.endpointId, workspaceId } });
-    return { format: formatOf(endpoint ?? {}), withRaw: endpoint === null || needsRaw(endpoint) };
-  }
+async function bodyOfAttempt(
+  context: Context,
+  deliveryId: string,
+  number: number,
+  event: StoredEvent,
+): Promise<readonly Uint8Array[]> {
+  const { db, workspaceId } = context;
   const attempt = await db.attempt.findUnique({
-    where: { deliveryId_number: { deliveryId: delivery.id, number }, workspaceId },
+    where: { deliveryId_number: { deliveryId, number }, workspaceId },
   });
   if (!attempt) throw new PosternError("not_found", `This delivery has no attempt ${number}.`);
-  return { format: formatOf(attempt), withRaw: attempt.includedRaw };
+  if (attempt.error === "transform_error")
+    throw new PosternError("not_found", "The transform failed, so this attempt sent nothing.", {
+      reason: "transform_error",
+    });
+  const transformed = transformedIn(attempt);
+  if (transformed?.body !== undefined) return [Buffer.from(transformed.body)];
+  if (transformed) throw payloadExpired("What the transform made for this attempt is no longer kept.");
+  const format = formatOf(attempt);
+  return deliveryBody(format, await loadPayload(context, event, format, attempt.includedRaw));
 }
 
-async function snapshotOf(context: Context, seq: number): Promise<Uint8Array> {
-  const snapshot = (await loadSnapshots(context, context.workspaceId, [seq])).get(seq);
-  if (snapshot) return snapshot;
-  throw new PosternError("unavailable", "The inbox has yet to reach this event. Try again shortly.", {
-    retry_after_seconds: 1,
-  });
+async function nextBody(
+  context: Context,
+  endpointId: string,
+  event: StoredEvent,
+): Promise<readonly Uint8Array[]> {
+  const { db, clock, vault, workspaceId } = context;
+  const endpoint = await db.endpoint.findUnique({ where: { id: endpointId, workspaceId } });
+  const format = formatOf(endpoint ?? {});
+  const payload = await loadPayload(context, event, format, endpoint === null || needsRaw(endpoint));
+  const startBy = performance.now() + CALLERS_PATIENCE_MS;
+  const run =
+    endpoint &&
+    (await transformFor(context, openDestination(vault, endpoint, clock.now()), payload, startBy));
+  if (run === "late") throw sandboxBusy();
+  if (run && "error" in run)
+    throw new PosternError("not_found", `The transform fails on this event. ${run.error}`, {
+      reason: "transform_error",
+    });
+  return run ? [Buffer.from(run.body)] : deliveryBody(format, payload);
 }
 
-/** The very bytes that an attempt sent. They are not stored, since the event gives the same ones every time. */
+/** The very bytes that an attempt sent. Only a transform's are stored, since the event gives the same ones every time. */
 export async function getDeliveryBody(
   context: Context,
   id: string,
@@ -97,9 +141,9 @@ export async function getDeliveryBody(
   const event = await keptEventAt(context, Number(delivery.eventSeq));
   if (!event) throw payloadExpired("This event's content has expired or been erased.");
 
-  const { format, withRaw } = await shapeOf(context, delivery, attemptNumber);
-  const bodies = withRaw ? await readBodies(db, workspaceId, [event.bodySeq]) : undefined;
-  const snapshot = format.needsSnapshot ? await snapshotOf(context, event.seq) : undefined;
-  const raw = bodies && (bodies.get(event.bodySeq) ?? null);
-  return new JsonText(deliveryBody(format, { event: { ...event, snapshot }, raw }));
+  return new JsonText(
+    attemptNumber === undefined
+      ? await nextBody(context, delivery.endpointId, event)
+      : await bodyOfAttempt(context, id, attemptNumber, event),
+  );
 }

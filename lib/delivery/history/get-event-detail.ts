@@ -3,7 +3,7 @@ import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { sql } from "@/lib/base/db/sql";
 import { notFound } from "@/lib/base/errors";
 import { JsonText } from "@/lib/base/output";
-import { mismatchOf } from "@/lib/delivery/matching/subscription";
+import { MISMATCHES, mismatchOf, mismatchOfLabel } from "@/lib/delivery/matching/subscription";
 import { envelopeParts } from "@/lib/log/events/envelope";
 import { eventWithId, readBodies, timesReceived } from "@/lib/log/store/read";
 import { windowStart, withinWindow } from "@/lib/log/store/retention-window";
@@ -16,18 +16,16 @@ const MAX_DELIVERIES = 200;
 const EXPLANATIONS: Record<SkippedEndpoint["reason"], string> = {
   created_later: "The endpoint was created after this event.",
   not_verified: "The endpoint had not been verified when this event arrived.",
-  not_in_format: "The endpoint's format carries only events that came from Meta.",
-  sample_for_another: "This sample was sent to one other endpoint alone.",
-  type_not_subscribed: "The endpoint does not subscribe to this event type.",
-  number_not_subscribed: "The endpoint is limited to other phone numbers.",
-  subscribed_later: "The endpoint did not subscribe to this event when it arrived.",
+  ...MISMATCHES,
+  subscribed_later: "The endpoint's subscription or filter did not take this event when it arrived.",
 };
 
 function reasonFor(endpoint: EndpointRow, event: StoredEvent): SkippedEndpoint["reason"] {
   if (endpoint.collectsFromSeq === null || endpoint.collectsFromSeq > event.seq) {
     return endpoint.createdAt > event.createdAt ? "created_later" : "not_verified";
   }
-  return mismatchOf(endpoint, event) ?? "subscribed_later";
+  // No filter can judge a stub.
+  return (event.data === null ? mismatchOfLabel : mismatchOf)(endpoint, event) ?? "subscribed_later";
 }
 
 async function skippedEndpoints(

@@ -41,12 +41,16 @@ export const deliverySchema = z
     error: z.enum(ATTEMPT_ERROR_NAMES).nullable().describe("Of the latest attempt."),
     next_attempt_at: timestamp
       .nullable()
-      .describe("Null when finished, and while the endpoint is not active."),
+      .describe("Null when finished, behind another, or while the endpoint is not active."),
     dies_at: timestamp.nullable().describe("When it is given up unless an attempt succeeds first."),
     waiting_for: z
-      .enum(["answer", "turn", "retry", "circuit", "resume", "verification"])
+      .enum(["answer", "turn", "retry", "circuit", "resume", "verification", "line"])
       .nullable()
       .describe("What an unfinished delivery waits for."),
+    blocked_by: z
+      .string()
+      .nullable()
+      .describe("The delivery at the front of its line, while it waits behind that."),
     is_replay: z.boolean(),
     replay_id: z.string().nullable(),
     cancel_reason: z.enum(CANCEL_REASONS).nullable(),
@@ -67,6 +71,7 @@ const attemptSchema = z
     started_at: timestamp,
     url: z.string(),
     request_headers: z.record(z.string(), z.string()).describe("As sent, with custom values masked."),
+    is_transformed: z.boolean().describe("Whether a transform made its body, or failed to."),
     ...answerShape,
   })
   .meta({ id: "Attempt" });
@@ -91,6 +96,7 @@ const skippedEndpointSchema = z
       "sample_for_another",
       "type_not_subscribed",
       "number_not_subscribed",
+      "filtered_out",
       "subscribed_later",
     ]),
     explanation: z.string(),

@@ -1,5 +1,6 @@
 import type { Context } from "@/lib/access/context";
 import { after } from "@/lib/base/clock";
+import type { Transaction } from "@/lib/base/db/database";
 import { sql, type Sql } from "@/lib/base/db/sql";
 import { isoOrNull } from "@/lib/base/output";
 import { toWallTime, type EndpointClock } from "@/lib/delivery/backlog/endpoint-clock";
@@ -25,31 +26,36 @@ type Stored = Pick<
   | "resolution"
 >;
 
-interface Outstanding extends Waiting, EndpointClock {
-  endpointStatus: EndpointStatus;
-  nextProbeAt: Date | null;
-}
+type Outstanding = Waiting &
+  EndpointClock & { endpointStatus: EndpointStatus; nextProbeAt: Date | null; ordering: string };
 
 type Row = Stored & { event_seq: bigint; created_at: Date; finished_at: Date | null } & (
-    Outstanding | { dueAt: null }
+    Outstanding | { endpointStatus: null }
   );
 
-type Outlook = Pick<Delivery, "next_attempt_at" | "dies_at" | "waiting_for">;
+type Outlook = Pick<Delivery, "next_attempt_at" | "dies_at" | "waiting_for" | "blocked_by">;
 
-const NO_OUTLOOK: Outlook = { next_attempt_at: null, dies_at: null, waiting_for: null };
+const NO_OUTLOOK: Outlook = { next_attempt_at: null, dies_at: null, waiting_for: null, blocked_by: null };
 
 function outlookOf(row: Outstanding, tried: boolean, horizonMs: number, now: Date): Outlook {
-  if (row.endpointStatus !== "active") {
-    return { ...NO_OUTLOOK, waiting_for: row.endpointStatus === "disabled" ? "resume" : "verification" };
-  }
+  // Once order is off, a line holds only what is still parked.
+  const blocked_by = row.ordering !== "none" || row.dueAt === null ? row.blockedBy : null;
+  if (row.endpointStatus !== "active")
+    return {
+      ...NO_OUTLOOK,
+      blocked_by,
+      waiting_for: row.endpointStatus === "disabled" ? "resume" : "verification",
+    };
+  if (blocked_by !== null || row.dueAt === null) return { ...NO_OUTLOOK, blocked_by, waiting_for: "line" };
   // With the circuit closed, the horizon of an untried delivery has not begun.
   const dies_at =
     tried || row.nextProbeAt ? toWallTime(row, after(row.horizonFrom, horizonMs), now).toISOString() : null;
   if (row.isLeased && row.dueAt > now)
-    return { next_attempt_at: now.toISOString(), dies_at, waiting_for: "answer" };
+    return { blocked_by, next_attempt_at: now.toISOString(), dies_at, waiting_for: "answer" };
   if (row.nextProbeAt && row.nextProbeAt > row.dueAt)
-    return { next_attempt_at: row.nextProbeAt.toISOString(), dies_at, waiting_for: "circuit" };
+    return { blocked_by, next_attempt_at: row.nextProbeAt.toISOString(), dies_at, waiting_for: "circuit" };
   return {
+    blocked_by,
     next_attempt_at: row.dueAt.toISOString(),
     dies_at,
     waiting_for: row.dueAt > now ? "retry" : "turn",
@@ -58,7 +64,7 @@ function outlookOf(row: Outstanding, tried: boolean, horizonMs: number, now: Dat
 
 /** The newest deliveries that meet `where`, which is SQL over `deliveries d`. */
 export async function showDeliveries(
-  { db, clock, config, workspaceId }: Context,
+  { db, clock, config, workspaceId }: Omit<Context, "db"> & { db: Transaction },
   where: Sql,
   limit: number,
 ): Promise<Delivery[]> {
@@ -71,7 +77,7 @@ export async function showDeliveries(
       SELECT * FROM deliveries d WHERE d.workspace_id = ${workspaceId}::uuid AND ${where} ORDER BY d.id DESC LIMIT ${limit}
     ) d
     LEFT JOIN LATERAL (
-      SELECT b.*, e.status AS "endpointStatus", e.next_probe_at AS "nextProbeAt", e.stopped_at AS "stoppedAt", e.stopped_ms AS "stoppedMs"
+      SELECT b.*, e.ordering, e.status AS "endpointStatus", e.next_probe_at AS "nextProbeAt", e.stopped_at AS "stoppedAt", e.stopped_ms AS "stoppedMs"
       FROM ${waitingOf(sql`d.endpoint_id`, sql`d.id`)} b, endpoints e
       WHERE d.finished_at IS NULL AND e.id = d.endpoint_id
       LIMIT 1
@@ -88,7 +94,9 @@ export async function showDeliveries(
     attempt_count: row.attempt_count,
     http_status: row.http_status,
     error: row.error,
-    ...(row.dueAt === null ? NO_OUTLOOK : outlookOf(row, row.attempt_count > 0, config.retry.horizonMs, now)),
+    ...(row.endpointStatus === null
+      ? NO_OUTLOOK
+      : outlookOf(row, row.attempt_count > 0, config.retry.horizonMs, now)),
     is_replay: row.is_replay,
     replay_id: row.replay_id,
     cancel_reason: row.cancel_reason,

@@ -2,12 +2,15 @@ import type { SqlRunner } from "@/lib/base/db/sql";
 import { newId } from "@/lib/base/ids";
 import type { NewDelivery } from "@/lib/delivery/backlog/add";
 import { toEndpointTime } from "@/lib/delivery/backlog/endpoint-clock";
-import { mismatchOf, type Routable, type Subscription } from "./subscription";
+import type { StoredEvent } from "@/lib/log/store/stored-event";
+import { lineOf, priorityOf } from "./place-in-backlog";
+import { mismatchOf, type Subscription } from "./subscription";
 
 /** An endpoint that gets a delivery for each event it takes. It does from its first verification on, paused or not. */
 export interface Collector extends Subscription {
   /** Active, with its circuit closed. Otherwise a wake-up would find nothing to send. */
   isSending: boolean;
+  ordering: string;
   stoppedAt: string | null;
   stoppedMs: number;
 }
@@ -16,7 +19,7 @@ export interface Collector extends Subscription {
 export async function readCollectors(db: SqlRunner, workspaceId: string): Promise<Collector[]> {
   const [{ collectors }] = await db.$queryRaw<[{ collectors: Collector[] | null }]>`
     SELECT json_agg(collector) AS collectors FROM (
-      SELECT id, format, event_types AS "eventTypes", phone_number_ids AS "phoneNumberIds",
+      SELECT id, format, filter, ordering, event_types AS "eventTypes", phone_number_ids AS "phoneNumberIds",
         status = 'active' AND circuit_opened_at IS NULL AS "isSending", stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs"
       FROM endpoints WHERE workspace_id = ${workspaceId}::uuid AND collects_from_seq IS NOT NULL
     ) collector`;
@@ -24,11 +27,7 @@ export async function readCollectors(db: SqlRunner, workspaceId: string): Promis
 }
 
 /** Event by event, so that most indexes grow only at their end. */
-export function route(
-  collectors: Collector[],
-  events: (Routable & { seq: number })[],
-  createdAt: Date,
-): NewDelivery[] {
+export function route(collectors: Collector[], events: StoredEvent[], createdAt: Date): NewDelivery[] {
   const routes = collectors.map((endpoint) => {
     const stoppedAt = endpoint.stoppedAt === null ? null : new Date(endpoint.stoppedAt);
     return { endpoint, horizonFrom: toEndpointTime({ stoppedAt, stoppedMs: endpoint.stoppedMs }, createdAt) };
@@ -36,9 +35,19 @@ export function route(
   const deliveries: NewDelivery[] = [];
   for (const event of events) {
     const { seq, type } = event;
+    const priority = priorityOf(event);
     for (const { endpoint, horizonFrom } of routes) {
-      if (mismatchOf(endpoint, event) === undefined)
-        deliveries.push({ id: newId("dlv", createdAt), endpointId: endpoint.id, seq, type, horizonFrom });
+      if (mismatchOf(endpoint, event) !== undefined) continue;
+      const line = lineOf(endpoint, event);
+      deliveries.push({
+        id: newId("dlv", createdAt),
+        endpointId: endpoint.id,
+        seq,
+        type,
+        horizonFrom,
+        priority,
+        line,
+      });
     }
   }
   return deliveries;

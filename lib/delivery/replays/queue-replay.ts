@@ -48,6 +48,7 @@ export const queueNextPart: TaskStep = async (
   const endSeq = Number(replay.queueingUntilSeq);
   const request = {
     endpoint,
+    replayId: id,
     filters: replayEventsSchema.parse(replay.filters),
     askedAt: replay.createdAt,
     pin: { endSeq, endedBy: replay.endedBy },

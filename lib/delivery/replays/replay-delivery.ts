@@ -2,7 +2,7 @@ import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
 import { notFound, PosternError } from "@/lib/base/errors";
 import { addReplays } from "@/lib/delivery/backlog/add";
-import type { LeaseHolder } from "@/lib/delivery/backlog/lease";
+import type { LeaseHolder } from "@/lib/delivery/backlog/choose";
 import { lockEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
 import { getDelivery } from "@/lib/delivery/history/get-delivery";
 import type { DeliveryWithAttempts } from "@/lib/delivery/history/schemas";
@@ -11,7 +11,6 @@ import { readEndpoint } from "@/lib/delivery/sending/endpoint-state";
 import { leaseEnd, newLeaseId } from "@/lib/delivery/sending/lease-terms";
 import { Leaser } from "@/lib/delivery/sending/leaser";
 import { recordOutcomes } from "@/lib/delivery/sending/record-outcomes";
-import { FIRST_ATTEMPT_TIMEOUT_MS } from "@/lib/delivery/sending/retry-ladder";
 import { keptEventAt, payloadExpired } from "@/lib/log/store/retention-window";
 import type { StoredEvent } from "@/lib/log/store/stored-event";
 
@@ -42,8 +41,11 @@ async function attemptNow(context: Context, holder: LeaseHolder): Promise<void> 
   const endpoint = await readEndpoint(context.hotSql, holder.endpointId, holder.leaseId, context.clock.now());
   const [parcel] = endpoint ? (await new Leaser(context, holder).lease(endpoint, 1, 1, "held")).parcels : [];
   if (!parcel) return;
-  const attempt = await makeAttempt(context, parcel, FIRST_ATTEMPT_TIMEOUT_MS);
-  await recordOutcomes(context, holder, [{ deliveryId: parcel.deliveryId, attemptCount: 0, attempt }]);
+  const { deliveryId } = parcel;
+  const attempt = await makeAttempt(context, parcel);
+  await recordOutcomes(context, holder, [
+    { deliveryId, attemptCount: 0, ...(attempt ? { attempt } : { dueAt: context.clock.now() }) },
+  ]);
 }
 
 /** Makes the first attempt of a new chain at once, even through an open circuit, and waits for it. */
@@ -55,7 +57,7 @@ export async function replayDelivery(context: Context, id: string): Promise<Deli
     const endpoint = await lockEndpoint(transaction, workspaceId, endpointId);
     if (endpoint.status !== "active") throw new PosternError("conflict", NOT_SENDABLE[endpoint.status]);
     const createdAt = clock.now();
-    const dueAt = leaseEnd(createdAt, FIRST_ATTEMPT_TIMEOUT_MS);
+    const dueAt = leaseEnd(createdAt, endpoint, 1);
     const [made = ""] = await addReplays(transaction, endpoint, [event], {
       createdAt,
       dueAt,

@@ -89,7 +89,8 @@ export async function replayEvents(
   input: ReplayInput,
 ): Promise<QueuedReplay> {
   const { db, clock, wakeups, actor, workspaceId } = context;
-  const request = await openRequest(context, endpointId, input);
+  const id = newId("rpl", clock.now());
+  const request = { ...(await openRequest(context, endpointId, input)), replayId: id };
   const { filters } = request;
   const queued = await db.$transaction(async (transaction) => {
     await takeTurnToReplay(transaction, endpointId);
@@ -99,7 +100,6 @@ export async function replayEvents(
       await holdToCount(log, request, selection, input.pin.matching);
     const { events, counts, endSeq } = selection;
     const now = clock.now();
-    const id = newId("rpl", now);
     const goesOn = input.all && counts.next_from_seq !== null;
     await transaction.replay.create({
       data: {

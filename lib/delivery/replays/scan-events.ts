@@ -1,8 +1,9 @@
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { inChunks, join, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { unfinishedOf } from "@/lib/delivery/backlog/measure";
-import { mismatchOf } from "@/lib/delivery/matching/subscription";
-import { labelsOf, type EventLabel } from "@/lib/log/store/read";
+import { lineOf } from "@/lib/delivery/matching/place-in-backlog";
+import { mismatchOf, mismatchOfLabel } from "@/lib/delivery/matching/subscription";
+import { labelsOf, readEvents, type EventLabel } from "@/lib/log/store/read";
 import { matchesEventType } from "@/lib/whatsapp/subscriptions";
 import { MAX_LOOKED_AT, type Pin, type ReplayableStatus, type ReplayFilters } from "./schemas";
 
@@ -11,6 +12,8 @@ export interface ReplayRequest {
   filters: ReplayFilters;
   /** When the call arrived, before it waited for another. */
   askedAt: Date;
+  /** Left out by a dry run. */
+  replayId?: string;
   pin?: Omit<Pin, "matching"> | null;
 }
 
@@ -22,6 +25,8 @@ export interface Match {
   isInProgress: boolean;
   /** When its latest delivery ended. */
   endedAt: Date | null;
+  /** Its line within `ReplayRequest.replayId`, if the endpoint asks for order. */
+  line?: number | null;
 }
 
 export interface Scan {
@@ -120,11 +125,40 @@ function readRows(
 }
 
 function isWanted({ endpoint, filters }: ReplayRequest, row: Row): boolean {
-  const mismatch = mismatchOf(endpoint, row);
+  const mismatch = mismatchOfLabel(endpoint, row);
   // A stub has lost its number, so only a delivery shows that it was for this endpoint.
   const isTaken =
     mismatch === undefined || (mismatch === "number_not_subscribed" && row.isErased && row.hadDelivery);
   return isTaken && matchesEventType(filters.event_types ?? ["*"], row.type);
+}
+
+const MAX_LOADED_BYTES = 8 * 1024 * 1024;
+
+/** A filter and a line need the events themselves, which are otherwise not read. */
+async function withContent(
+  db: SqlRunner,
+  { endpoint, replayId }: ReplayRequest,
+  rows: Row[],
+): Promise<Match[]> {
+  if (endpoint.filter === null && (endpoint.ordering === "none" || !replayId)) return rows;
+  const lines = new Map<number, number | null>();
+  for (let seqs = rows.flatMap(({ seq, isErased }) => (isErased ? [] : seq)); seqs.length > 0;) {
+    const query = {
+      where: sql`e.seq = ANY (${seqs}::bigint[])`,
+      limit: seqs.length,
+      maxBytes: MAX_LOADED_BYTES,
+    };
+    const { events, more } = await readEvents(db, endpoint.workspaceId, query);
+    for (const event of events)
+      if (mismatchOf(endpoint, event) === undefined) lines.set(event.seq, lineOf(endpoint, event, replayId));
+    seqs = more ? seqs.filter((seq) => seq > (events.at(-1)?.seq ?? Infinity)) : [];
+  }
+  // No filter can judge a stub, so only a delivery shows that it was for this endpoint.
+  return rows
+    .filter(({ seq, isErased, hadDelivery }) =>
+      isErased ? endpoint.filter === null || hadDelivery : lines.has(seq),
+    )
+    .map((row) => ({ ...row, line: lines.get(row.seq) }));
 }
 
 /**
@@ -137,6 +171,8 @@ export async function* scanEvents(
   firstSeq: number,
   endSeq: number,
 ): AsyncGenerator<Scan> {
-  for (const { seqs, nextSeq } of await stretchesOf(db, request, firstSeq, endSeq))
-    yield { matches: (await readRows(db, request, seqs)).filter((row) => isWanted(request, row)), nextSeq };
+  for (const { seqs, nextSeq } of await stretchesOf(db, request, firstSeq, endSeq)) {
+    const wanted = (await readRows(db, request, seqs)).filter((row) => isWanted(request, row));
+    yield { matches: await withContent(db, request, wanted), nextSeq };
+  }
 }

@@ -1,17 +1,24 @@
 import { joinIfSmall } from "@/lib/base/http/outbound";
+import type { Services } from "@/lib/base/process/services";
+import { maskHeaders } from "@/lib/delivery/formats/custom-headers";
 import type { Format, SendableEvent, Signable } from "@/lib/delivery/formats/format";
 import { formatOf } from "@/lib/delivery/formats/formats";
+import { runTransform, type TransformRun } from "@/lib/delivery/transforms/run-transform";
+import type { Transformed } from "@/lib/delivery/transforms/schemas";
 import type { StoredEvent } from "@/lib/log/store/stored-event";
-import { maskHeaders } from "./custom-headers";
 import type { Destination } from "./destination";
+
+export const WORKSPACE_HEADER = "Postern-Workspace";
 
 interface RawChoice {
   includeRaw: boolean | null;
   phoneNumberIds: string[];
+  filter: string | null;
 }
 
+/** By default not where the endpoint takes only some events, since `raw` can show others. */
 export function includesRaw(endpoint: RawChoice): boolean {
-  return endpoint.includeRaw ?? endpoint.phoneNumberIds.length === 0;
+  return endpoint.includeRaw ?? (endpoint.phoneNumberIds.length === 0 && endpoint.filter === null);
 }
 
 /** Whether Meta's POST must be loaded to make this endpoint's bodies. */
@@ -28,6 +35,7 @@ export interface Payload {
 
 /** Which try of which delivery a request is. */
 export interface Try {
+  workspaceId: string;
   deliveryId: string;
   number: number;
   startedAt: Date;
@@ -68,16 +76,50 @@ export function deliveryBody(format: Format, { event, raw }: Payload): readonly 
 export function deliveryHeaders(
   format: Format,
   { id, type, receivedAt }: Pick<StoredEvent, "id" | "type" | "receivedAt">,
-  { deliveryId, number, startedAt }: Try,
+  { workspaceId, deliveryId, number, startedAt }: Try,
 ): Record<string, string> {
-  return format.headers({ eventId: id, eventType: type, deliveryId, number, receivedAt, startedAt });
+  const headers = format.headers({ eventId: id, eventType: type, deliveryId, number, receivedAt, startedAt });
+  headers[WORKSPACE_HEADER] = workspaceId;
+  return headers;
 }
 
-export function buildRequest(destination: Destination, payload: Payload, attempt: Try): BuiltRequest {
+/** `headers` with those of `over` in place of any by the same name, in whatever letter case. */
+export function overlaid(
+  headers: Record<string, string>,
+  over: Record<string, string>,
+): Record<string, string> {
+  const names = new Set(Object.keys(over).map((name) => name.toLowerCase()));
+  return {
+    ...Object.fromEntries(Object.entries(headers).filter(([name]) => !names.has(name.toLowerCase()))),
+    ...over,
+  };
+}
+
+/** Runs the destination's transform, if it has one. `late` means that its turn had not come by `startBy`. */
+export async function transformFor(
+  services: Services,
+  { endpointId, workspaceId, format, transform: code }: Destination,
+  payload: Payload,
+  startBy: number,
+): Promise<TransformRun | "late" | undefined> {
+  if (code === null) return undefined;
+  const job = { workspaceId, endpointId, code, startBy };
+  return (await runTransform(services, job, deliveryBody(format, payload))) ?? "late";
+}
+
+/** `transformed` is what `transformFor` gave. The signature covers its bytes. */
+export function buildRequest(
+  destination: Destination,
+  payload: Payload,
+  attempt: Try,
+  transformed?: Transformed,
+): BuiltRequest {
   const { format } = destination;
-  return signRequest(destination, deliveryHeaders(format, payload.event, attempt), {
+  const request = signRequest(destination, deliveryHeaders(format, payload.event, attempt), {
     id: payload.event.id,
-    body: deliveryBody(format, payload),
+    body: transformed ? [Buffer.from(transformed.body)] : deliveryBody(format, payload),
     now: attempt.startedAt,
   });
+  if (transformed) request.headers = overlaid(request.headers, transformed.headers);
+  return request;
 }

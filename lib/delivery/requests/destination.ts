@@ -1,12 +1,16 @@
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { invalidField } from "@/lib/base/errors";
+import type { EndpointKey } from "@/lib/base/queue/queues";
 import type { Vault } from "@/lib/base/vault";
+import { MASK } from "@/lib/delivery/formats/custom-headers";
 import type { Format } from "@/lib/delivery/formats/format";
 import { formatOf } from "@/lib/delivery/formats/formats";
-import { MASK } from "./custom-headers";
 
 export type SealedDestination = Pick<
   EndpointRow,
+  | "id"
+  | "workspaceId"
+  | "transform"
   | "url"
   | "format"
   | "sealedSecret"
@@ -17,7 +21,7 @@ export type SealedDestination = Pick<
 >;
 
 /** An endpoint with its secrets opened, ready to be sent to. */
-export interface Destination {
+export interface Destination extends EndpointKey {
   url: URL;
   format: Format;
   /** Newest first. */
@@ -25,6 +29,7 @@ export interface Destination {
   /** For a while after a change of format, requests are also signed in the old way. */
   previous?: Pick<Destination, "format" | "secrets">;
   customHeaders: Record<string, string>;
+  transform: string | null;
 }
 
 export function openHeaders(vault: Vault, sealedHeaders: string | null): Record<string, string> {
@@ -59,6 +64,9 @@ export function openDestination(vault: Vault, endpoint: SealedDestination, now: 
   const previousSecrets = sealedPrevious ? [vault.open(sealedPrevious)] : [];
   const previousFormat = sealedPrevious && endpoint.previousFormat;
   return {
+    workspaceId: endpoint.workspaceId,
+    endpointId: endpoint.id,
+    transform: endpoint.transform,
     url: new URL(endpoint.url),
     format: formatOf(endpoint),
     secrets: [vault.open(endpoint.sealedSecret), ...(previousFormat ? [] : previousSecrets)],

@@ -6,7 +6,7 @@ import type { ShownAnswer } from "@/lib/base/http/answer";
 import { showAnswer } from "@/lib/base/http/show-answer";
 import type { Services } from "@/lib/base/process/services";
 import { BASE_HEADERS } from "@/lib/delivery/formats/format";
-import { signRequest } from "./build-request";
+import { signRequest, WORKSPACE_HEADER } from "./build-request";
 import { openDestination, type Destination, type SealedDestination } from "./destination";
 import type { Verification } from "./schemas";
 
@@ -51,10 +51,10 @@ function echoes(answer: string, challenge: string): boolean {
 
 async function postChallenge(
   { outbound, clock }: Services,
-  endpointId: string,
   destination: Destination,
+  isAny2xxEnough: boolean,
 ): Promise<ShownAnswer> {
-  const { format } = destination;
+  const { workspaceId, endpointId } = destination;
   const now = clock.now();
   const challenge = randomBytes(16).toString("hex");
   const body = [
@@ -62,7 +62,7 @@ async function postChallenge(
   ];
   const { url, headers } = signRequest(
     destination,
-    { ...BASE_HEADERS, "X-WhaBuzz-Event-Type": PING_TYPE },
+    { ...BASE_HEADERS, "X-WhaBuzz-Event-Type": PING_TYPE, [WORKSPACE_HEADER]: workspaceId },
     { id: `ping_${challenge}`, body, now },
   );
   const answer = showAnswer(await outbound.post({ url, headers, body, timeoutMs: PING_TIMEOUT_MS }));
@@ -70,10 +70,9 @@ async function postChallenge(
   if (answer.error === "timeout")
     return {
       ...answer,
-      fix: format.verifiedBy === "any_2xx" ? "Answer 2xx within 5 seconds." : HOW_TO_ANSWER,
+      fix: isAny2xxEnough ? "Answer 2xx within 5 seconds." : HOW_TO_ANSWER,
     };
-  if (!answer.succeeded || format.verifiedBy === "any_2xx" || echoes(answer.body_excerpt ?? "", challenge))
-    return answer;
+  if (!answer.succeeded || isAny2xxEnough || echoes(answer.body_excerpt ?? "", challenge)) return answer;
   return {
     ...answer,
     succeeded: false,
@@ -82,22 +81,32 @@ async function postChallenge(
   };
 }
 
-/** Asks the endpoint's URL to prove that it expects Postern, in the way of its format. */
-export async function ping(
-  services: Services,
-  endpoint: SealedDestination & Pick<EndpointRow, "id" | "sealedVerifyToken">,
-): Promise<Verification> {
-  const { vault, clock } = services;
-  const now = clock.now();
-  const destination = openDestination(vault, endpoint, now);
-  const { response_headers, ...answer } =
-    destination.format.verifiedBy === "handshake" && endpoint.sealedVerifyToken
-      ? await handshake(
-          services,
-          destination.url,
-          vault.open(endpoint.sealedVerifyToken),
-          destination.customHeaders,
-        )
-      : await postChallenge(services, endpoint.id, destination);
+const NOT_PINGED: ShownAnswer = {
+  succeeded: true,
+  duration_ms: 0,
+  http_status: null,
+  error: null,
+  explanation: "No ping was sent, since verification is none.",
+  fix: null,
+  response_headers: null,
+  body_excerpt: null,
+};
+
+type Pinged = SealedDestination & Pick<EndpointRow, "sealedVerifyToken" | "verification">;
+
+async function askForProof(services: Services, endpoint: Pinged, now: Date): Promise<ShownAnswer> {
+  const destination = openDestination(services.vault, endpoint, now);
+  const method = endpoint.verification ?? destination.format.verifiedBy;
+  if (method === "none") return NOT_PINGED;
+  if (method !== "handshake" || !endpoint.sealedVerifyToken)
+    return postChallenge(services, destination, method === "any_2xx");
+  const verifyToken = services.vault.open(endpoint.sealedVerifyToken);
+  return handshake(services, destination.url, verifyToken, destination.customHeaders);
+}
+
+/** Asks the endpoint's URL to prove that it expects Postern, in the way of its format unless it has chosen another. */
+export async function ping(services: Services, endpoint: Pinged): Promise<Verification> {
+  const now = services.clock.now();
+  const { response_headers, ...answer } = await askForProof(services, endpoint, now);
   return { ...answer, at: now.toISOString() };
 }

@@ -1,8 +1,8 @@
 import { after } from "@/lib/base/clock";
 import type { Services } from "@/lib/base/process/services";
-import { buryExpired, END_AT_ONCE } from "@/lib/delivery/backlog/cancel";
+import { buryExpired } from "@/lib/delivery/backlog/cancel";
+import type { LeaseHolder } from "@/lib/delivery/backlog/choose";
 import { toEndpointTime } from "@/lib/delivery/backlog/endpoint-clock";
-import type { LeaseHolder } from "@/lib/delivery/backlog/lease";
 import { lockEndpointState } from "./endpoint-state";
 
 /**
@@ -15,14 +15,13 @@ export async function buryBehindCircuit(
   now: Date,
 ): Promise<boolean> {
   const { horizonMs } = config.retry;
-  const buried = await hotSql.transaction(async (db) => {
+  const { done, isFinished } = await hotSql.transaction(async (db) => {
     const endpoint = await lockEndpointState(db, { workspaceId, endpointId }, now);
-    if (!endpoint?.circuitOpenedAt || endpoint.stoppedAt) return 0;
+    if (!endpoint?.circuitOpenedAt || endpoint.stoppedAt) return { done: 0, isFinished: true };
     const horizonStartFor = (end: Date): Date => after(toEndpointTime(endpoint, end), -horizonMs);
     const horizons = { from: horizonStartFor(endpoint.circuitOpenedAt), to: horizonStartFor(now) };
     return buryExpired(db, { workspaceId, endpointId }, horizons, now);
   });
-  if (buried > 0)
-    log.warn({ endpoint_id: endpointId, count: buried }, "Deliveries died behind an open circuit");
-  return buried >= END_AT_ONCE;
+  if (done > 0) log.warn({ endpoint_id: endpointId, count: done }, "Deliveries died behind an open circuit");
+  return !isFinished;
 }

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { after, SECOND } from "@/lib/base/clock";
+import { SECOND } from "@/lib/base/clock";
+import { LONGEST_TIMEOUT_MS } from "@/lib/base/http/answer";
 import type { Services } from "@/lib/base/process/services";
 import { overdueEndpoints } from "@/lib/delivery/backlog/measure";
 import { readEndpoint } from "./endpoint-state";
 import { Lane, type Step } from "./lane";
 import { newLeaseId, RECORD_WITHIN_MS } from "./lease-terms";
-import { RETRY_TIMEOUT_MS } from "./retry-ladder";
 
 /** A job yields after this long, so that a busy endpoint cannot keep another from its turn. */
 const TIME_SLICE_MS = SECOND;
@@ -44,7 +44,7 @@ export class Dispatcher {
       await Promise.all(this.running.values());
       await Promise.all([...this.lanes.values()].map((lane) => lane.finish()));
     };
-    await Promise.race([finish(), sleep(RETRY_TIMEOUT_MS + RECORD_WITHIN_MS, undefined, { ref: false })]);
+    await Promise.race([finish(), sleep(LONGEST_TIMEOUT_MS + RECORD_WITHIN_MS, undefined, { ref: false })]);
   }
 
   private async runSlice(endpointId: string): Promise<void> {
@@ -57,12 +57,7 @@ export class Dispatcher {
 
   private async step(endpointId: string): Promise<Step> {
     const { clock, hotSql } = this.services;
-    const endpoint = await readEndpoint(
-      hotSql,
-      endpointId,
-      this.leaseId,
-      after(clock.now(), RECORD_WITHIN_MS),
-    );
+    const endpoint = await readEndpoint(hotSql, endpointId, this.leaseId, clock.now());
     if (!endpoint) return "done";
     const lane =
       this.lanes.get(endpointId) ??

@@ -1,13 +1,17 @@
+import { after } from "@/lib/base/clock";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { EndpointKey } from "@/lib/base/queue/queues";
 import { trustedAtIn, unseenSince } from "@/lib/base/trusted-time";
 import type { EndpointClock } from "@/lib/delivery/backlog/endpoint-clock";
 import { leasedByOthers } from "@/lib/delivery/backlog/lease";
+import { isPersonDue } from "@/lib/delivery/backlog/measure";
 import type { SealedDestination } from "@/lib/delivery/requests/destination";
 import { snapshotsReach } from "@/lib/delivery/snapshots/load-snapshots";
 import type { Retention } from "@/lib/log/store/retention-window";
+import type { AttemptRules } from "./attempt";
 import type { Circuit } from "./circuit";
+import { RECORD_WITHIN_MS } from "./lease-terms";
 
 export interface SendableEndpoint
   extends
@@ -15,10 +19,11 @@ export interface SendableEndpoint
     EndpointClock,
     Circuit,
     Retention,
+    AttemptRules,
     Pick<
       EndpointRow,
-      | "id"
-      | "workspaceId"
+      | "filter"
+      | "ordering"
       | "status"
       | "includeRaw"
       | "phoneNumberIds"
@@ -31,6 +36,8 @@ export interface SendableEndpoint
   /** The last event that can be sent in a format that needs snapshots. */
   snapshotsReach: number;
   trustedAt: Date | null;
+  /** Looked at only under a rate limit. */
+  isPersonDue: boolean;
 }
 
 /** It is read anew for every lease, so a change to the endpoint is in force at once. */
@@ -38,25 +45,29 @@ export async function readEndpoint(
   db: SqlRunner,
   endpointId: string,
   leaseId: number,
-  leasesEndingAfter: Date,
+  now: Date,
 ): Promise<SendableEndpoint | undefined> {
   const [endpoint] = await db.$queryRaw<SendableEndpoint[]>`
     SELECT id, workspace_id AS "workspaceId", status, url, format, include_raw AS "includeRaw", phone_number_ids AS "phoneNumberIds",
       sealed_secret AS "sealedSecret", sealed_previous_secret AS "sealedPreviousSecret",
       previous_secret_expires_at AS "previousSecretExpiresAt", previous_format AS "previousFormat", sealed_headers AS "sealedHeaders",
+      filter, transform, transform_version AS "transformVersion", ordering, timeout_ms AS "timeoutMs", no_retry_statuses AS "noRetryStatuses",
+      CASE WHEN rate_limit_per_second IS NOT NULL THEN ${isPersonDue(endpointId, now)} ELSE FALSE END AS "isPersonDue",
       max_concurrency AS "maxConcurrency", rate_limit_per_second AS "rateLimitPerSecond", next_send_at AS "nextSendAt",
       stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs", consecutive_failures AS "consecutiveFailures",
       circuit_opened_at AS "circuitOpenedAt", next_probe_at AS "nextProbeAt",
       (SELECT retention_days FROM workspaces WHERE id = endpoints.workspace_id) AS "retentionDays",
       (SELECT expired_before FROM purge_marks WHERE workspace_id = endpoints.workspace_id) AS "expiredBefore",
       ${trustedAtIn(sql`endpoints.workspace_id`)} AS "trustedAt",
-      ${leasedByOthers(endpointId, leaseId, leasesEndingAfter)} AS "leasedElsewhere",
+      ${leasedByOthers(endpointId, leaseId, after(now, RECORD_WITHIN_MS))} AS "leasedElsewhere",
       ${snapshotsReach(sql`endpoints.workspace_id`)} AS "snapshotsReach"
     FROM endpoints WHERE id = ${endpointId}::uuid`;
   return endpoint;
 }
 
-export interface EndpointState extends Circuit, EndpointClock {}
+export interface EndpointState extends Circuit, EndpointClock {
+  transformVersion: number;
+}
 
 /** Its clock counts as stopped across a jump that has yet to be dealt with, so that nothing dies in that moment. */
 export async function lockEndpointState(
@@ -67,7 +78,7 @@ export async function lockEndpointState(
   const [[state], stoppedAt] = await Promise.all([
     db.$queryRaw<EndpointState[]>`
       SELECT consecutive_failures AS "consecutiveFailures", circuit_opened_at AS "circuitOpenedAt",
-        next_probe_at AS "nextProbeAt", stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs"
+        next_probe_at AS "nextProbeAt", stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs", transform_version AS "transformVersion"
       FROM endpoints WHERE workspace_id = ${workspaceId}::uuid AND id = ${endpointId}::uuid FOR NO KEY UPDATE`,
     // A statement of its own, which sees the work of whoever had the lock before.
     unseenSince(db, now),

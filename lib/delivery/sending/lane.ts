@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { after, SECOND } from "@/lib/base/clock";
 import type { Services } from "@/lib/base/process/services";
-import type { LeaseHolder } from "@/lib/delivery/backlog/lease";
+import type { LeaseHolder } from "@/lib/delivery/backlog/choose";
 import { nextDueAt } from "@/lib/delivery/backlog/measure";
 import { formatOf } from "@/lib/delivery/formats/formats";
 import { buryBehindCircuit } from "./bury-behind-circuit";
@@ -84,7 +84,10 @@ export class Lane {
     const width = endpoint.maxConcurrency - endpoint.leasedElsewhere;
     if (width <= 0) return this.comeBackAt(after(now, LOOK_AGAIN_MS));
     const room = (): number =>
-      Math.min(slots.count, this.window.room(width, slots.intervalMs > 0 ? slots.count : 0));
+      Math.min(
+        slots.count,
+        this.window.room(width, slots.intervalMs > 0 ? slots.count : 0, endpoint.isPersonDue),
+      );
     if (room() === 0) return this.waitForRoom(() => room() > 0);
 
     const { parcels, exhausted } = await this.leaseAndSend(endpoint, room(), width, slots);
@@ -128,7 +131,7 @@ export class Lane {
     const slots = freeSlots(endpoint, now);
     const width = endpoint.maxConcurrency - endpoint.leasedElsewhere;
     const probes = Math.min(PROBES_PER_TICK, slots.count, this.window.room(width, PROBES_PER_TICK));
-    if (probes > 0) await this.leaseAndSend(endpoint, probes, width, slots);
+    while (probes > 0 && (await this.leaseAndSend(endpoint, probes, width, slots)).onlyParked);
   }
 
   private async leaseAndSend(

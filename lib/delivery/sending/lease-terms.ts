@@ -10,6 +10,12 @@ export function newLeaseId(): number {
   return randomInt(2 ** 48 - 1);
 }
 
-export function leaseEnd(now: Date, timeoutMs: number): Date {
-  return after(now, START_WITHIN_MS + timeoutMs + RECORD_WITHIN_MS);
+type Timed = { timeoutMs: number | null };
+
+export function attemptTimeoutMs({ timeoutMs }: Timed, number: number): number {
+  return timeoutMs ?? (number === 1 ? 3 * SECOND : 10 * SECOND);
+}
+
+export function leaseEnd(now: Date, endpoint: Timed, attemptNumber: number): Date {
+  return after(now, START_WITHIN_MS + attemptTimeoutMs(endpoint, attemptNumber) + RECORD_WITHIN_MS);
 }

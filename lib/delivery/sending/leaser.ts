@@ -2,7 +2,15 @@ import { after, SECOND } from "@/lib/base/clock";
 import type { Services } from "@/lib/base/process/services";
 import { trustedTime } from "@/lib/base/trusted-time";
 import { cancelDeliveries } from "@/lib/delivery/backlog/cancel";
-import { lease, type LeaseChoice, type LeasedRow, type LeaseHolder } from "@/lib/delivery/backlog/lease";
+import type { LeaseChoice, LeaseHolder } from "@/lib/delivery/backlog/choose";
+import {
+  lease,
+  parkAhead,
+  type LeasedRow,
+  type LeaseTerms,
+  type Leasing,
+} from "@/lib/delivery/backlog/lease";
+import { lockEndpointRows } from "@/lib/delivery/backlog/rows";
 import type { CancelReason } from "@/lib/delivery/backlog/schemas";
 import type { Format, SendableEvent } from "@/lib/delivery/formats/format";
 import { needsRaw } from "@/lib/delivery/requests/build-request";
@@ -11,19 +19,23 @@ import { loadSnapshots } from "@/lib/delivery/snapshots/load-snapshots";
 import { readBodies, toEvent } from "@/lib/log/store/read";
 import { windowStartOf } from "@/lib/log/store/retention-window";
 import type { SendableEndpoint } from "./endpoint-state";
-import { leaseEnd } from "./lease-terms";
+import { leaseEnd, RECORD_WITHIN_MS } from "./lease-terms";
 import { recordOutcomes } from "./record-outcomes";
-import { FIRST_ATTEMPT_TIMEOUT_MS, RETRY_TIMEOUT_MS } from "./retry-ladder";
 import type { LeasedParcel } from "./send-window";
+import { Shares } from "./shares";
 
 export interface Lease {
   parcels: LeasedParcel[];
   /** Nothing else was due. */
   exhausted: boolean;
+  /** It only parked deliveries, and others may be due behind those. */
+  onlyParked: boolean;
 }
 
 /** Short, so that an erased body is not sent on from memory. */
 const KEEP_BODIES_MS = SECOND;
+
+const MAX_PARKED_AHEAD = 2000;
 
 interface Leased {
   row: LeasedRow;
@@ -34,6 +46,9 @@ interface Leased {
 export class Leaser {
   /** The large bodies of the last lease. One POST can hold a thousand events, which take many leases. */
   private bodies = new Map<number | null, { bytes: Uint8Array; loadedAt: number }>();
+  private readonly shares = new Shares();
+  /** It grows while leases find nothing but deliveries that are behind another, so that a long line is soon parked. */
+  private parkAhead = 0;
 
   constructor(
     private readonly services: Services,
@@ -46,34 +61,39 @@ export class Leaser {
     maxBytes: number,
     choice: LeaseChoice = endpoint.circuitOpenedAt ? "probes" : "due",
   ): Promise<Lease> {
-    const { clock, hotSql, vault } = this.services;
+    const { clock, vault } = this.services;
     const now = clock.now();
+    const askedAt = performance.now();
     const isProbe = endpoint.circuitOpenedAt !== null;
     const includeRaw = needsRaw(endpoint);
     const destination = openDestination(vault, endpoint, now);
     const { format } = destination;
-    const rows = await lease(hotSql, this.holder, {
+    const { rows, dueCount, parkedCount } = await this.leaseRows({
       choice,
       now,
       limit,
       maxBytes,
       includeRaw,
       throughSeq: format.needsSnapshot ? endpoint.snapshotsReach : Number.MAX_SAFE_INTEGER,
-      firstLeaseEnd: leaseEnd(now, FIRST_ATTEMPT_TIMEOUT_MS),
-      retryLeaseEnd: leaseEnd(now, RETRY_TIMEOUT_MS),
+      reserved: this.shares.reservedIn(limit),
+      isOrdered: endpoint.ordering !== "none",
+      firstLeaseEnd: leaseEnd(now, endpoint, 1),
+      retryLeaseEnd: leaseEnd(now, endpoint, 2),
     });
+    this.shares.note(rows);
     const leased = rows.map((row) => ({ row, event: toEvent(row) }));
     const windowStart = windowStartOf(endpoint, trustedTime(endpoint.trustedAt, now));
     const sendable = await this.cancelUnsendable(leased, format, windowStart);
     if (includeRaw) await this.loadLargeBodies(sendable);
     const ready = format.needsSnapshot ? await this.withSnapshots(sendable) : sendable;
 
-    const leasedAt = performance.now();
+    // A slow lease uses up the time for recording first. After a freeze, its deliveries may be another's.
+    const leasedAt = Math.min(performance.now(), askedAt + RECORD_WITHIN_MS);
     const rawOf = ({ smallBody, bodySeq }: LeasedRow): Uint8Array | null =>
       smallBody === null ? (this.bodies.get(bodySeq)?.bytes ?? null) : Buffer.from(smallBody);
-    const dueCount = rows[0]?.dueCount ?? 0;
     return {
-      exhausted: dueCount < limit && dueCount === rows.length,
+      onlyParked: this.parkAhead > 0,
+      exhausted: dueCount < limit && dueCount === rows.length + parkedCount,
       parcels: ready.map(({ row, event }) => ({
         deliveryId: row.deliveryId,
         attemptCount: row.attemptCount,
@@ -82,10 +102,30 @@ export class Leaser {
         raw: includeRaw ? rawOf(row) : undefined,
         bytes: row.payloadBytes + (event.snapshot?.length ?? 0),
         destination,
+        rules: endpoint,
+        priority: row.priority,
         leasedAt,
         isProbe,
       })),
     };
+  }
+
+  private async leaseRows(terms: LeaseTerms): Promise<Leasing> {
+    const { hotSql } = this.services;
+    const { holder } = this;
+    if (!terms.isOrdered) return lease(hotSql, holder, terms);
+    const [, , leasing] = await hotSql.transaction((db) =>
+      Promise.all([
+        lockEndpointRows(db, holder.workspaceId, [holder.endpointId]),
+        this.parkAhead > 0 && parkAhead(db, holder, { ...terms, limit: this.parkAhead }),
+        lease(db, holder, terms),
+      ]),
+    );
+    const foundOnlyBehind = leasing.rows.length === 0 && leasing.parkedCount > 0;
+    this.parkAhead = foundOnlyBehind
+      ? Math.min(4 * Math.max(this.parkAhead, terms.limit), MAX_PARKED_AHEAD)
+      : 0;
+    return leasing;
   }
 
   /** The purge or an erasure's task has yet to reach these, or the endpoint has changed its format. Gives the rest. */

@@ -1,11 +1,11 @@
 import { after } from "@/lib/base/clock";
 import type { RetryPolicy } from "@/lib/base/config/settings";
-import { isSuccess } from "@/lib/base/http/attempt-errors";
 import type { Services } from "@/lib/base/process/services";
 import { isJump } from "@/lib/base/trusted-time";
 import { recordAfterCancel, type AttemptRecord } from "@/lib/delivery/backlog/attempts";
+import type { LeaseHolder } from "@/lib/delivery/backlog/choose";
 import { toEndpointTime, toWallTime } from "@/lib/delivery/backlog/endpoint-clock";
-import { takeLeased, type LeaseHolder } from "@/lib/delivery/backlog/lease";
+import { takeLeased } from "@/lib/delivery/backlog/lease";
 import { releaseBacklog } from "@/lib/delivery/backlog/release";
 import type { TakenRow } from "@/lib/delivery/backlog/rows";
 import { settle, type Settlement } from "@/lib/delivery/backlog/settle";
@@ -32,6 +32,7 @@ function recordOf({
   format,
   includedRaw,
   requestHeaders,
+  transformed,
 }: MadeAttempt): AttemptRecord {
   return {
     number,
@@ -45,6 +46,7 @@ function recordOf({
     error: answer.error,
     responseHeaders: answer.headers && JSON.stringify(answer.headers),
     excerpt: answer.excerpt,
+    transformed: transformed ? JSON.stringify(transformed) : null,
   };
 }
 
@@ -59,14 +61,19 @@ function afterAttempt(
   // The clock may have jumped while the request was in flight.
   const attempt = isJump(made.startedAt, now) ? { ...made, startedAt: now } : made;
   const at = after(attempt.startedAt, attempt.answer.durationMs);
-  if (isSuccess(attempt.answer.httpStatus)) return { status: "succeeded", at };
+  if (attempt.verdict === "succeeded") return { status: "succeeded", at };
+  if (attempt.verdict === "refused") return { status: "dead", at };
   const horizonFrom = attempt.number === 1 ? toEndpointTime(endpoint, attempt.startedAt) : row.horizonFrom;
+  const failedTransform = attempt.verdict === "untransformed" ? attempt.transformVersion : null;
+  // New code was saved while the old was running.
+  if (failedTransform !== null && failedTransform < endpoint.transformVersion)
+    return { dueAt: now, horizonFrom };
   const dueAt = nextAttemptAt(
     policy,
     attempt,
     toWallTime(endpoint, after(horizonFrom, policy.horizonMs), now),
   );
-  return dueAt ? { dueAt, horizonFrom } : { status: "dead", at };
+  return dueAt ? { dueAt, horizonFrom, failedTransform } : { status: "dead", at };
 }
 
 function planOf(
@@ -92,7 +99,8 @@ function planOf(
       attempt: recordOf(attempt),
       next: afterAttempt(row, attempt, endpoint, policy, now),
     });
-    plan.circuit = circuitAfter(plan.circuit, isSuccess(attempt.answer.httpStatus), now, policy);
+    if (attempt.verdict === "succeeded" || attempt.verdict === "failed")
+      plan.circuit = circuitAfter(plan.circuit, attempt.verdict === "succeeded", now, policy);
   }
   return plan;
 }
@@ -113,8 +121,9 @@ function announce(
   } else if (before.circuitOpenedAt) {
     log.info(about, "The circuit closed");
     wakeups.wake(holder);
-  } else if (dueTimes.length > 0) {
-    wakeups.wakeAt(holder, new Date(Math.min(...dueTimes)));
+  } else {
+    if (dueTimes.length > 0) wakeups.wakeAt(holder, new Date(Math.min(...dueTimes)));
+    if (settlements.some(({ row, next }) => row.line !== null && "status" in next)) wakeups.wake(holder);
   }
 }
 

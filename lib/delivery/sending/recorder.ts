@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "@/lib/base/clock";
 import type { Services } from "@/lib/base/process/services";
-import type { LeaseHolder } from "@/lib/delivery/backlog/lease";
+import type { LeaseHolder } from "@/lib/delivery/backlog/choose";
 import { recordOutcomes, type Outcome } from "./record-outcomes";
 
 const MAX_BATCH = 500;

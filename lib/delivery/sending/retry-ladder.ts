@@ -4,13 +4,6 @@ import type { Answer } from "@/lib/base/http/answer";
 
 const MAX_RETRY_AFTER_MS = HOUR;
 
-export const FIRST_ATTEMPT_TIMEOUT_MS = 3 * SECOND;
-export const RETRY_TIMEOUT_MS = 10 * SECOND;
-
-export function attemptTimeoutMs(number: number): number {
-  return number === 1 ? FIRST_ATTEMPT_TIMEOUT_MS : RETRY_TIMEOUT_MS;
-}
-
 export interface FailedAttempt {
   number: number;
   startedAt: Date;

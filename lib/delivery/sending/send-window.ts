@@ -1,18 +1,16 @@
 import { EventEmitter } from "node:events";
 import { after, SECOND } from "@/lib/base/clock";
-import { isSuccess } from "@/lib/base/http/attempt-errors";
 import type { Services } from "@/lib/base/process/services";
+import { PRIORITY } from "@/lib/delivery/backlog/rows";
 import { makeAttempt, type Parcel } from "./attempt";
 import { FAILURES_TO_OPEN } from "./circuit";
 import { START_WITHIN_MS } from "./lease-terms";
 import type { Recorder } from "./recorder";
-import { attemptTimeoutMs } from "./retry-ladder";
 
 export interface LeasedParcel extends Parcel {
   dueAt: Date;
   bytes: number;
-  /** On `performance.now()`. */
-  leasedAt: number;
+  priority: number;
   isProbe: boolean;
 }
 
@@ -31,6 +29,11 @@ const LEASE_AHEAD_MS = 100;
 const MAX_LEASED_AHEAD = 400;
 /** Timers fire late, and a rate above one a millisecond could not be kept without catching up. */
 const CATCH_UP_MS = 10;
+/** A person's event overtakes what was leased this long before it, and so never keeps that waiting past its lease. */
+const HEAD_START_MS = 400;
+
+const placeOf = ({ leasedAt, priority }: LeasedParcel): number =>
+  priority === PRIORITY.person ? leasedAt - HEAD_START_MS : leasedAt;
 
 /** One endpoint's requests in flight in this process, and the leased deliveries that wait for a place. */
 export class SendWindow extends EventEmitter<{ progress: [] }> {
@@ -61,13 +64,14 @@ export class SendWindow extends EventEmitter<{ progress: [] }> {
     return MAX_HELD_BYTES - this.heldBytes;
   }
 
-  /** How many to lease now. None while enough are waiting, so that leases come in batches. */
-  room(width: number, leastAhead: number): number {
+  /** How many to lease now. None while enough are waiting, so that leases come in batches, unless a person is due. */
+  room(width: number, leastAhead: number, isPersonDue = false): number {
     const since = performance.now() - LEASE_AHEAD_MS;
     while ((this.recentFinishes[0] ?? Infinity) < since) this.recentFinishes.shift();
     const ahead = Math.min(MAX_LEASED_AHEAD, Math.max(leastAhead, this.recentFinishes.length));
-    if (width <= 0 || this.freeBytes <= 0 || this.waiting.length > ahead / 2) return 0;
-    return Math.max(0, width + ahead - this.held);
+    if (width <= 0 || this.freeBytes <= 0 || (this.waiting.length > ahead / 2 && !isPersonDue)) return 0;
+    // Under a rate limit, what waits has its slots, and leaves the width free.
+    return Math.max(0, width + ahead - (isPersonDue && this.inFlight < width ? this.inFlight : this.held));
   }
 
   accept(parcels: LeasedParcel[], { width, intervalMs, notBefore }: Pace): void {
@@ -76,6 +80,7 @@ export class SendWindow extends EventEmitter<{ progress: [] }> {
     if (this.waiting.length === 0) this.nextStartAt = Math.max(this.nextStartAt, notBefore);
     for (const parcel of parcels) this.heldBytes += parcel.bytes;
     this.waiting.push(...parcels);
+    this.waiting.sort((left, right) => placeOf(left) - placeOf(right));
     this.startWhatFits();
   }
 
@@ -141,9 +146,12 @@ export class SendWindow extends EventEmitter<{ progress: [] }> {
     const { deliveryId, attemptCount } = parcel;
     this.inFlight++;
     try {
-      const attempt = await makeAttempt(this.services, parcel, attemptTimeoutMs(attemptCount + 1));
-      this.failuresInARow = isSuccess(attempt.answer.httpStatus) ? 0 : this.failuresInARow + 1;
-      this.recorder.add({ deliveryId, attemptCount, attempt });
+      const attempt = await makeAttempt(this.services, parcel);
+      if (attempt?.verdict === "succeeded") this.failuresInARow = 0;
+      if (attempt?.verdict === "failed") this.failuresInARow++;
+      this.recorder.add(
+        attempt ? { deliveryId, attemptCount, attempt } : { deliveryId, attemptCount, dueAt: parcel.dueAt },
+      );
     } catch (err) {
       this.services.log.error(
         { err, delivery_id: deliveryId },

@@ -58,7 +58,13 @@ export async function verifyForward(
     endpoint ?? undefined,
   );
   const columns = { ...credentials, id: endpoint?.id ?? randomUUID(), url };
-  const verification = await ping(context, { ...columns, sealedHeaders: endpoint?.sealedHeaders ?? null });
+  const verification = await ping(context, {
+    ...columns,
+    workspaceId: context.workspaceId,
+    transform: null,
+    sealedHeaders: endpoint?.sealedHeaders ?? null,
+    verification: endpoint?.verification ?? null,
+  });
   // A receiver that checks the ping's signature needs the secret first, and can be given this one.
   if (!verification.succeeded) throw refusal(verification, { secret });
   return { columns, verification, secret };

@@ -1,4 +1,5 @@
 import type { StoredEvent } from "@/lib/log/store/stored-event";
+import { quoteLongNumbers } from "@/lib/whatsapp/json/long-numbers";
 import { API_VERSION } from "./schemas";
 
 const NULL = Buffer.from("null");
@@ -6,6 +7,21 @@ const END = Buffer.from("}");
 
 function quoted(storedText: string | null): string {
   return storedText === null ? "null" : `"${storedText}"`;
+}
+
+/** All but `raw` and the closing brace. */
+function openEnvelope(event: StoredEvent, extra?: object): string {
+  return (
+    `{"id":"${event.id}","type":${JSON.stringify(event.type)},"api_version":"${API_VERSION}",` +
+    `"created_at":"${event.createdAt.toISOString()}","seq":${event.seq},` +
+    `"phone_number_id":${quoted(event.phoneNumberId)},"waba_id":${quoted(event.wabaId)},` +
+    `"wamid":${quoted(event.wamid)},"wa_id":${quoted(event.waId)},"user_id":${quoted(event.userId)},` +
+    `"group_id":${quoted(event.groupId)},"dedupe_key":${quoted(event.dedupeKey)},` +
+    (event.isTest ? '"test":true,' : "") +
+    (event.data === null ? '"erased":true,' : "") +
+    (extra ? `${JSON.stringify(extra).slice(1, -1)},` : "") +
+    `"data":${event.data}`
+  );
 }
 
 /**
@@ -19,15 +35,11 @@ export function envelopeParts(
   raw: Uint8Array | null | undefined,
   extra?: object,
 ): Uint8Array[] {
-  const text =
-    `{"id":"${event.id}","type":${JSON.stringify(event.type)},"api_version":"${API_VERSION}",` +
-    `"created_at":"${event.createdAt.toISOString()}","seq":${event.seq},` +
-    `"phone_number_id":${quoted(event.phoneNumberId)},"waba_id":${quoted(event.wabaId)},` +
-    `"wamid":${quoted(event.wamid)},"wa_id":${quoted(event.waId)},"user_id":${quoted(event.userId)},` +
-    `"group_id":${quoted(event.groupId)},"dedupe_key":${quoted(event.dedupeKey)},` +
-    (event.isTest ? '"test":true,' : "") +
-    (event.data === null ? '"erased":true,' : "") +
-    (extra ? `${JSON.stringify(extra).slice(1, -1)},` : "") +
-    `"data":${event.data}`;
+  const text = openEnvelope(event, extra);
   return raw === undefined ? [Buffer.from(`${text}}`)] : [Buffer.from(`${text},"raw":`), raw ?? NULL, END];
+}
+
+/** The envelope without `raw`, as a filter sees it. */
+export function envelopeValue(event: StoredEvent): unknown {
+  return JSON.parse(quoteLongNumbers(`${openEnvelope(event)}}`));
 }

@@ -35,10 +35,11 @@ interface Known {
   isErased: boolean;
 }
 
-export interface NewEvent extends Omit<StoredEvent, "createdAt" | "data"> {
+export interface NewEvent extends StoredEvent {
   hash: string;
   timesReceived: number;
-  data: Uint8Array;
+  /** Of `data`. */
+  bytes: Uint8Array;
 }
 
 interface NewBody {
@@ -57,7 +58,7 @@ export interface Append {
 
 const BODIES = new Columns<NewBody>({ seq: "int8", repeats: "int8", bytes: "bytea" });
 const REPEATS = new Columns<{ seq: number; times: number }>({ seq: "int8", times: "int8" });
-const EVENTS = new Columns<NewEvent>({
+const EVENTS = new Columns<Omit<NewEvent, "createdAt" | "data">>({
   id: "text",
   seq: "int8",
   type: "text",
@@ -75,7 +76,7 @@ const EVENTS = new Columns<NewEvent>({
   userId: "text",
   groupId: "text",
   dedupeKey: "text",
-  data: "bytea",
+  bytes: "bytea",
 });
 
 /** The arrivals' facts by the hash of their dedupe keys, each once. */
@@ -129,7 +130,9 @@ function numberEvents(
     const id = newId("evt", createdAt);
     // A spread followed by more fields takes many times as long in Node 20.
     return Object.assign(storedIdentifiers(fact, id), {
-      data: Buffer.from(fact.data),
+      data: fact.data,
+      bytes: Buffer.from(fact.data),
+      createdAt,
       id,
       seq,
       type: fact.type,

@@ -2,7 +2,6 @@ import { raw } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
 import { bringBackFromFuture } from "@/lib/delivery/backlog/clock-jumps";
 import { leaseEnd } from "@/lib/delivery/sending/lease-terms";
-import { RETRY_TIMEOUT_MS } from "@/lib/delivery/sending/retry-ladder";
 
 /** Times that something waits for, or that are only ever moved forward. */
 const WAITS = {
@@ -28,7 +27,7 @@ export async function endWaits(services: Services): Promise<void> {
       await db.$executeRaw`UPDATE ${raw(table)} SET ${column} = ${now} WHERE ${column} > ${now}`;
   }
   for (const endpoint of await db.endpoint.findMany({
-    select: { id: true, stoppedAt: true, stoppedMs: true },
+    select: { id: true, stoppedAt: true, stoppedMs: true, timeoutMs: true },
   }))
-    await bringBackFromFuture(hotSql, endpoint, now, leaseEnd(now, RETRY_TIMEOUT_MS));
+    await bringBackFromFuture(hotSql, endpoint, now, leaseEnd(now, endpoint, 2));
 }

@@ -1,0 +1,4 @@
+import { prepare } from "@/scripts/prepare.mjs";
+
+/** A transform runs in a thread, which is started from its bundle. */
+export default () => prepare({ through: "programs" });
