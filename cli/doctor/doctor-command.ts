@@ -11,7 +11,7 @@ import {
   type Activity,
 } from "./database-checks";
 import { failedWith, NEEDS_DATABASE, type Finding } from "./finding";
-import { checkMail, checkPublicUrl } from "./network-checks";
+import { checkMail, checkProxy, checkPublicUrl } from "./network-checks";
 
 interface Examination {
   finding: Finding;
@@ -39,10 +39,11 @@ function describe({ name, status, message, remedy }: Finding & { name: string })
 
 export async function doctorCommand(output: Output): Promise<void> {
   const settings = readSettings(process.env);
-  const [{ finding, facts, activity }, mail, publicUrl] = await Promise.all([
+  const [{ finding, facts, activity }, mail, publicUrl, proxy] = await Promise.all([
     examine(settings),
     checkMail(settings),
     checkPublicUrl(settings),
+    settings.proxy && checkProxy(settings.proxy, settings.graph.url),
   ]);
   const checks = Object.entries({
     database: finding,
@@ -53,6 +54,7 @@ export async function doctorCommand(output: Output): Promise<void> {
       : NEEDS_DATABASE,
     key: facts ? checkKey(settings, facts.keyCheck) : NEEDS_DATABASE,
     public_url: publicUrl,
+    ...(proxy && { proxy }),
   }).map(([name, check]) => ({ name, ...check }));
   const healthy = checks.every(({ status }) => status !== "failed");
   print(output, { healthy, checks }, checks.map(describe).join("\n"));

@@ -12,6 +12,7 @@ const TOOLS: [found: string | undefined, SystemPackage][] = [
   ],
   [findChromium(), { title: "Chromium", apt: "chromium-headless-shell", brew: "chromium" }],
   [findNginx(), { title: "nginx", apt: "nginx", brew: "nginx" }],
+  [findProgram("tinyproxy"), { title: "Tinyproxy", apt: "tinyproxy-bin", brew: "tinyproxy" }],
   [findProgram("openssl"), { title: "OpenSSL", apt: "openssl", brew: "openssl" }],
   // The docs' receivers in these languages are run as they are printed.
   [findProgram("php"), { title: "PHP", apt: "php-cli", brew: "php" }],

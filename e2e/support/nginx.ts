@@ -1,14 +1,12 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
 import { packageRoot } from "@/lib/base/config/package";
+import { makeCertificate } from "./certificate";
 import { temporaryFolder } from "./command";
 import { findNginx } from "./tools";
-
-const MAKE_CERTIFICATE =
-  "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -keyout privkey.pem -out fullchain.pem -subj /CN=localhost -addext subjectAltName=DNS:localhost";
 
 /** The configuration that the manual shows, with only its addresses and its certificate's folder changed. */
 function documentedSite(folder: string, port: number, posternUrl: string) {
@@ -26,7 +24,7 @@ export async function startNginx(port: number, posternUrl: string) {
   const { path, remove } = temporaryFolder();
   // Under root, its workers run as another account.
   chmodSync(path, 0o755);
-  execFileSync("openssl", MAKE_CERTIFICATE.split(" "), { cwd: path, stdio: "pipe" });
+  const { cert } = makeCertificate(path);
   const ownFolders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(
     (use) => `${use}_temp_path ${use};`,
   );
@@ -41,7 +39,7 @@ export async function startNginx(port: number, posternUrl: string) {
   nginx.stderr.on("data", (text) => (log += text));
   await vi.waitFor(() => expect(log).toContain("start worker process"), { timeout: 30_000 });
   return {
-    certificate: readFileSync(join(path, "fullchain.pem")),
+    certificate: cert,
     async stop() {
       nginx.kill();
       await exited;

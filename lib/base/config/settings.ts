@@ -64,6 +64,13 @@ function readOrigin(text: string): string | undefined {
     : undefined;
 }
 
+/** With nothing after the port, which is where the rest of a password with an unescaped `/`, `?` or `#` would land. */
+function readProxyUrl(text: string): string | undefined {
+  const address = URL.parse(text.includes("://") ? text : `http://${text}`);
+  const isBare = address?.pathname === "/" && address.href.endsWith(`${address.host}/`);
+  return isBare && /^https?:$/.test(address.protocol) ? address.href : undefined;
+}
+
 const duration = setting(
   "a duration above zero and up to a year, such as 250ms, 30s, 5m or 24h",
   readDuration,
@@ -91,6 +98,11 @@ const variables = z.object({
   POSTERN_TRUSTED_PROXIES: setting("a list of networks, such as 127.0.0.1,10.1.0.0/16", (text) =>
     readList(text, readNetwork),
   ).default([]),
+  POSTERN_OUTBOUND_PROXY: setting(
+    "an HTTP proxy's URL, such as http://user:password@proxy:3128, with any / ? or # in the password percent-encoded",
+    readProxyUrl,
+  ).optional(),
+  NO_PROXY: z.string().optional(),
   POSTERN_MAX_ENDPOINTS: wholeNumber(1, 10_000).prefault("10"),
   POSTERN_API_RATE_LIMIT: wholeNumber(1, 1_000_000_000).prefault("6000"),
   POSTERN_GRAPH_URL: url("https", "http").prefault("https://graph.facebook.com/v25.0"),
@@ -128,6 +140,12 @@ export interface RetryPolicy {
   circuitTickMs: number;
 }
 
+export interface ProxySettings {
+  /** May hold a password. */
+  url: string;
+  noProxy: string[];
+}
+
 export interface Settings {
   port: number;
   host: string;
@@ -143,6 +161,7 @@ export interface Settings {
   mailFrom: string | undefined;
   allowedNetworks: Network[];
   trustedProxies: Network[];
+  proxy: ProxySettings | undefined;
   maxEndpoints: number;
   apiRateLimit: number;
   /** `url` has the version, and no slash at the end. */
@@ -183,6 +202,8 @@ export function readSettings(environment: Environment): Settings {
     POSTERN_OIDC_ISSUER: issuer,
     POSTERN_OIDC_CLIENT_ID: clientId,
     POSTERN_OIDC_CLIENT_SECRET: clientSecret,
+    POSTERN_OUTBOUND_PROXY: proxyUrl,
+    NO_PROXY: noProxy = environment.no_proxy,
   } = values;
   return {
     port: values.PORT,
@@ -197,6 +218,7 @@ export function readSettings(environment: Environment): Settings {
     mailFrom: values.POSTERN_MAIL_FROM,
     allowedNetworks: values.POSTERN_ALLOWED_NETWORKS,
     trustedProxies: values.POSTERN_TRUSTED_PROXIES,
+    proxy: proxyUrl ? { url: proxyUrl, noProxy: noProxy?.match(/[^\s,;]+/g) ?? [] } : undefined,
     maxEndpoints: values.POSTERN_MAX_ENDPOINTS,
     apiRateLimit: values.POSTERN_API_RATE_LIMIT,
     graph: { url: values.POSTERN_GRAPH_URL.replace(/\/+$/, ""), timeoutMs: values.POSTERN_GRAPH_TIMEOUT },

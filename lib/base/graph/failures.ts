@@ -2,6 +2,8 @@ import { subscribe } from "node:diagnostics_channel";
 import type { DiagnosticsChannel } from "undici";
 import { z } from "zod";
 import { PosternError } from "@/lib/base/errors";
+import { diagnose } from "@/lib/base/http/attempt-errors";
+import { proxyFailureOf } from "@/lib/base/http/proxy";
 
 const EXPLANATIONS = {
   handshake_refused:
@@ -92,9 +94,12 @@ subscribe("undici:client:connectError", (message) => {
 });
 
 export function networkError(error: Error): PosternError {
-  return whileConnecting.has(error)
-    ? graphError({ reason: "unreachable", outcome: "not_sent" })
-    : graphError({ reason: "no_answer", outcome: "unknown" });
+  if (!whileConnecting.has(error)) return graphError({ reason: "no_answer", outcome: "unknown" });
+  const failure: GraphFailure = { reason: "unreachable", outcome: "not_sent" };
+  const proxyFailure = proxyFailureOf(error);
+  if (!proxyFailure) return graphError(failure);
+  const { explanation, fix } = diagnose(null, proxyFailure);
+  return new PosternError("meta_error", `Meta was not reached. ${explanation} ${fix}`, failure);
 }
 
 export function graphFailureOf(error: unknown): GraphFailure | undefined {

@@ -7,9 +7,11 @@ import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { startGraphStandIn } from "@/e2e/support/graph-stand-in";
 import { startReceiver } from "@/e2e/support/receiver";
+import { trustingAgent } from "@/lib/base/http/connectors";
 import { graphFailureOf } from "./failures";
 import { Graph } from "./graph";
 
+const agent = trustingAgent();
 const anything = z.unknown();
 const failureOf = (call: Promise<unknown>) => call.then(() => undefined, graphFailureOf);
 
@@ -18,7 +20,7 @@ async function open(timeoutMs = 20_000) {
   onTestFinished(meta.stop);
   const account = meta.addAccount();
   const app = meta.addApp();
-  const graph = new Graph({ url: meta.url, timeoutMs }, app.accessToken, app.secret);
+  const graph = new Graph(agent, { url: meta.url, timeoutMs }, app.accessToken, app.secret);
   return { app, meta, account, number: meta.addNumber(account), graph };
 }
 
@@ -54,7 +56,12 @@ test("a request that may have been carried out is told from one that never left,
 
 test("a failed TLS handshake sent nothing", async () => {
   const { meta } = await open();
-  const graph = new Graph({ url: meta.url.replace("http:", "https:"), timeoutMs: 20_000 }, "token", "secret");
+  const graph = new Graph(
+    agent,
+    { url: meta.url.replace("http:", "https:"), timeoutMs: 20_000 },
+    "token",
+    "secret",
+  );
   expect(await failureOf(graph.post(["1"], anything))).toMatchObject({ outcome: "not_sent" });
 });
 
@@ -83,7 +90,7 @@ test("a proxy's page is not taken for Meta's refusal", async () => {
   const proxy = await startReceiver();
   onTestFinished(() => proxy.stop());
   proxy.onEvent = { status: 504, body: "<h1>Gateway Timeout</h1>" };
-  const graph = new Graph({ url: proxy.url, timeoutMs: 20_000 }, "token", "secret");
+  const graph = new Graph(agent, { url: proxy.url, timeoutMs: 20_000 }, "token", "secret");
   expect(await failureOf(graph.post(["1"], anything))).toMatchObject({
     outcome: "unknown",
     http_status: 504,
@@ -110,7 +117,12 @@ test("the token is not sent to a file's address on another plain-HTTP host", asy
 test("a call proves that it knows the app's secret", async () => {
   const { meta, app, number, graph } = await open();
   expect(await failureOf(graph.get([number.id], anything))).toBeUndefined();
-  const other = new Graph({ url: meta.url, timeoutMs: 20_000 }, app.accessToken, "another app's secret");
+  const other = new Graph(
+    agent,
+    { url: meta.url, timeoutMs: 20_000 },
+    app.accessToken,
+    "another app's secret",
+  );
   expect(await failureOf(other.get([number.id], anything))).toMatchObject({
     meta_message: expect.stringContaining("appsecret_proof"),
   });
@@ -126,7 +138,7 @@ test("a file's redirect is followed within Meta's hosts, a few times, and never 
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${(server.address() as any).port}`;
-  const graph = new Graph({ url, timeoutMs: 20_000 }, "token", "secret");
+  const graph = new Graph(agent, { url, timeoutMs: 20_000 }, "token", "secret");
 
   expect(await readText((await graph.download(`${url}/moved`)).body)).toBe("The file");
   expect(await failureOf(graph.download(`${url}/loop`))).toMatchObject({ http_status: 302 });

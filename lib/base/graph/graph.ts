@@ -43,6 +43,7 @@ async function jsonOf({ body }: Dispatcher.ResponseData): Promise<unknown> {
 /** Meta's Graph API under one access token. Every failure is a `meta_error`, and nothing is tried twice. */
 export class Graph {
   constructor(
+    private readonly dispatcher: Dispatcher,
     private readonly settings: Settings["graph"],
     private readonly accessToken: string,
     private readonly appSecret: string,
@@ -83,6 +84,7 @@ export class Graph {
       );
     const { timeoutMs } = this.settings;
     const response = await request(url, {
+      dispatcher: this.dispatcher,
       headers: this.headers(),
       headersTimeout: timeoutMs,
       bodyTimeout: timeoutMs,
@@ -120,6 +122,7 @@ export class Graph {
     body?: string,
   ): Promise<Answer> {
     const response = await request(url, {
+      dispatcher: this.dispatcher,
       method,
       body,
       headers: { ...this.headers(), ...(body && { "content-type": "application/json" }) },

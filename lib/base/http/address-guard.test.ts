@@ -1,6 +1,6 @@
 import ipaddr from "ipaddr.js";
 import { expect, test } from "vitest";
-import { BLOCKED_ADDRESS, guardedLookup, mayConnect } from "./address-guard";
+import { BLOCKED_ADDRESS, lookupOf, mayConnect, permittedBy } from "./address-guard";
 
 const NOT_PUBLIC = `0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.1 169.254.1.1 172.16.0.1 192.168.1.1 192.0.2.1 198.18.0.1
   224.0.0.1 255.255.255.255 :: ::1 ::ffff:10.0.0.1 ::10.0.0.1 64:ff9b::a00:1 2002:a00:1:: fc00::1 fe80::1 ff02::1`;
@@ -22,7 +22,7 @@ test("a look-up hands the socket only the addresses that it may use", async () =
   const lookUp = (...addresses) =>
     new Promise((resolve) => {
       const resolver = async () => addresses.map((address) => ({ address, family: 4 }));
-      guardedLookup(resolver, "https:", [])("name.test", { all: true }, (error, found) =>
+      lookupOf(permittedBy(resolver, "https:", []))("name.test", { all: true }, (error, found) =>
         resolve(error?.code ?? found),
       );
     });

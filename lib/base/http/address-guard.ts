@@ -31,6 +31,11 @@ export function blockedAddressError(): Error {
   });
 }
 
+/** Without an IPv6 address's brackets or a name's final dot. */
+export function bareHost(hostname: string): string {
+  return hostname.toLowerCase().replace(/^\[|\]$|\.$/g, "");
+}
+
 export function isInNetworks(address: string, networks: Network[]): boolean {
   const parsed = ipaddr.process(address);
   return networks.some((network) => network[0].kind() === parsed.kind() && parsed.match(network));
@@ -46,15 +51,24 @@ export function mayConnect(address: string, protocol: string, allowed: Network[]
   return isInNetworks(address, allowed) || (protocol === "https:" && isPublicAddress(address));
 }
 
-/** The check runs inside the socket's own look-up, so a name cannot change its answer between check and use. */
-export function guardedLookup(resolver: Resolver, protocol: string, allowed: Network[]): LookupFunction {
+/** Gives only the addresses that may be connected to, and fails if there is none. */
+export function permittedBy(resolver: Resolver, protocol: string, allowed: Network[]): Resolver {
+  return async (hostname) => {
+    const permitted = (await resolver(hostname)).filter(({ address }) =>
+      mayConnect(address, protocol, allowed),
+    );
+    if (permitted.length === 0) throw blockedAddressError();
+    return permitted;
+  };
+}
+
+/** As a socket's own look-up, a resolver's check leaves a name no time to change its answer before it is used. */
+export function lookupOf(resolver: Resolver): LookupFunction {
   return (hostname, options, callback) => {
     resolver(hostname).then(
       (addresses) => {
-        const permitted = addresses.filter(({ address }) => mayConnect(address, protocol, allowed));
-        const [first] = permitted;
-        if (!first) callback(blockedAddressError(), "");
-        else if (options.all) callback(null, permitted);
+        const [first] = addresses;
+        if (options.all || !first) callback(null, addresses);
         else callback(null, first.address, first.family);
       },
       (error: NodeJS.ErrnoException) => callback(error, ""),

@@ -6,7 +6,7 @@ const ATTEMPT_ERRORS = {
   },
   dns: {
     explanation: "The URL's host name could not be resolved.",
-    fix: "Check the spelling of the host name and its DNS records.",
+    fix: "Check the spelling of the host name and its DNS records. Postern looks the name up itself, also behind a proxy.",
   },
   connection_refused: {
     explanation: "Nothing accepts connections at the URL's host and port.",
@@ -31,6 +31,22 @@ const ATTEMPT_ERRORS = {
   invalid_response: {
     explanation: "The answer was not valid HTTP.",
     fix: "Check that the URL's scheme and port lead to an HTTP server, and that its headers are not too large.",
+  },
+  proxy_unreachable: {
+    explanation: "The outbound proxy could not be reached, so nothing was sent.",
+    fix: "Start the proxy, or correct the scheme, host and port in POSTERN_OUTBOUND_PROXY. An https proxy's certificate must be trusted.",
+  },
+  proxy_unauthorized: {
+    explanation: "The outbound proxy did not accept Postern's login, so nothing was sent.",
+    fix: "Put the right user and password into POSTERN_OUTBOUND_PROXY, as in http://user:password@host:3128.",
+  },
+  proxy_refused: {
+    explanation: "The outbound proxy's rules forbid this destination, so nothing was sent.",
+    fix: "Allow CONNECT to it and its port at the proxy, or list its host in NO_PROXY. The proxy is given a receiver's IP address, not its name.",
+  },
+  proxy_no_route: {
+    explanation: "The outbound proxy could not connect to the destination, so nothing was sent.",
+    fix: "Check that the destination is up and that the proxy can reach it. If it is on your own network, list its host in NO_PROXY.",
   },
   network: {
     explanation: "The request failed on the network.",

@@ -1,10 +1,11 @@
 import type { IncomingHttpHeaders } from "node:http";
-import type { Socket } from "node:net";
-import type { Dispatcher } from "undici";
+import { Dispatcher } from "undici";
 import { PosternError } from "@/lib/base/errors";
 import { BLOCKED_ADDRESS } from "./address-guard";
 import { EXCERPT_BYTES, type Answer } from "./answer";
 import type { AttemptError } from "./attempt-errors";
+import { isFromIdleConnection } from "./connection";
+import { proxyFailureOf } from "./proxy";
 import { stoodStillSince } from "./standstill";
 
 const KINDS: [code: RegExp, kind: AttemptError][] = [
@@ -25,20 +26,13 @@ const OWN_FAULTS = /^(EMFILE|ENFILE|ENOBUFS|ENOMEM|UND_ERR_(CLOSED|DESTROYED))$/
 function classifyFailure(error: Error): AttemptError | undefined {
   const code = (error as NodeJS.ErrnoException).code ?? error.name;
   if (OWN_FAULTS.test(code)) return undefined;
-  return KINDS.find(([pattern]) => pattern.test(code))?.[1] ?? "network";
+  return proxyFailureOf(error) ?? KINDS.find(([pattern]) => pattern.test(code))?.[1] ?? "network";
 }
 
 /** A short answer is read to its end so that the connection can be used again. A longer one is cut off. */
 const DRAIN_BYTES = 64 * 1024;
 /** Just after a standstill, a request may be put on a kept connection whose closing has not been noticed yet. */
 const AFTER_STANDSTILL_MS = 100;
-
-const onUsedConnection = new WeakSet<Error>();
-
-/** Notes the errors of a connection that has carried an answer before, which the receiver may have just closed as idle. */
-export function watchConnection(socket: Socket): void {
-  socket.prependListener("error", (error) => socket.bytesRead > 0 && onUsedConnection.add(error));
-}
 
 /** Follows one request under one deadline for all of it: look-up, connection, sending and answer. */
 export class Exchange implements Dispatcher.DispatchHandler {
@@ -97,7 +91,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     const { sendAgain } = this;
     this.sendAgain = undefined;
     const isUnanswered = !this.settled && this.httpStatus === null;
-    if (sendAgain && isUnanswered && failure === "connection_reset" && onUsedConnection.has(error))
+    if (sendAgain && isUnanswered && failure === "connection_reset" && isFromIdleConnection(error))
       return sendAgain(this);
     this.settle(failure === "connection_reset" ? this.unlessStoodStill(failure) : failure);
   }

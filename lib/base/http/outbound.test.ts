@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { createServer as createTcpServer } from "node:net";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import ipaddr from "ipaddr.js";
 import { expect, onTestFinished, test } from "vitest";
@@ -36,10 +37,13 @@ test("connections to one name share the look-up in flight, and its outcome is no
 });
 
 /** Gives a function that posts to a server which answers with `handle`. */
-async function serve(handle) {
-  const server = createServer((request, response) =>
-    request.resume().on("end", () => handle(request, response)),
+function serve(handle) {
+  return postTo(
+    createServer((request, response) => request.resume().on("end", () => handle(request, response))),
   );
+}
+
+async function postTo(server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   const outbound = new Outbound([ipaddr.parseCIDR("127.0.0.1/32")], async () => LOOPBACK);
   onTestFinished(() => outbound.close().then(() => void server.close()));
@@ -77,6 +81,69 @@ test("a receiver that drops a new connection too is blamed, and is not asked a t
   await post();
   expect([(await post()).error, requests]).toEqual(["connection_reset", 3]);
   expect([(await post()).error, requests]).toEqual(["connection_reset", 4]);
+});
+
+/** As `serve`, for a receiver that writes its own bytes once a request has begun. */
+function serveBytes(onRequest) {
+  return postTo(
+    createTcpServer({ noDelay: true }, (socket) =>
+      socket.on("error", () => {}).on("data", (bytes) => bytes.includes("POST /") && onRequest(socket)),
+    ),
+  );
+}
+
+const CONTINUE = "HTTP/1.1 100 Continue\r\n\r\n";
+const ACCEPTED = `HTTP/1.1 202 Accepted\r\nContent-Length: ${CONTINUE.length}\r\n\r\n`;
+
+test.each([
+  ["with the answer", [CONTINUE + ACCEPTED + CONTINUE]],
+  ["before the answer", [CONTINUE, ACCEPTED, CONTINUE]],
+  [
+    "among other interim answers",
+    [`HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n${CONTINUE}`, CONTINUE + ACCEPTED + CONTINUE],
+  ],
+  ["a byte at a time", [...(CONTINUE + ACCEPTED + CONTINUE)]],
+])("an unasked 100 Continue %s is passed over, but not in a body", async (_, pieces) => {
+  const sockets = [];
+  const post = await serveBytes(async (socket) => {
+    sockets.push(socket);
+    for (const piece of pieces) {
+      socket.write(piece);
+      await new Promise(setImmediate);
+    }
+  });
+  for (const answer of [await post(), await post()])
+    expect(showAnswer(answer)).toMatchObject({ http_status: 202, body_excerpt: CONTINUE });
+  expect([sockets.length, new Set(sockets).size]).toEqual([2, 1]);
+});
+
+test("a receiver that says 100 Continue and then hangs up has had the request, and is not sent it again", async () => {
+  let requests = 0;
+  const post = await serveBytes((socket) =>
+    ++requests === 1 ? socket.write(ACCEPTED + CONTINUE) : socket.end(CONTINUE),
+  );
+  await post();
+  expect([(await post()).error, requests]).toEqual(["connection_reset", 2]);
+});
+
+test.each([
+  ["an interim answer without end", `HTTP/1.1 100 Continue\r\nX: ${"x".repeat(20_000)}`],
+  ["a few bytes that are not HTTP", "no\n"],
+])("%s is not waited on", async (_, bytes) => {
+  const post = await serveBytes((socket) => socket.write(bytes));
+  expect((await post()).error).toBe("invalid_response");
+});
+
+test.each([
+  ["whole", [Buffer.alloc(8_000_000)]],
+  ["in parts", Array(100).fill(Buffer.alloc(80_000))],
+])("a 413 that cuts off a large body sent %s is the answer", async (_, body) => {
+  let answer = "HTTP/1.1 413 Too Large\r\nContent-Length: 7\r\n\r\nToo big";
+  const post = await serveBytes((socket) => (socket.write(answer), socket.destroy()));
+  for (let round = 0; round < 10; round++)
+    expect(showAnswer(await post(body))).toMatchObject({ http_status: 413, body_excerpt: "Too big" });
+  answer = "";
+  expect((await post(body)).error).toBe("connection_reset");
 });
 
 const LONG_TEXT = Array.from({ length: 3000 }, (_, index) => index).join(" ");

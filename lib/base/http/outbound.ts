@@ -1,17 +1,10 @@
-import { isIP } from "node:net";
 import { Readable } from "node:stream";
-import { Agent, buildConnector, type Dispatcher } from "undici";
-import { SECOND } from "@/lib/base/clock";
-import type { Network } from "@/lib/base/config/settings";
-import {
-  blockedAddressError,
-  guardedLookup,
-  isInNetworks,
-  sharingLookups,
-  type Resolver,
-} from "./address-guard";
+import { Agent, type Dispatcher } from "undici";
+import type { Network, ProxySettings } from "@/lib/base/config/settings";
+import { sharingLookups, type Resolver } from "./address-guard";
 import type { Answer } from "./answer";
-import { Exchange, watchConnection } from "./exchange";
+import { guardedConnector, trustingAgent } from "./connectors";
+import { Exchange } from "./exchange";
 
 export interface OutboundRequest {
   url: URL;
@@ -34,38 +27,21 @@ function lengthOf(body: readonly Uint8Array[]): number {
   return body.reduce((sum, part) => sum + part.length, 0);
 }
 
-function guardedConnector(allowed: Network[], resolver: Resolver): buildConnector.connector {
-  const connectorFor = (protocol: string): buildConnector.connector =>
-    buildConnector({
-      lookup: guardedLookup(resolver, protocol, allowed),
-      autoSelectFamily: true,
-      timeout: 10 * SECOND,
-    });
-  const connectPlain = connectorFor("http:");
-  const connectTls = connectorFor("https:");
-  return (options, callback) => {
-    // A socket makes no look-up for an IP address, so the guard inside the look-up would not see it.
-    if (isIP(options.hostname) && !isInNetworks(options.hostname, allowed)) {
-      return queueMicrotask(() => callback(blockedAddressError(), null));
-    }
-    (options.protocol === "https:" ? connectTls : connectPlain)(options, (...result) => {
-      if (result[1]) watchConnection(result[1]);
-      callback(...result);
-    });
-  };
-}
-
-/** Every request to a user's URL goes through here: kept-alive connections, the address guard, no redirects. */
+/** Every request to a user's URL goes through here: kept-alive connections, the address guard, the proxy, no redirects. */
 export class Outbound {
   readonly resolver: Resolver;
+  /** For Meta and whatever else the settings name: through the proxy, but past no guard. */
+  readonly trusted: Dispatcher;
   private readonly agent: Agent;
   /** Keeps no connection, so each request has a new one. */
   private readonly freshAgent: Agent;
 
-  constructor(allowed: Network[], resolver: Resolver) {
+  constructor(allowed: Network[], resolver: Resolver, proxy?: ProxySettings) {
     this.resolver = sharingLookups(resolver);
+    this.trusted = trustingAgent(proxy);
+    const connect = guardedConnector(allowed, this.resolver, proxy);
     // Each exchange has its own deadline.
-    const options = { connect: guardedConnector(allowed, this.resolver), headersTimeout: 0, bodyTimeout: 0 };
+    const options = { connect, headersTimeout: 0, bodyTimeout: 0 };
     this.agent = new Agent(options);
     this.freshAgent = new Agent({ ...options, pipelining: 0 });
   }
@@ -93,7 +69,7 @@ export class Outbound {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.agent.destroy(), this.freshAgent.destroy()]);
+    await Promise.all([this.agent.destroy(), this.freshAgent.destroy(), this.trusted.destroy()]);
   }
 
   private exchange(timeoutMs: number, request: () => Dispatcher.DispatchOptions): Promise<Answer> {

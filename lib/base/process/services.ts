@@ -40,7 +40,7 @@ export function createServices(config: Config, overrides: ServiceOverrides = {})
   const hotSql = new HotSql(config.databaseUrl, log);
   const queues = new Queues(config, log);
   const wakeups = new Wakeups(queues, clock, log);
-  const outbound = new Outbound(config.allowedNetworks, resolver);
+  const outbound = new Outbound(config.allowedNetworks, resolver, config.proxy);
   const states = new Map<string, unknown>();
   const services: Services = {
     config,

@@ -3,16 +3,12 @@ import { unescape } from "node:querystring";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "@/lib/base/clock";
 import { invalidField, type FieldProblem } from "@/lib/base/errors";
-import { isInNetworks, mayConnect } from "@/lib/base/http/address-guard";
+import { bareHost, isInNetworks, mayConnect } from "@/lib/base/http/address-guard";
 import type { Services } from "@/lib/base/process/services";
 import { createEndpointSchema } from "./schemas";
 
 const LOOKUP_PATIENCE_MS = 2 * SECOND;
 const HOW_TO_LIFT = "To send to a private address, list its network in POSTERN_ALLOWED_NETWORKS.";
-
-function hostOf(url: URL): string {
-  return url.hostname.replace(/^\[|\]$|\.$/g, "");
-}
 
 /** A name that does not resolve yet is no fault of the URL: the ping reports it. */
 async function addressesOf({ outbound }: Services, host: string): Promise<string[]> {
@@ -42,12 +38,12 @@ async function problemWith(services: Services, url: URL | null): Promise<string 
     return "This is Postern's own ingest URL. Use your receiver's URL.";
 
   const { allowedNetworks, publicUrl } = services.config;
-  const host = hostOf(url);
+  const host = bareHost(url.hostname);
   const addresses = await addressesOf(services, host);
   if (addresses.some((address) => isInNetworks(address, allowedNetworks))) return undefined;
   if (url.protocol !== "https:") return `Use https. ${HOW_TO_LIFT}`;
   if (isIP(host)) return `Use a host name rather than an IP address. ${HOW_TO_LIFT}`;
-  if (`.${host}`.endsWith(`.${hostOf(new URL(publicUrl))}`))
+  if (`.${host}`.endsWith(`.${bareHost(new URL(publicUrl).hostname)}`))
     return `Use a host other than Postern's own or a name under it. ${HOW_TO_LIFT}`;
   if (
     addresses.length > 0 &&

@@ -158,7 +158,12 @@ it("finds no file for an unknown id, for what is not a file, or through another 
 
 it("does not take the token to an address that is not Meta's", async () => {
   const receiver = await (await openShop()).addReceiver();
-  const graph = new Graph(harness.services.config.graph, "token", "secret");
+  const graph = new Graph(
+    harness.services.outbound.trusted,
+    harness.services.config.graph,
+    "token",
+    "secret",
+  );
   for (const url of [receiver.url, receiver.url.replace("http", "https")])
     await expect(graph.download(url)).rejects.toThrow("not one of Meta's");
   expect(receiver.arrivals).toEqual([]);

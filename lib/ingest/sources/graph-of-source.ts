@@ -4,7 +4,7 @@ import { Graph } from "@/lib/base/graph/graph";
 import type { Services } from "@/lib/base/process/services";
 
 export function graphOf(
-  { config, vault }: Services,
+  { config, outbound, vault }: Services,
   { id, sealedAccessToken, sealedAppSecret }: SourceRow,
 ): Graph {
   if (sealedAccessToken === null) {
@@ -16,6 +16,7 @@ export function graphOf(
   }
   // A token that was pasted from a narrow window can have line breaks in it, which no header may hold.
   return new Graph(
+    outbound.trusted,
     config.graph,
     vault.open(sealedAccessToken).replace(/\s/g, ""),
     vault.open(sealedAppSecret),
