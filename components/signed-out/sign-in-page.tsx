@@ -13,6 +13,14 @@ import { SignedOutForm } from "./signed-out-form";
 const REFUSALS = new Map([
   ["not_invited", "Your provider knows you, but Postern does not. Ask an owner for an invitation."],
   ["email_not_verified", "Your provider did not confirm your email address."],
+  [
+    "domain_not_verified",
+    "Microsoft did not confirm your email address. It must be in one of your organisation's domains, and the app registration must send the claims email and xms_edov.",
+  ],
+  [
+    "other_account",
+    "Another Microsoft account signs in with this address. If yours has replaced it, ask whoever runs Postern to run postern reset-password for you.",
+  ],
 ]);
 
 export function SignInPage({ destination, error }: { destination?: string; error?: string }): ReactNode {

@@ -4,18 +4,51 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 
-const CLIENT = { id: "postern", secret: "clientsecret" };
+const CLIENT = { id: "postern", secret: "client~secret" };
+export const TENANT_ID = "11111111-2222-4333-8444-555555555555";
+/** All that Entra ID's userinfo endpoint can give, whatever the app registration asks for. */
+const ENTRA_USERINFO = ["name", "family_name", "given_name", "picture", "email"];
 
-/** An OpenID Connect provider on loopback that signs in, with no questions, whoever `claims` describes. */
-export async function startOidcProvider() {
+/**
+ * An OpenID Connect provider on loopback that signs in, with no questions, whoever `claims` describes. As `entra` it
+ * follows Microsoft's documents: an issuer for each tenant, the claims in the ID token, and never `email_verified`.
+ */
+export async function startOidcProvider({ entra = false } = {}) {
   const { privateKey, publicKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
-  const grants = new Map<string, { query: URLSearchParams; claims: object }>();
+  const grants = new Map<string, { query: URLSearchParams; claims: Record<string, unknown> }>();
 
-  function idToken(nonce: string | null) {
+  const subjectOf = ({ oid = "subject" }: Record<string, unknown>) => `pairwise-${oid}`;
+
+  function userinfo(claims: Record<string, unknown>) {
+    const given = Object.entries(claims).filter(([name]) => !entra || ENTRA_USERINFO.includes(name));
+    return { sub: subjectOf(claims), ...Object.fromEntries(given) };
+  }
+
+  function discovery(pathname: string) {
+    const isOfEveryTenant = /^\/(common|organizations)\//.test(pathname);
+    return {
+      issuer: isOfEveryTenant ? issuer.replace(TENANT_ID, "{tenantid}") : issuer,
+      authorization_endpoint: `${origin}/authorize`,
+      token_endpoint: `${origin}/token`,
+      userinfo_endpoint: `${origin}/userinfo`,
+      jwks_uri: `${origin}/keys`,
+      // Entra ID takes PKCE without announcing it.
+      ...(!entra && { code_challenge_methods_supported: ["S256"] }),
+    };
+  }
+
+  function idToken(nonce: string | null, claims: Record<string, unknown>) {
+    const ofEntra = entra && {
+      ...claims,
+      tid: TENANT_ID,
+      ver: "2.0",
+      email_verified: undefined,
+      xms_edov: claims.email ? claims.xms_edov : undefined,
+    };
     const iat = Math.floor(Date.now() / 1000);
     const signed = [
       { alg: "RS256" },
-      { iss: issuer, aud: CLIENT.id, sub: "subject", nonce, iat, exp: iat + 300 },
+      { ...ofEntra, iss: issuer, aud: CLIENT.id, sub: subjectOf(claims), nonce, iat, exp: iat + 300 },
     ]
       .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
       .join(".");
@@ -23,7 +56,7 @@ export async function startOidcProvider() {
   }
 
   function exchange(form: URLSearchParams, authorization = "") {
-    const { query } = grants.get(form.get("code")!)!;
+    const { query, claims } = grants.get(form.get("code")!)!;
     const isRightClient =
       authorization === `Basic ${btoa(`${CLIENT.id}:${CLIENT.secret}`)}` &&
       form.get("redirect_uri") === query.get("redirect_uri") &&
@@ -33,7 +66,7 @@ export async function startOidcProvider() {
       isRightClient && {
         token_type: "Bearer",
         access_token: form.get("code"),
-        id_token: idToken(query.get("nonce")),
+        id_token: idToken(query.get("nonce"), claims),
       }
     );
   }
@@ -48,27 +81,21 @@ export async function startOidcProvider() {
       return response.writeHead(302, { location }).end();
     }
     const answers: Record<string, () => unknown> = {
-      "/.well-known/openid-configuration": () => ({
-        issuer,
-        authorization_endpoint: `${issuer}/authorize`,
-        token_endpoint: `${issuer}/token`,
-        userinfo_endpoint: `${issuer}/userinfo`,
-        jwks_uri: `${issuer}/keys`,
-        code_challenge_methods_supported: ["S256"],
-      }),
+      "/openid-configuration": () => discovery(pathname),
       "/keys": () => ({ keys: [publicKey.export({ format: "jwk" })] }),
       "/token": async () => exchange(new URLSearchParams(await text(request)), authorization),
-      "/userinfo": () => ({ sub: "subject", ...grants.get(authorization!.slice("Bearer ".length))!.claims }),
+      "/userinfo": () => userinfo(grants.get(authorization!.slice("Bearer ".length))!.claims),
     };
-    const answer = await answers[pathname]?.();
+    const answer = await answers[pathname.replace(/^.*\/\.well-known/, "")]?.();
     response.writeHead(answer ? 200 : 400, { "content-type": "application/json" });
     response.end(JSON.stringify(answer || { error: "invalid_request" }));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const issuer = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const issuer = entra ? `${origin}/${TENANT_ID}/v2.0` : origin;
 
   const provider = {
-    claims: {} as object,
+    claims: {} as Record<string, unknown>,
     env: {
       POSTERN_OIDC_ISSUER: issuer,
       POSTERN_OIDC_CLIENT_ID: CLIENT.id,

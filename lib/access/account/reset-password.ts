@@ -46,11 +46,15 @@ export async function mailResetLink(visitor: VisitorContext, email: string): Pro
   return { email };
 }
 
-/** For whoever runs the server, and so needs no mail. Gives nothing if the address has no account. */
+/**
+ * For whoever runs the server, and so needs no mail. It also frees the account for a new identity in Entra ID.
+ * Gives nothing if the address has no account.
+ */
 export function issueResetLink(services: ResetServices, email: string): Promise<string | undefined> {
   return services.db.$transaction(async (transaction) => {
     const user = await transaction.user.findUnique({ where: { email } });
     if (!user) return undefined;
+    await transaction.user.update({ where: { id: user.id }, data: { entraId: null } });
     await auditAccount(transaction, services, {
       userId: user.id,
       action: "account.reset_link_issued",

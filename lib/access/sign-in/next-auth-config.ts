@@ -3,17 +3,15 @@ import Credentials from "next-auth/providers/credentials";
 import { checkPassword } from "@/lib/access/account/password";
 import { clientAddressOf } from "@/lib/access/client-address";
 import { SECOND } from "@/lib/base/clock";
-import type { Config } from "@/lib/base/config/config";
 import { PosternError } from "@/lib/base/errors";
 import type { Services } from "@/lib/base/process/services";
 import { endLogin, LOGIN_LIFETIME_MS, loginCookie, startLogin } from "./logins";
-import { admit } from "./single-sign-on";
+import { oidcProvider, type Provider } from "./oidc-provider";
+import { admit, claimsOf } from "./single-sign-on";
 
 class TooManyGuesses extends CredentialsSignin {
   override code = "rate_limited";
 }
-
-type Provider = NextAuthConfig["providers"][number];
 
 function passwordProvider(services: Services): Provider {
   return Credentials({
@@ -28,20 +26,8 @@ function passwordProvider(services: Services): Provider {
   });
 }
 
-function oidcProvider(oidc: NonNullable<Config["oidc"]>): Provider {
-  // The ID token of many providers holds no address, so the claims are read from the userinfo endpoint.
-  return {
-    ...oidc,
-    id: "oidc",
-    name: "Single sign-on",
-    type: "oidc",
-    checks: ["pkce", "state", "nonce"],
-    idToken: false,
-  };
-}
-
 export function nextAuthConfig(services: Services, origin: string): NextAuthConfig {
-  const { log, config } = services;
+  const { log, config, outbound } = services;
   const { cookieName, secret } = loginCookie(services);
   return {
     secret,
@@ -51,11 +37,14 @@ export function nextAuthConfig(services: Services, origin: string): NextAuthConf
     cookies: { sessionToken: { name: cookieName } },
     session: { strategy: "jwt", maxAge: LOGIN_LIFETIME_MS / SECOND },
     pages: { signIn: "/sign-in", error: "/sign-in" },
-    providers: [passwordProvider(services), ...(config.oidc ? [oidcProvider(config.oidc)] : [])],
+    providers: [
+      passwordProvider(services),
+      ...(config.oidc ? [oidcProvider(config.oidc, outbound.trusted)] : []),
+    ],
     callbacks: {
       async signIn({ account, profile, user }) {
         if (account?.type === "credentials") return true;
-        const admission = await admit(services, profile ?? {});
+        const admission = await admit(services, profile ?? {}, claimsOf(account?.id_token));
         if ("refusal" in admission) return `/sign-in?error=${admission.refusal}`;
         user.id = admission.userId;
         return true;
