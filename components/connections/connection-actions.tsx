@@ -18,6 +18,13 @@ const CONSEQUENCES: Record<Mode, string> = {
   direct: "Its override is cleared, so Meta stops calling your server.",
 };
 
+/** Where the number's messages go once its own override is cleared. */
+function afterwards({ mode, route }: Connection): string {
+  const heir = route.whatsapp_business_account ?? route.application;
+  const losesOverride = mode === "direct" || route.phone_number === route.wanted_url;
+  return losesOverride && heir ? ` Meta will then send its messages to ${heir}.` : "";
+}
+
 interface ConnectionActionsProps {
   connection: Connection;
   onDeleted: () => void;
@@ -59,7 +66,7 @@ export function ConnectionActions({ connection, onDeleted }: ConnectionActionsPr
         {...dialog("delete")}
         danger
         title={`Delete the connection of ${numberName(connection)}?`}
-        description={`${CONSEQUENCES[connection.mode]} If Meta posts to Postern for this number again, it comes back in inbox mode and is stored.`}
+        description={`${CONSEQUENCES[connection.mode]}${afterwards(connection)} If Meta posts to Postern for this number again, it comes back in inbox mode and is stored.`}
         confirmLabel="Delete connection"
         onConfirm={remove}
       >

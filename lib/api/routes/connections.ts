@@ -1,4 +1,3 @@
-import { deletedSchema } from "@/lib/base/output";
 import { pageOf } from "@/lib/base/pages";
 import {
   clearAccountOverride,
@@ -14,6 +13,7 @@ import {
   changedConnectionSchema,
   connectionSchema,
   createConnectionSchema,
+  deletedConnectionSchema,
   forcedDeleteSchema,
   importConnectionsSchema,
   importResultSchema,
@@ -105,7 +105,7 @@ export const connectionOperations = [
       "Clears the override that Postern set. If Meta posts for the number again, it comes back as inbox.",
     access: "operate",
     query: forcedDeleteSchema,
-    response: deletedSchema,
+    response: deletedConnectionSchema,
     errors: ["conflict", "meta_error"],
     run: (context, { params, query }) => deleteConnection(context, params.id, query.force),
   }),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Transaction } from "@/lib/base/db/database";
 import { graphFailureOf } from "@/lib/base/graph/failures";
 import type { Services } from "@/lib/base/process/services";
@@ -16,7 +17,7 @@ async function saveReading(
   asked: ConnectionRow,
   reading: Reading,
   onSaved: OnSaved | undefined,
-): Promise<void> {
+): Promise<ConnectionRow | undefined> {
   const { id, workspaceId } = asked;
   const saved = await services.db.$transaction(async (transaction) => {
     await lockHead(transaction, workspaceId);
@@ -33,6 +34,23 @@ async function saveReading(
     return result;
   });
   saved?.wake();
+  return saved?.connection;
+}
+
+/**
+ * The subscription, the account's override and the app's callback are the same for all of an account's numbers, so what
+ * was just read for one is saved for those that were read before it. That takes no call to Meta.
+ */
+export async function tellAccount(services: Services, read: ConnectionRow, onSaved?: OnSaved): Promise<void> {
+  const { workspaceId, sourceId, wabaId, routeReadAt, isSubscribed, accountOverride, appCallback } = read;
+  if (routeReadAt === null) return;
+  const others = await services.db.connection.findMany({
+    where: { workspaceId, sourceId, wabaId, routeReadAt: { lte: routeReadAt } },
+    include: { endpoint: true },
+  });
+  const shared = { isSubscribed, accountOverride, appCallback };
+  const differs = (other: ConnectionRow): boolean => !isDeepStrictEqual(other, { ...other, ...shared });
+  for (const other of others.filter(differs)) await saveReading(services, other, shared, onSaved);
 }
 
 /** Reads and saves the routes of numbers of one account. Gives the first failure, which is saved too. */
@@ -58,7 +76,12 @@ export async function refreshRoutes(
     }
   }
 
-  for (const connection of connections)
-    await saveReading(services, connection, accountFailure ?? (await read(connection)), onSaved);
+  let lastRead: ConnectionRow | undefined;
+  for (const connection of connections) {
+    const reading = accountFailure ?? (await read(connection));
+    const saved = await saveReading(services, connection, reading, onSaved);
+    if (saved && reading.routeReadAt) lastRead = saved;
+  }
+  if (lastRead) await tellAccount(services, lastRead, onSaved);
   return firstFailure;
 }

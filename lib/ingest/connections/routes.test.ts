@@ -192,3 +192,78 @@ test("a check that fails keeps the last route, says why, and spares Meta the acc
   }
   expect((await api("POST", `${numbers[0]!.path}/check`)).body.route.check_error).toBeNull();
 });
+
+test("a fault of the whole account shows on all its numbers at once, and so does its end", async () => {
+  const shop = await openAccount(harness);
+  const { api, app, account, events } = shop;
+  const [checked, other, direct] = [
+    await shop.addNumber(),
+    await shop.addNumber(),
+    await shop.addDirectNumber(),
+  ];
+  const ofOtherAccount = await shop.addNumber({ account: harness.graph.addAccount() });
+  const inSync = () =>
+    Promise.all(
+      [checked, other, direct, ofOtherAccount].map(async ({ read }) => (await read()).route.in_sync),
+    );
+
+  account.subscriptions.delete(app.id);
+  harness.graph.calls.length = 0;
+  await api("POST", `${checked.path}/check`);
+  expect([await inSync(), harness.graph.calls.length]).toEqual([[false, false, false, true], 2]);
+  expect((await other.read()).route.problem).toMatch(/not subscribed/);
+  await api("POST", `${other.path}/repair`);
+  expect(await inSync()).toEqual([true, true, true, true]);
+
+  account.subscriptions.set(app.id, await elsewhere(shop));
+  await api("POST", `${direct.path}/check`);
+  expect(await inSync()).toEqual([false, false, true, true]);
+  const told = (await events()).filter(({ data }) => data.connection?.id === checked.connectionId);
+  expect(told.map(({ data }) => data.connection.route.in_sync)).toEqual([false, true, false]);
+});
+
+test("the hourly check of one number alerts for the account's others, whose own is not due", async () => {
+  const { id, app, account, addNumber } = await openAccount(harness);
+  await addNumber();
+  harness.clock.advance(HOUR / 2);
+  await addNumber();
+  account.subscriptions.delete(app.id);
+  harness.clock.advance(HOUR / 2);
+  await checkDueRoutes(harness.services);
+  expect(await harness.services.db.alertTopic.count({ where: { workspaceId: id } })).toBe(2);
+});
+
+test.each([
+  ["inbox", "the account's override"],
+  ["forward", "the account's override"],
+  ["inbox", "the app's callback"],
+])("going from direct to %s brings the messages to Postern when another tool has %s", async (mode, level) => {
+  const shop = await openAccount(harness);
+  const { app, account, source } = shop;
+  const [number, theirs] = [await shop.addDirectNumber(), await elsewhere(shop)];
+  if (level === "the app's callback") app.callback = theirs;
+  else account.subscriptions.set(app.id, theirs);
+  const change = { mode, ...(mode === "forward" && { destination_url: number.receiver.url }) };
+  const goesTo = async () => (await harness.graph.deliver(app, textMessage(number.to)))?.url;
+
+  harness.graph.fail(`POST /${number.id}`, { code: 2200 });
+  expect([(await number.change(change)).status, await goesTo()]).toEqual([502, number.receiver.url]);
+  expect((await number.change(change)).body).toMatchObject({ mode, route: { in_sync: true } });
+  expect(await goesTo()).toBe(source.ingest_url);
+});
+
+test("deleting a connection says so when that hands its messages to another tool", async () => {
+  const shop = await openAccount(harness);
+  const { api, app, account } = shop;
+  const [first, direct, stored] = [
+    await shop.addDirectNumber(),
+    await shop.addDirectNumber(),
+    await shop.addNumber(),
+  ];
+  expect((await api("DELETE", first.path)).body).toEqual({ id: first.connectionId, deleted: true });
+  const theirs = await elsewhere(shop);
+  account.subscriptions.set(app.id, theirs);
+  await api("POST", `${stored.path}/repair`);
+  for (const { path } of [direct, stored])
+    expect((await api("DELETE", path)).body.handed_to).toBe(theirs.url);
+});

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ATTEMPT_ERROR_NAMES } from "@/lib/base/http/attempt-errors";
 import { listOf, oneOf, prefixedId, queryBoolean, text } from "@/lib/base/input";
-import { timestamp } from "@/lib/base/output";
+import { deletedSchema, timestamp } from "@/lib/base/output";
 import { idPageQuery } from "@/lib/base/pages";
 import { createEndpointSchema, ENDPOINT_STATUSES } from "@/lib/delivery/endpoints/schemas";
 import { FORMATS } from "@/lib/delivery/formats/schemas";
@@ -86,6 +86,17 @@ export const changedConnectionSchema = connectionSchema
   .extend({ secret: z.string().optional().describe("A new signing secret for forward, shown this once.") })
   .meta({ id: "ChangedConnection" });
 
+export const deletedConnectionSchema = deletedSchema
+  .extend({
+    handed_to: z
+      .string()
+      .optional()
+      .describe(
+        "Set when clearing the number's override has sent its messages to something other than Postern.",
+      ),
+  })
+  .meta({ id: "DeletedConnection" });
+
 export const accountSchema = z
   .object({
     source_id: z.string(),
@@ -121,6 +132,7 @@ export type Level = (typeof LEVELS)[number];
 export type Route = z.infer<typeof routeSchema>;
 export type Connection = z.infer<typeof connectionSchema>;
 export type ChangedConnection = z.infer<typeof changedConnectionSchema>;
+export type DeletedConnection = z.infer<typeof deletedConnectionSchema>;
 export type Account = z.infer<typeof accountSchema>;
 export type ImportResult = z.infer<typeof importResultSchema>;
 export type Relay = z.infer<typeof relaySchema>;

@@ -7,6 +7,7 @@ import { MetaApp, type Callback } from "./meta-app";
 import { directCallbackOf, NumberOverride } from "./number-override";
 import { showConnection, type ConnectionRow } from "./read-connections";
 import { failedReading, profileOf, readingOf, type Reading } from "./reading";
+import { tellAccount } from "./refresh-routes";
 import { inheritedUrl, isSameUrl, type Levels } from "./route";
 import type { ChangedConnection, UpdateConnectionInput } from "./schemas";
 import { wantedMode } from "./wanted-mode";
@@ -19,7 +20,8 @@ function overrideFor(
   postern: Callback,
 ): Callback | null | undefined {
   if (wanted.mode === "direct") return wanted;
-  if (before.mode === "direct") return null;
+  // Merely clearing it would hand the number to whatever has the account's or the app's callback.
+  if (before.mode === "direct") return isSameUrl(inheritedUrl(levels), postern.url) ? null : postern;
   if (isSameUrl(levels.numberOverride ?? inheritedUrl(levels), postern.url)) return undefined;
   if (isSameUrl(inheritedUrl(levels), postern.url)) return null;
   // Taking a number from whatever has the account's or the app's callback must be asked for.
@@ -95,6 +97,8 @@ export function updateConnection(
     const forward =
       wanted.mode === "forward" ? await verifyForward(context, before, wanted.url, input) : undefined;
     const connection = await changeAtMetaThenCommit(context, before, { action, wanted, forward });
+    if (connection.routeReadAt?.getTime() !== before.routeReadAt?.getTime())
+      await tellAccount(context, connection);
     return { ...showConnection(context, connection), secret: forward?.secret };
   });
 }
