@@ -1,5 +1,6 @@
 // Every person, number and message here is made up. The 555-01xx numbers are reserved for fiction.
 import { randomInt, randomUUID } from "node:crypto";
+import { DAY } from "@/lib/base/clock";
 import { sampleBody } from "@/lib/whatsapp/sample-body";
 import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
 
@@ -48,7 +49,7 @@ const SCRIPTS: [message: object, answer?: string][][] = [
   ],
 ];
 const SEND_FAILURES = [
-  { code: 131047, title: "Re-engagement message" },
+  { code: 131000, title: "Something went wrong" },
   { code: 131026, title: "Message undeliverable" },
 ];
 const ACCOUNT_EVENTS = [
@@ -69,7 +70,7 @@ const pick = <Item>(items: Item[]): Item => items[randomInt(items.length)] as It
 const newWamid = (): string => `wamid.DEMO${randomUUID().replaceAll("-", "").toUpperCase()}`;
 const timestamp = (): string => String(Math.floor(Date.now() / 1000));
 
-export function postOf(metadata: object | undefined, members: object, field = "messages"): string {
+function postOf(metadata: object | undefined, members: object, field = "messages"): string {
   const changes = [{ field, value: { messaging_product: "whatsapp", metadata, ...members } }];
   return JSON.stringify({ object: "whatsapp_business_account", entry: [{ id: SAMPLE_WABA_ID, changes }] });
 }
@@ -109,8 +110,21 @@ function* conversation(): Generator<string, undefined> {
   }
 }
 
+/** A message from two days ago, which can be answered only with a template. */
+function lapsedChat(): string {
+  const from = "12025550149";
+  const sentAt = String(Math.floor((Date.now() - 2 * DAY) / 1000));
+  return postOf(NUMBERS[0], {
+    contacts: [{ profile: { name: "Ines (made up)" }, wa_id: from }],
+    messages: [
+      { from, id: newWamid(), timestamp: sentAt, ...text("Tell me when the lamps are back in stock") },
+    ],
+  });
+}
+
 /** Meta's POSTs to a small business, without end: chats that overlap, account news, and the odd repeat. */
 export function* madeUpTraffic(): Generator<Buffer | string, never> {
+  yield lapsedChat();
   const chats = Array.from({ length: CONVERSATIONS_AT_ONCE }, conversation);
   for (let count = 1; ; count++) {
     const turn = randomInt(chats.length);

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
-import { NUMBERS, PHOTO_ID, postOf } from "./conversations";
+import { NUMBERS, PHOTO_ID } from "./conversations";
 import { startMetaStandIn, type MetaStandIn } from "./meta-stand-in/stand-in";
 import type { SentMessage, StandInApp } from "./meta-stand-in/state";
+import { deliverStatus } from "./meta-stand-in/webhooks";
+import { TEMPLATES } from "./templates";
 
 export interface MadeUpMeta {
   graph: MetaStandIn;
@@ -13,30 +15,11 @@ export interface MadeUpMeta {
 const PHOTO =
   "iVBORw0KGgoAAAANSUhEUgAAAPAAAACgAQMAAAAIFXMmAAAABlBMVEXi6PDZoDxjGVcuAAAAyklEQVR42u3WsQ3DIBCFYSMKSkZgFEZLRmMURqCkQDghhEBhsO7JRRLda7/ylw62jcfj/cfU/lyYsi4cUTaFE8q2cEb5VnhH+aX7HWNR2WEsK3uMVeWAsa4cMTaVE8a2csa49pwWPeG3zoquWTR2CMvGHmHVOCCsG0eETeOEsG2cEW49J0VP+KPHRdcsOjs6y86ezqpzoLPuHOlsOic6286Zzr3nYdETHvSo6JrFyI7KcmRPZTXy9KSH9QPPzMzMfPVf8XeZx/vePQDUSo80VK8BwwAAAABJRU5ErkJggg==";
 
-const TEMPLATE = {
-  id: "100000000000010",
-  name: "order_update",
-  language: "en_US",
-  status: "APPROVED",
-  category: "UTILITY",
-  components: [{ type: "BODY", text: "Hello {{1}}, your order {{2}} is on its way." }],
-};
-
-async function sendStatuses(
-  { graph, app }: MadeUpMeta,
-  { phoneNumberId, wamid, body }: SentMessage,
-): Promise<void> {
-  const number = NUMBERS.find(({ phone_number_id }) => phone_number_id === phoneNumberId);
-  const recipientId = typeof body.to === "string" ? body.to.replace(/\D/g, "") : undefined;
+async function sendStatuses({ graph, app }: MadeUpMeta, message: SentMessage): Promise<void> {
+  if (message.fate !== "deliverable") return;
   for (const status of ["sent", "delivered", "read"]) {
     await sleep(800, undefined, { ref: false });
-    const timestamp = String(Math.floor(Date.now() / 1000));
-    await graph.deliver(
-      app,
-      postOf(number, {
-        statuses: [{ id: wamid, status, timestamp, recipient_id: recipientId }],
-      }),
-    );
+    await deliverStatus(graph, app, message, { status });
   }
 }
 
@@ -44,7 +27,7 @@ async function sendStatuses(
 export async function startMadeUpMeta(): Promise<MadeUpMeta> {
   const graph = await startMetaStandIn();
   const meta = { graph, app: graph.addApp() };
-  const account = graph.addAccount({ id: SAMPLE_WABA_ID, templates: [TEMPLATE] });
+  const account = graph.addAccount({ id: SAMPLE_WABA_ID, templates: TEMPLATES });
   const names = ["Made-up shop", "Made-up bookings", "Made-up clinic"];
   NUMBERS.forEach(({ phone_number_id: id, display_phone_number: digits }, index) => {
     const displayNumber = digits.replace(/^1(\d{3})(\d{3})/, "+1 $1-$2-");

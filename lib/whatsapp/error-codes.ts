@@ -123,6 +123,11 @@ const ROWS: [codes: number[], title: string, advice: string][] = [
     "The whole message often follows in a moment, under the same wamid.",
   ],
   [
+    [131062],
+    "This message needs a phone number",
+    "Authentication templates cannot go to a user id. Send it with to.",
+  ],
+  [
     [132000],
     "The template has the wrong number of parameters",
     "Send one value for each of the template's variables.",
@@ -145,6 +150,11 @@ const ROWS: [codes: number[], title: string, advice: string][] = [
     "Improve it or wait for the pause to end, and use another until then.",
   ],
   [[132016], "The template is disabled", "It was paused too often. Create a new one with different content."],
+  [
+    [132018],
+    "A template parameter is not allowed",
+    "Take new lines, tabs and long runs of spaces out of the values, and check each button's index and sub_type.",
+  ],
   [
     [132068, 132069],
     "The Flow is blocked or throttled",

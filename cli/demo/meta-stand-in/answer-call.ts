@@ -1,7 +1,7 @@
-import { createHash, createHmac, randomUUID } from "node:crypto";
+import { createHash, createHmac } from "node:crypto";
+import { sendMessage } from "./send-message";
 import {
   GraphRefusal,
-  type CallBody,
   type GraphCall,
   type GraphState,
   type StandInAccount,
@@ -57,18 +57,6 @@ async function answerForAccount(
   }
 }
 
-function send(state: GraphState, number: StandInNumber, body: CallBody | undefined): object {
-  if (body?.messaging_product !== "whatsapp" || !(body.to || body.recipient))
-    throw new GraphRefusal(100, "(#100) The parameters messaging_product and to or recipient are required");
-  const message = { phoneNumberId: number.id, wamid: `wamid.${randomUUID().replaceAll("-", "")}`, body };
-  state.sent.push(message);
-  state.onSend?.(message);
-  const contact = body.to
-    ? { input: body.to, wa_id: String(body.to).replace(/\D/g, "") }
-    : { input: body.recipient, user_id: body.recipient };
-  return { messaging_product: "whatsapp", contacts: [contact], messages: [{ id: message.wamid }] };
-}
-
 async function answerForNumber(
   state: GraphState,
   app: StandInApp,
@@ -93,7 +81,7 @@ async function answerForNumber(
       return SUCCESS;
     }
     case "POST messages":
-      return send(state, number, body);
+      return sendMessage(state, app, number, body);
   }
 }
 

@@ -61,10 +61,17 @@ function writeAnswer(response: ServerResponse, status: number, answer: object): 
 }
 
 function writeRefusal(response: ServerResponse, error: unknown): void {
-  const { code, status, subcode, message } =
+  const { code, status, subcode, message, details } =
     error instanceof GraphRefusal ? error : new GraphRefusal(1, (error as Error).message, 500);
   writeAnswer(response, status, {
-    error: { message, type: "OAuthException", code, error_subcode: subcode, fbtrace_id: "STANDIN" },
+    error: {
+      message,
+      type: "OAuthException",
+      code,
+      error_subcode: subcode,
+      error_data: details && { messaging_product: "whatsapp", details },
+      fbtrace_id: "STANDIN",
+    },
   });
 }
 
@@ -115,6 +122,7 @@ export async function startMetaStandIn(
         displayNumber: `+1 202-555-${String(100 + meta.numbers.size).padStart(4, "0")}`,
         name: "Made-up shop",
         overrides: new Map(),
+        lastHeardAt: new Map(),
         ...given,
       };
       meta.numbers.set(number.id, number);

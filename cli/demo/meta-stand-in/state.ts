@@ -11,11 +11,36 @@ export interface StandInApp {
   callback?: Callback;
 }
 
+export interface TemplateButton {
+  type: string;
+  text?: string;
+  url?: string;
+  phone_number?: string;
+}
+
+export interface TemplateComponent {
+  type: string;
+  format?: string;
+  text?: string;
+  buttons?: TemplateButton[];
+  limited_time_offer?: { text: string; has_expiration: boolean };
+  cards?: { components: TemplateComponent[] }[];
+}
+
+export interface StandInTemplate {
+  name: string;
+  language: string;
+  status: string;
+  category?: string;
+  parameter_format?: string;
+  components: TemplateComponent[];
+}
+
 export interface StandInAccount {
   id: string;
   /** The subscribed apps by id, each with the callback that overrides its own for this account. */
   subscriptions: Map<string, Callback | undefined>;
-  templates: object[];
+  templates: StandInTemplate[];
 }
 
 export interface StandInNumber {
@@ -25,6 +50,8 @@ export interface StandInNumber {
   name: string;
   /** By app id, the callback that overrides the account's and the app's for this number. */
   overrides: Map<string, Callback>;
+  /** When each person or group last wrote or called, in milliseconds. */
+  lastHeardAt: Map<string, number>;
 }
 
 interface OverrideFields {
@@ -32,18 +59,24 @@ interface OverrideFields {
   verify_token?: unknown;
 }
 
-/** The members of a call's JSON that the stand-in reads. */
+/** A call's JSON. */
 export interface CallBody extends OverrideFields {
   webhook_configuration?: OverrideFields;
-  messaging_product?: unknown;
-  to?: unknown;
-  recipient?: unknown;
+  [member: string]: unknown;
+}
+
+export interface Addressee {
+  kind: "wa_id" | "user_id" | "group";
+  id: string;
 }
 
 export interface SentMessage {
   phoneNumberId: string;
   wamid: string;
   body: CallBody;
+  addressee: Addressee;
+  /** Each was answered with 200. One that is `lost` had a user id in `to`, and gets no status at all. */
+  fate: "deliverable" | "window_shut" | "lost";
 }
 
 /** Everything that the stand-in for Meta knows. */
@@ -66,13 +99,40 @@ export interface GraphCall {
   body: CallBody | undefined;
 }
 
+const SEND_REFUSALS = {
+  100: "Invalid parameter",
+  131008: "Required parameter is missing",
+  131009: "Parameter value is not valid",
+  131021: "Recipient cannot be sender",
+  131062: "Business-scoped user id recipients are not supported for this message",
+  132000: "Number of parameters does not match the expected number of params",
+  132001: "Template name does not exist in the translation",
+  132005: "Translated text too long",
+  132012: "Parameter format does not match format in the created template",
+  132015: "Template is paused",
+  132016: "Template is disabled",
+  132018: "There is an issue with the parameters in your template",
+};
+
 export class GraphRefusal extends Error {
   constructor(
     readonly code: number,
     message: string,
     readonly status = 400,
     readonly subcode?: number,
+    readonly details?: string,
   ) {
     super(message);
+  }
+
+  /** The refusal of a message, which has its particulars in `error_data`. */
+  static of(code: keyof typeof SEND_REFUSALS, details: string): GraphRefusal {
+    return new GraphRefusal(
+      code,
+      `(#${code}) ${SEND_REFUSALS[code]}`,
+      code === 132001 ? 404 : 400,
+      undefined,
+      details,
+    );
   }
 }

@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/base/signing/meta-signature";
-import { GraphRefusal, type Callback, type GraphState, type StandInApp } from "./state";
+import { GraphRefusal, type Callback, type GraphState, type SentMessage, type StandInApp } from "./state";
+import { openWindowsOf } from "./windows";
 
 const MAX_URL_LENGTH = 200;
 const OVERRIDABLE_FIELDS = new Set([
@@ -67,6 +68,10 @@ export async function deliver(
   app: StandInApp,
   body: string,
 ): Promise<Delivered | undefined> {
+  for (const { field, value } of JSON.parse(body).entry.flatMap(({ changes }: { changes: [] }) => changes)) {
+    const number = state.numbers.get(value.metadata?.phone_number_id);
+    if (number && (field === "messages" || field === "calls")) openWindowsOf(number, value);
+  }
   const callback = callbackFor(state, app, body);
   if (!callback) return undefined;
   const answer = await fetchLoopback(new URL(callback.url), {
@@ -75,4 +80,30 @@ export async function deliver(
     body,
   });
   return { url: callback.url, status: answer?.status };
+}
+
+/** Tells the app what has become of a message that it sent. */
+export async function deliverStatus(
+  state: GraphState,
+  app: StandInApp,
+  { phoneNumberId, wamid, addressee }: SentMessage,
+  outcome: { status: string; errors?: object[] },
+): Promise<void> {
+  const number = state.numbers.get(phoneNumberId);
+  const status = {
+    id: wamid,
+    timestamp: String(Math.floor(Date.now() / 1000)),
+    [addressee.kind === "user_id" ? "recipient_user_id" : "recipient_id"]: addressee.id,
+    ...(addressee.kind === "group" && { recipient_type: "group" }),
+    ...outcome,
+  };
+  const metadata = {
+    display_phone_number: number?.displayNumber.replace(/\D/g, ""),
+    phone_number_id: phoneNumberId,
+  };
+  const changes = [
+    { field: "messages", value: { messaging_product: "whatsapp", metadata, statuses: [status] } },
+  ];
+  const entry = [{ id: number?.account.id, changes }];
+  await deliver(state, app, JSON.stringify({ object: "whatsapp_business_account", entry }));
 }

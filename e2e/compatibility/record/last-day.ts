@@ -1,3 +1,4 @@
+import { openWindow } from "@/cli/demo/meta-stand-in/windows";
 import { statusUpdate, templateUpdate, textMessage } from "@/e2e/support/meta-bodies";
 import { until, untilInboxIsCurrent } from "../data/until";
 import {
@@ -34,7 +35,8 @@ async function setMode({ bakery, receiver, seconds }: Stage, mode: "forward" | "
   return connection;
 }
 
-async function send({ bakery, seconds }: Stage, to: string, body: string) {
+async function send({ bakery, graph, seconds }: Stage, to: string, body: string) {
+  openWindow(graph.numbers.get(NUMBERS.inbox)!, to);
   const message = { from: NUMBERS.inbox, to, type: "text", text: { body } };
   const { wamid } = await bakery.api.call("POST", "/v1/messages", message, { "idempotency-key": `to-${to}` });
   for (const status of ["read", "delivered"])

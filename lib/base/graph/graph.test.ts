@@ -5,6 +5,7 @@ import type { Socket } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
+import { TEMPLATES } from "@/cli/demo/templates";
 import { startGraphStandIn } from "@/e2e/support/graph-stand-in";
 import { startReceiver } from "@/e2e/support/receiver";
 import { trustingAgent } from "@/lib/base/http/connectors";
@@ -12,6 +13,7 @@ import { graphFailureOf } from "./failures";
 import { Graph } from "./graph";
 
 const agent = trustingAgent();
+const HELLO = { messaging_product: "whatsapp", to: "12025550142", text: { body: "Hello" } };
 const anything = z.unknown();
 const failureOf = (call: Promise<unknown>) => call.then(() => undefined, graphFailureOf);
 
@@ -45,8 +47,7 @@ test.each([
 
 test("a request that may have been carried out is told from one that never left, and is not repeated", async () => {
   const { meta, number, graph } = await open();
-  const send = () =>
-    failureOf(graph.post([number.id, "messages"], anything, { messaging_product: "whatsapp", to: "1" }));
+  const send = () => failureOf(graph.post([number.id, "messages"], anything, HELLO));
   meta.fail(`POST /${number.id}/messages`, "drop");
   expect(await send()).toMatchObject({ reason: "no_answer", outcome: "unknown" });
   expect(meta.sent).toHaveLength(1);
@@ -74,7 +75,7 @@ test.each(["EPROTO", "ERR_SSL_WRONG_VERSION_NUMBER"])(
     subscribe("undici:client:sendHeaders", noteSocket);
     onTestFinished(() => void unsubscribe("undici:client:sendHeaders", noteSocket));
     meta.onSend = () => void socket.destroy(Object.assign(new Error(code), { code }));
-    const sending = graph.post([number.id, "messages"], anything, { messaging_product: "whatsapp", to: "1" });
+    const sending = graph.post([number.id, "messages"], anything, HELLO);
     expect(await failureOf(sending)).toMatchObject({ outcome: "unknown" });
     expect(meta.sent).toHaveLength(1);
   },
@@ -99,7 +100,7 @@ test("a proxy's page is not taken for Meta's refusal", async () => {
 
 test("a list is read to its last page, and an id cannot lead to another path", async () => {
   const { meta, account, graph } = await open();
-  account.templates = Array.from({ length: 250 }, (_, id) => ({ id }));
+  account.templates = Array.from({ length: 250 }, (_, id) => ({ ...TEMPLATES[0], name: `t${id}` }));
   expect(await graph.list([account.id, "message_templates"], anything)).toEqual(account.templates);
   expect(await failureOf(graph.get([`${account.id}/phone_numbers`], anything))).toMatchObject({
     reason: "unknown_object",

@@ -53,7 +53,8 @@ function outboundFact(
       ? { groupId: to }
       : {
           waId: idAt(contact, "wa_id") ?? (to && (phoneDigits(to) ?? to)),
-          userId: idAt(contact, "user_id") ?? idAt(request, "recipient"),
+          // Given both, Meta ignores `recipient`, which may then be someone else's.
+          userId: idAt(contact, "user_id") ?? (to ? null : idAt(request, "recipient")),
         };
   return raisedFact(
     "message.outbound",

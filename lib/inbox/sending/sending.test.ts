@@ -1,6 +1,8 @@
 import { expect, it } from "vitest";
+import { openWindow } from "@/cli/demo/meta-stand-in/windows";
+import { TEMPLATES } from "@/cli/demo/templates";
 import { openAccount, reachableHarness } from "@/e2e/support/connected";
-import { statusUpdate } from "@/e2e/support/meta-bodies";
+import { statusUpdate, textMessage } from "@/e2e/support/meta-bodies";
 import { handleApiRequest } from "@/lib/api/handlers/handle-request";
 import { Graph } from "@/lib/base/graph/graph";
 import { inboxFollower } from "@/lib/inbox/projection/follower";
@@ -12,6 +14,7 @@ const HELLO = { to: "+1 202-555-0142", type: "text", text: { body: "Hello" } };
 async function openShop() {
   const shop = await openAccount(harness);
   const number = await shop.addNumber();
+  openWindow(number, "12025550142");
   return {
     ...shop,
     number,
@@ -57,6 +60,43 @@ it("puts a user id where Meta delivers to it", async () => {
   await send({ ...HELLO, to: " US.13490 " });
   expect(sent()[0].body.recipient).toBe("US.13490");
   expect(sent()[0].body).not.toHaveProperty("to");
+});
+
+it("does not take a user id for the addressee's when Meta went by the phone number beside it", async () => {
+  const { send, events } = await openShop();
+  await send({ ...HELLO, recipient: "US.13490" });
+  expect((await events()).filter(({ type }) => type === "message.outbound")).toMatchObject([
+    { wa_id: "12025550142", user_id: null },
+  ]);
+});
+
+it("shows a reply after 24 hours as failed, once Meta has accepted it and then said so", async () => {
+  const { api, app, send, number } = await openShop();
+  const [from, timestamp] = ["12025550143", Math.floor(Date.now() / 1000) - 25 * 3600];
+  await harness.graph.deliver(app, textMessage({ ...number.to, from, timestamp }));
+  const { status, body } = await send({ ...HELLO, to: from });
+  expect(status).toBe(201);
+  await expect
+    .poll(async () => {
+      await followLogs(harness.services, inboxFollower);
+      return (await api("GET", `/v1/messages/${body.id}`)).body;
+    })
+    .toMatchObject({ origin: "api", text: "Hello", status: "failed", errors: [{ code: 131047 }] });
+});
+
+it("says which of a template's values Meta refuses", async () => {
+  const { send, account } = await openShop();
+  account.templates.push(...TEMPLATES);
+  const parameters = ["Ada", "44\n17"].map((text) => ({ type: "text", text }));
+  const template = {
+    name: "order_update",
+    language: { code: "en_US" },
+    components: [{ type: "body", parameters }],
+  };
+  expect((await send({ to: HELLO.to, type: "template", template })).body.error).toMatchObject({
+    message: expect.stringMatching(/^A template parameter is not allowed.*body: /),
+    details: { meta_code: 132018, safe_to_retry: true },
+  });
 });
 
 it.each(["hang", "drop"] as const)(
