@@ -59,7 +59,7 @@ test("a secret that is not plain base64 is refused, and a change of format repla
   );
 });
 
-test.each([24, 25, 64])(
+test.each([24, 25, 26, 64])(
   "a secret of %i bytes, as the specification allows, signs what the library accepts",
   async (bytes) => {
     const { api, addEndpoint } = await openPipeline(harness);
