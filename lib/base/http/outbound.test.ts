@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { createServer as createTcpServer } from "node:net";
+import { Worker } from "node:worker_threads";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import ipaddr from "ipaddr.js";
 import { expect, onTestFinished, test } from "vitest";
@@ -45,9 +46,14 @@ function serve(handle) {
 
 async function postTo(server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  return postAt(server.address().port);
+}
+
+function postAt(port: number) {
   const outbound = new Outbound([ipaddr.parseCIDR("127.0.0.1/32")], async () => LOOPBACK);
-  onTestFinished(() => outbound.close().then(() => void server.close()));
-  const url = new URL(`http://127.0.0.1:${(server.address() as any).port}/`);
+  onTestFinished(() => outbound.close());
+  const url = new URL(`http://127.0.0.1:${port}/`);
   return async (body = [Buffer.from("{}")]) => {
     const answer = await outbound.post({ url, headers: {}, body, timeoutMs: 30_000 });
     // The connection is free again one turn after its answer.
@@ -134,16 +140,25 @@ test.each([
   expect((await post()).error).toBe("invalid_response");
 });
 
+// In a thread of its own, so that it can hang up between two of Postern's writes.
+const REFUSER = `
+  const { parentPort, workerData } = require("node:worker_threads");
+  const server = require("node:net").createServer((socket) =>
+    socket.once("data", () => (socket.write(workerData), socket.destroy())),
+  );
+  server.listen(0, "127.0.0.1", () => parentPort.postMessage(server.address().port));`;
+const TOO_LARGE = "HTTP/1.1 413 Too Large\r\nContent-Length: 7\r\n\r\nToo big";
+
 test.each([
-  ["whole", [Buffer.alloc(8_000_000)]],
-  ["in parts", Array(100).fill(Buffer.alloc(80_000))],
-])("a 413 that cuts off a large body sent %s is the answer", async (_, body) => {
-  let answer = "HTTP/1.1 413 Too Large\r\nContent-Length: 7\r\n\r\nToo big";
-  const post = await serveBytes((socket) => (socket.write(answer), socket.destroy()));
-  for (let round = 0; round < 10; round++)
-    expect(showAnswer(await post(body))).toMatchObject({ http_status: 413, body_excerpt: "Too big" });
-  answer = "";
-  expect((await post(body)).error).toBe("connection_reset");
+  ["a 413", TOO_LARGE, { http_status: 413, body_excerpt: "Too big" }],
+  ["no answer", "", { error: "connection_reset" }],
+])("a receiver that cuts off a large body with %s is shown so", async (_, workerData, shown) => {
+  const receiver = new Worker(REFUSER, { eval: true, workerData });
+  onTestFinished(async () => void (await receiver.terminate()));
+  const post = postAt((await once(receiver, "message"))[0]);
+  const [whole, inParts] = [[Buffer.alloc(8_000_000)], Array(100).fill(Buffer.alloc(80_000))];
+  for (let round = 0; round < 40; round++)
+    expect(showAnswer(await post(round % 2 ? whole : inParts))).toMatchObject(shown);
 });
 
 const LONG_TEXT = Array.from({ length: 3000 }, (_, index) => index).join(" ");
