@@ -9,7 +9,7 @@ import { holdConnection } from "./hold-connection";
 import { MetaApp } from "./meta-app";
 import { directCallbackOf, NumberOverride } from "./number-override";
 import type { ConnectionRow } from "./read-connections";
-import { inheritedUrl, isSameUrl } from "./route";
+import { foreignHeir, isSameUrl } from "./route";
 import type { DeletedConnection } from "./schemas";
 
 /** Gives where the number's messages go from then on, if that is something other than Postern. */
@@ -27,8 +27,7 @@ async function clearOwnOverride(context: Context, connection: ConnectionRow): Pr
     await override.undo([directCallbackOf(vault, connection), app.postern]).catch(() => undefined);
     throw error;
   });
-  const heir = inheritedUrl(cleared);
-  return heir === null || isSameUrl(heir, app.postern.url) ? undefined : heir;
+  return foreignHeir(cleared, app.postern.url);
 }
 
 /** The number's events stay. If Meta posts for it again, it comes back as `inbox`. */

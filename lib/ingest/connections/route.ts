@@ -25,6 +25,12 @@ export function inheritedUrl({ accountOverride, appCallback }: Levels): string |
   return accountOverride ?? appCallback;
 }
 
+/** The URL of the other tool, if there is one, that gets a number's messages once its own override is cleared. */
+export function foreignHeir(levels: Levels, posternUrl: string): string | undefined {
+  const url = inheritedUrl(levels);
+  return url === null || isSameUrl(url, posternUrl) ? undefined : url;
+}
+
 function remedyFor(connection: ConnectionRow, wantedUrl: string): string {
   if (connection.mode === "direct") return "Set the number's override to your server again.";
   return isSameUrl(inheritedUrl(connection), wantedUrl)

@@ -8,7 +8,7 @@ import { directCallbackOf, NumberOverride } from "./number-override";
 import { showConnection, type ConnectionRow } from "./read-connections";
 import { failedReading, profileOf, readingOf, type Reading } from "./reading";
 import { tellAccount } from "./refresh-routes";
-import { inheritedUrl, isSameUrl, type Levels } from "./route";
+import { foreignHeir, inheritedUrl, isSameUrl, type Levels } from "./route";
 import type { ChangedConnection, UpdateConnectionInput } from "./schemas";
 import { wantedMode } from "./wanted-mode";
 
@@ -20,8 +20,7 @@ function overrideFor(
   postern: Callback,
 ): Callback | null | undefined {
   if (wanted.mode === "direct") return wanted;
-  // Merely clearing it would hand the number to whatever has the account's or the app's callback.
-  if (before.mode === "direct") return isSameUrl(inheritedUrl(levels), postern.url) ? null : postern;
+  if (before.mode === "direct") return foreignHeir(levels, postern.url) ? postern : null;
   if (isSameUrl(levels.numberOverride ?? inheritedUrl(levels), postern.url)) return undefined;
   if (isSameUrl(inheritedUrl(levels), postern.url)) return null;
   // Taking a number from whatever has the account's or the app's callback must be asked for.
