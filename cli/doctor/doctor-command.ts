@@ -4,7 +4,7 @@ import { readSettings, type Settings } from "@/lib/base/config/settings";
 import { examineDatabase, type DatabaseFacts } from "@/lib/base/db/examine";
 import { checkClock, checkDatabase, checkKey, readActivity, type Activity } from "./database-checks";
 import { failedWith, NEEDS_DATABASE, type Finding } from "./finding";
-import { checkMail, checkPublicUrl } from "./network-checks";
+import { checkMail, checkProxy, checkPublicUrl } from "./network-checks";
 import { checkQueue } from "./queue-check";
 
 interface Examination {
@@ -38,10 +38,11 @@ function describe({ name, status, message, remedy }: Finding & { name: string })
 
 export async function doctorCommand(output: Output): Promise<void> {
   const settings = readSettings(process.env);
-  const [{ database, queue, facts, activity }, mail, publicUrl] = await Promise.all([
+  const [{ database, queue, facts, activity }, mail, publicUrl, proxy] = await Promise.all([
     examine(settings),
     checkMail(settings),
     checkPublicUrl(settings),
+    settings.proxy && checkProxy(settings.proxy, settings.graph.url),
   ]);
   const checks = Object.entries({
     database,
@@ -52,6 +53,7 @@ export async function doctorCommand(output: Output): Promise<void> {
       : NEEDS_DATABASE,
     key: facts ? checkKey(settings, facts.keyCheck) : NEEDS_DATABASE,
     public_url: publicUrl,
+    ...(proxy && { proxy }),
   }).map(([name, check]) => ({ name, ...check }));
   const healthy = checks.every(({ status }) => status !== "failed");
   print(output, { healthy, checks }, checks.map(describe).join("\n"));
