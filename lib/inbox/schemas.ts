@@ -10,7 +10,7 @@ const nullableText = z.string().nullable();
 const search = text(200)
   .optional()
   .describe(
-    "The start of any words of a name, a username or user id, or four or more digits of a phone number.",
+    "The start of any words of a name or a group's subject, a username or user id, or four or more digits of a phone number.",
   );
 
 export const contactSchema = z
@@ -20,7 +20,9 @@ export const contactSchema = z
     user_id: nullableText,
     name: nullableText.describe("From the person's WhatsApp profile."),
     username: nullableText,
-    address_book_name: nullableText.describe("From the WhatsApp Business app's contacts."),
+    address_book_name: nullableText.describe(
+      "From the WhatsApp Business app's contacts. In a conversation or an event, only from that number's.",
+    ),
     merged_ids: z
       .array(z.string())
       .describe("Contacts that proved to be this person. Their ids still find it."),
@@ -37,11 +39,14 @@ export const conversationSchema = z
     contact_id: nullableText.describe("Null for a group."),
     contact: contactSchema.nullable(),
     group_id: nullableText,
+    group_subject: nullableText.describe(
+      "Null until Meta has reported the group's creation or a new subject.",
+    ),
     last_message_at: timestamp.nullable(),
     window_expires_at: timestamp
       .nullable()
       .describe(
-        "24 hours after the contact last wrote. Past it, or while it is null, Meta delivers only templates.",
+        "24 hours after the contact last wrote or called. Past it, or while it is null, Meta delivers only templates.",
       ),
     merged_ids: z
       .array(z.string())

@@ -1,4 +1,6 @@
+import anyAscii from "any-ascii";
 import { Prisma } from "@/lib/base/db/generated/client";
+import { spellingsOf } from "@/lib/whatsapp/phone-spellings";
 import type { Claim } from "./claims";
 
 const MAX_WORDS = 12;
@@ -7,12 +9,16 @@ const SHORTEST_NUMBER_ENDING = 4;
 const WRITTEN_WITHOUT_SPACES = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
 const PHONE_PUNCTUATION = /^tel:|\(0\)|[\s\p{Cf}\p{Pd}().+/]/giu;
 
-/** In lower case and without accents. An emoji is a word. */
+const APOSTROPHES = /['‘’`´ʻʼ]/gu;
+
+/** In lower case and without accents, and Latin letters such as ø and ß in plain ones. An emoji is a word. */
 function wordsOf(text: string): string[] {
   const plain = text
+    .replace(APOSTROPHES, "")
     .normalize("NFKD")
-    .replace(/[\p{M}'’]/gu, "")
+    .replace(/\p{M}/gu, "")
     .normalize("NFC")
+    .replace(/\p{sc=Latin}+/gu, (letters) => anyAscii(letters))
     .toLowerCase();
   return (plain.match(/[\p{L}\p{N}]+|\p{Extended_Pictographic}/gu) ?? [])
     .slice(0, MAX_WORDS)
@@ -27,13 +33,22 @@ function endingsOf(word: string, shortest: number): string[] {
     .map((_, start) => letters.slice(start).join(""));
 }
 
+/** O'Brien is found by "obrien" and by "brien". */
+export function termsOfName(name: string): string[] {
+  const words = [...wordsOf(name), ...wordsOf(name.replace(APOSTROPHES, " "))];
+  return [
+    ...new Set(words.flatMap((word) => (WRITTEN_WITHOUT_SPACES.test(word) ? endingsOf(word, 1) : word))),
+  ];
+}
+
 export function termsOf(claims: Claim[]): string[] {
-  const terms = claims.flatMap(({ kind, value }) =>
-    wordsOf(value ?? "").flatMap((word) => {
-      if (kind === "wa_id") return endingsOf(word, SHORTEST_NUMBER_ENDING);
-      return WRITTEN_WITHOUT_SPACES.test(word) ? endingsOf(word, 1) : word;
-    }),
-  );
+  const terms = claims.flatMap(({ kind, value }) => {
+    if (value === null || kind === "seen_by") return [];
+    if (kind !== "wa_id") return termsOfName(value);
+    return spellingsOf(value)
+      .flatMap(wordsOf)
+      .flatMap((word) => endingsOf(word, SHORTEST_NUMBER_ENDING));
+  });
   return [...new Set(terms)];
 }
 
@@ -42,7 +57,7 @@ export function phoneDigits(typed: string): string | undefined {
   return /^\d+$/.exec(typed.normalize("NFKC").replace(PHONE_PUNCTUATION, ""))?.[0];
 }
 
-/** A `tsquery` for the contacts that a search means. Undefined when it holds nothing to look for. */
+/** A `tsquery` for the contacts or groups that a search means. Undefined when it holds nothing to look for. */
 function searchQuery(typed: string): string | undefined {
   // Zeros that begin a number are for dialling, unless they are the middle of one.
   const digits = phoneDigits(typed);
@@ -55,7 +70,7 @@ function searchQuery(typed: string): string | undefined {
   return queries.filter(Boolean).join(" | ") || undefined;
 }
 
-/** SQL over `contacts k`. */
+/** SQL over `contacts k` or `groups k`. */
 export function searchCondition(typed: string): Prisma.Sql {
   const query = searchQuery(typed);
   return query === undefined ? Prisma.sql`FALSE` : Prisma.sql`k.terms @@ ${query}::tsquery`;

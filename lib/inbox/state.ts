@@ -15,6 +15,16 @@ export interface ContactState {
   mergedIds: string[];
 }
 
+export interface GroupState {
+  id: string;
+  subject: string;
+  namedAt: number;
+  seq: number;
+}
+
+/** Whom a conversation is with. Undefined for a group whose subject is unknown. */
+export type Peer = ContactState | Pick<GroupState, "subject"> | undefined;
+
 export interface ConversationState {
   id: string;
   contactId: string | null;
@@ -49,19 +59,24 @@ function conversationState(row: ConversationRow): ConversationState {
   };
 }
 
-export function showContact({ id, claims, mergedIds, createdAt }: ContactState): Contact {
-  return { id, ...profileOf(claims), merged_ids: mergedIds, created_at: iso(createdAt) };
+/** With `phoneNumberId`, as that number may see them. */
+export function showContact(
+  { id, claims, mergedIds, createdAt }: ContactState,
+  phoneNumberId?: string | null,
+): Contact {
+  return { id, ...profileOf(claims, phoneNumberId), merged_ids: mergedIds, created_at: iso(createdAt) };
 }
 
-export function showConversation(state: ConversationState, contact: ContactState | undefined): Conversation {
+export function showConversation(state: ConversationState, peer: Peer): Conversation {
   return {
     id: state.id,
     status: state.isResolved ? "resolved" : "open",
     phone_number_id: state.phoneNumberId,
     waba_id: state.wabaId,
     contact_id: state.contactId,
-    contact: contact ? showContact(contact) : null,
+    contact: peer && "claims" in peer ? showContact(peer, state.phoneNumberId) : null,
     group_id: state.groupId,
+    group_subject: peer && "subject" in peer ? peer.subject : null,
     last_message_at: state.lastMessageAt === null ? null : iso(state.lastMessageAt),
     window_expires_at: state.lastInboundAt === null ? null : iso(state.lastInboundAt + WINDOW_MS),
     merged_ids: state.mergedIds,
@@ -95,6 +110,15 @@ export async function showConversations(
   const contacts = await db.contact.findMany({
     where: { workspaceId, id: { in: rows.flatMap(({ contactId }) => contactId ?? []) } },
   });
-  const byId = new Map(contacts.map((row) => [row.id, contactState(row)]));
-  return rows.map((row) => showConversation(conversationState(row), byId.get(row.contactId ?? "")));
+  const groups = await db.group.findMany({
+    where: { workspaceId, id: { in: rows.flatMap(({ groupId }) => groupId ?? []) } },
+  });
+  const contactsById = new Map(contacts.map((row) => [row.id, contactState(row)]));
+  const groupsById = new Map(groups.map((group) => [group.id, group]));
+  return rows.map((row) =>
+    showConversation(
+      conversationState(row),
+      contactsById.get(row.contactId ?? "") ?? groupsById.get(row.groupId ?? ""),
+    ),
+  );
 }

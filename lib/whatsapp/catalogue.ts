@@ -97,10 +97,10 @@ const GROUPS: Record<string, Row[]> = {
   ],
   [RAISED_GROUP]: [
     ["message.outbound", null, "Meta accepted a message that was sent through Postern."],
-    ["contact.created", null, "A person appeared for the first time."],
+    ["contact.created", null, "One of your numbers saw a person for the first time."],
     ["contact.updated", null, "A person's name or ids changed, or two contacts proved to be one."],
     ["conversation.created", null, "One of your numbers began a chat with a person or group."],
-    ["conversation.updated", null, "A conversation was resolved, reopened or merged."],
+    ["conversation.updated", null, "A conversation was resolved, reopened, merged or renamed."],
     ["conversation.window_expiring", null, "The 24-hour window for replies shuts in an hour."],
     ["connection.updated", null, "A number's mode or route changed."],
     ["usage.daily", null, "A number's message counts for the UTC day that has ended."],

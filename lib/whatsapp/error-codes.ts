@@ -1,3 +1,5 @@
+import { otherSpellingOf } from "./phone-spellings";
+
 export interface MetaErrorExplanation {
   title: string;
   advice: string;
@@ -156,7 +158,12 @@ const EXPLANATIONS = new Map(
   ROWS.flatMap(([codes, title, advice]) => codes.map((code) => [code, { title, advice }] as const)),
 );
 
+const NOT_ON_TEST_LIST = 131030;
+
 /** What a code in a failed status, a `message.error` or a Graph API answer means, and what to do about it. */
-export function explainMetaError(code: number): MetaErrorExplanation | undefined {
-  return EXPLANATIONS.get(code);
+export function explainMetaError(code: number, recipient?: string | null): MetaErrorExplanation | undefined {
+  const known = EXPLANATIONS.get(code);
+  const other = code === NOT_ON_TEST_LIST && otherSpellingOf(recipient ?? "");
+  if (!known || !other) return known;
+  return { ...known, advice: `${known.advice} If the list has it as +${other}, send to that spelling.` };
 }

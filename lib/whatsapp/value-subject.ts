@@ -22,13 +22,18 @@ export function subjectOf(field: string, value: JsonObject): Omit<Identifiers, "
 export function peopleIn(
   value: JsonObject,
   personIn: (item: Json) => Person = personOf,
-): (Person & { contact: Contact | undefined })[] {
+): (Person & { contact: Contact | undefined; item: Json })[] {
   const { holder, items } = contentsOf(value);
   const people = items.map(personIn);
   const contacts = matchContacts(contactsOf(holder), people);
   return people.map(({ waId, userId }, index) => {
     const contact = contacts[index];
-    return { waId: contact?.waId ?? waId, userId: contact?.userId ?? userId, contact };
+    return {
+      waId: contact?.waId ?? waId,
+      userId: contact?.userId ?? userId,
+      contact,
+      item: items[index] ?? null,
+    };
   });
 }
 

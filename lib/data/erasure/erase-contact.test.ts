@@ -3,7 +3,6 @@ import { expect, it } from "vitest";
 import { tablesHolding } from "@/e2e/support/find-in-tables";
 import { messageOf, openInbox, reactionTo, type Inbox } from "@/e2e/support/inbox";
 import {
-  bodyOf,
   changeBody,
   contactItem,
   messageItem,
@@ -14,6 +13,7 @@ import {
   statusUpdate,
   textMessage,
 } from "@/e2e/support/meta-bodies";
+import { batchOf } from "@/e2e/support/people-bodies";
 import { APP_SECRET, sharedHarness } from "@/e2e/support/pipeline";
 import { streamEnvelopes } from "@/lib/log/stream/feed";
 
@@ -34,7 +34,6 @@ type Somebody = ReturnType<typeof somebody>;
 
 const together = (...people: Somebody[]) =>
   messagesBody({ contacts: people.map(contactItem), messages: people.map(messageItem) });
-const batchOf = (...bodies: string[]) => bodyOf(...bodies.flatMap((body) => JSON.parse(body).entry));
 
 async function erase(inbox: Inbox, { from }: Somebody) {
   const [{ id }] = await inbox.contacts(`q=${from}`);

@@ -12,6 +12,7 @@ import { lastSeqOf, lockHead } from "@/lib/log/store/head";
 import { bodiesRepeating, type Trace } from "@/lib/log/store/search";
 import { findPerson } from "./find-person";
 import { findTraces } from "./find-traces";
+import type { Forgetting } from "./place";
 import { cutFromBodies, PLACES } from "./places";
 
 const HIDE_AT_ONCE = 5000;
@@ -43,6 +44,19 @@ async function hide(db: Transaction, workspaceId: string, own: Trace[], taskId: 
   return unfinished;
 }
 
+/** Hides the person's own events after `afterSeq`, and cuts the person out of the others. */
+async function forget(
+  db: Transaction,
+  whom: Pick<Forgetting, "workspaceId" | "vault" | "person" | "afterSeq">,
+  taskId: string,
+): Promise<Forgetting & { unfinished: number }> {
+  const traces = await findTraces({ db, ...whom });
+  const unfinished = await hide(db, whom.workspaceId, traces.own, taskId);
+  const forgetting = { ...whom, ...traces, changed: new Set(traces.shared.map(({ seq }) => seq)) };
+  for (const place of PLACES) await place.forget(db, forgetting);
+  return { ...forgetting, unfinished };
+}
+
 /**
  * One transaction hides the person's own events and cuts the person out of all that stays, so they are gone from
  * every read and send when it commits. A task then removes what is hidden. Ingest and deliveries go on throughout,
@@ -51,47 +65,35 @@ async function hide(db: Transaction, workspaceId: string, own: Trace[], taskId: 
 export async function eraseContact(context: Context, id: string): Promise<Erasure> {
   const { db, clock, vault, workspaceId } = context;
   const erasure = await db.$transaction(async (transaction) => {
-    const { furthest } = await lockInbox(transaction, workspaceId);
+    const cursor = await lockInbox(transaction, workspaceId);
     const contact = await findContact(transaction, workspaceId, id);
     const lastSeq = await lastSeqOf(transaction, workspaceId);
-    const person = await findPerson(transaction, workspaceId, contact, furthest);
-    const traces = await findTraces(transaction, workspaceId, person);
-    const { own, shared } = traces;
-
-    const task = {
-      workspaceId,
-      kind: "erase_contact",
-      subjectId: contact.id,
-      total: own.length,
-      now: clock.now(),
-    } as const;
+    const whom = { workspaceId, vault, person: await findPerson(transaction, workspaceId, contact, cursor) };
+    const task = { workspaceId, kind: "erase_contact", subjectId: contact.id, now: clock.now() } as const;
     const taskId = await startTask(transaction, task);
+    const first = await forget(transaction, { ...whom, afterSeq: 0 }, taskId);
+    const rounds = [first];
+
+    // Meta may have repeated the person's facts meanwhile, or added to them. Later commits will see what is erased.
+    if ((await lockHead(transaction, workspaceId)).lastSeq > lastSeq) {
+      rounds.push(await forget(transaction, { ...whom, afterSeq: lastSeq }, taskId));
+      await cutFromBodies(
+        transaction,
+        first,
+        await bodiesRepeating(transaction, workspaceId, whom.person, lastSeq),
+      );
+    }
     const counts = {
-      events_erased: own.length,
-      events_redacted: shared.length,
-      deliveries_cancelled: await hide(transaction, workspaceId, own, taskId),
+      events_erased: rounds.reduce((sum, { own }) => sum + own.length, 0),
+      events_redacted: rounds.reduce((sum, { shared }) => sum + shared.length, 0),
+      deliveries_cancelled: rounds.reduce((sum, { unfinished }) => sum + unfinished, 0),
     };
-    const forgetting = {
-      ...traces,
-      workspaceId,
-      vault,
-      person,
-      changed: new Set(shared.map(({ seq }) => seq)),
-    };
-    for (const place of PLACES) await place.forget(transaction, forgetting);
+    await transaction.task.update({ where: { id: taskId }, data: { total: counts.events_erased } });
     await recordAudit(transaction, context, {
       action: "contact.erased",
       targetId: contact.id,
       details: counts,
     });
-
-    // Meta may have repeated the person's facts beside new ones meanwhile. Later commits will see what is hidden.
-    await lockHead(transaction, workspaceId);
-    await cutFromBodies(
-      transaction,
-      forgetting,
-      await bodiesRepeating(transaction, workspaceId, person, lastSeq),
-    );
     return { id: contact.id, deleted: true, ...counts, task_id: taskId } as const;
   });
   await takeFirstSteps(context, erasure.task_id, eraseHiddenEvents);

@@ -1,7 +1,8 @@
 import type { Transaction } from "@/lib/base/db/database";
 import { inChunks } from "@/lib/base/db/sql";
-import { idKeysOf, isId, keysOf } from "@/lib/inbox/claims";
+import { idKeysOf, isId, keysOf, valuesOf } from "@/lib/inbox/claims";
 import { lockInbox } from "@/lib/inbox/lock-inbox";
+import { removeKeys } from "@/lib/inbox/projection/write-changes";
 import { termsOf } from "@/lib/inbox/search";
 import { contactState, type ContactState } from "@/lib/inbox/state";
 import { messageRowIds } from "@/lib/log/messages/message-id";
@@ -20,7 +21,9 @@ async function deleteContacts(db: Transaction, workspaceId: string, contacts: Co
       DELETE FROM conversations WHERE workspace_id = ${workspaceId}::uuid AND contact_id = ANY (${ids}::text[]) RETURNING id
     )
     DELETE FROM messages WHERE conversation_id = ANY (ARRAY(SELECT id FROM gone))`;
-  await db.contactKey.deleteMany({ where: { workspaceId, key: { in: contacts.flatMap(keysOf) } } });
+  await db.contactKey.deleteMany({
+    where: { workspaceId, key: { in: contacts.flatMap(keysOf) }, contactId: { in: ids } },
+  });
   await db.contact.deleteMany({ where: { workspaceId, id: { in: ids } } });
 }
 
@@ -41,9 +44,16 @@ async function expireClaims(db: Transaction, workspaceId: string, lastSeq: numbe
     workspaceId,
     contacts.filter(({ left }) => !left.some(isId)),
   );
-  await db.contactKey.deleteMany({
-    where: { workspaceId, key: { in: contacts.flatMap(({ lost }) => idKeysOf(lost)) } },
-  });
+  const lostKeys = contacts.flatMap(({ id, lost }) => idKeysOf(lost).map((key) => ({ key, contactId: id })));
+  await removeKeys(db, workspaceId, lostKeys);
+  // A conversation that only a call kept open goes when its number last hears of the person.
+  const unseen = contacts.flatMap(({ id, lost }) =>
+    valuesOf(lost, "seen_by").map((number) => ({ id, number })),
+  );
+  await db.$executeRaw`
+    DELETE FROM conversations c USING json_to_recordset(${JSON.stringify(unseen)}::json) AS unseen(id text, number text)
+    WHERE c.contact_id = ANY (${unseen.map(({ id }) => id)}::text[]) AND c.contact_id = unseen.id AND c.phone_number_id = unseen.number
+      AND c.workspace_id = ${workspaceId}::uuid AND NOT EXISTS (SELECT FROM messages WHERE conversation_id = c.id)`;
   const kept = contacts
     .filter(({ left }) => left.some(isId))
     .map(({ id, left }) => ({
@@ -64,6 +74,7 @@ export const inbox: Place = {
     contacts: ["claims", "terms"],
     contact_keys: ["key"],
     conversations: ["group_id"],
+    groups: ["id", "subject", "terms"],
     messages: ["copies"],
   },
 
@@ -77,7 +88,7 @@ export const inbox: Place = {
     }
   },
 
-  /** A message goes with its first event, and a conversation with its last message. */
+  /** A message goes with its first event, a conversation with its last message or call, and a subject with its group. */
   async expire(db, { workspaceId, seqs }) {
     const { seq, furthest } = await lockInbox(db, workspaceId);
     const messages = await db.$queryRaw<{ conversationId: string | null }[]>`
@@ -87,7 +98,11 @@ export const inbox: Place = {
     if (seq === furthest) {
       await db.$executeRaw`
         DELETE FROM conversations c WHERE id = ANY (${messages.flatMap(({ conversationId }) => conversationId ?? [])}::text[])
-          AND workspace_id = ${workspaceId}::uuid AND NOT EXISTS (SELECT FROM messages WHERE conversation_id = c.id)`;
+          AND workspace_id = ${workspaceId}::uuid AND NOT EXISTS (SELECT FROM messages WHERE conversation_id = c.id)
+          AND (group_id IS NOT NULL OR (last_inbound_at > last_message_at) IS NOT TRUE)`;
+      await db.$executeRaw`
+        DELETE FROM groups g WHERE workspace_id = ${workspaceId}::uuid AND seq <= ${Math.max(...seqs)}::bigint
+          AND NOT EXISTS (SELECT FROM conversations WHERE group_id = g.id AND workspace_id = g.workspace_id)`;
     }
     while ((await expireClaims(db, workspaceId, Math.max(...seqs))) === CONTACTS_AT_ONCE);
   },

@@ -14,6 +14,8 @@ export interface Forgetting extends Traces {
   workspaceId: string;
   vault: Vault;
   person: Person;
+  /** The traces are those in the events after this one. */
+  afterSeq: number;
   /** Other people's events whose bytes have changed. Each place adds to it, for those that come after. */
   changed: Set<number>;
 }

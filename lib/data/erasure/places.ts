@@ -2,6 +2,7 @@ import { dropStoredAnswers } from "@/lib/access/idempotency/forget-answers";
 import type { Transaction } from "@/lib/base/db/database";
 import { sql, type Sql } from "@/lib/base/db/sql";
 import { holdSnapshots } from "@/lib/delivery/snapshots/load-snapshots";
+import type { LoggedEvent } from "@/lib/log/messages/logged-event";
 import {
   deleteExpiredBodies,
   deleteUnusedBodies,
@@ -9,19 +10,32 @@ import {
   rewriteBodies,
   stubEvents,
 } from "@/lib/log/store/cut";
+import { markErased } from "@/lib/log/store/erased-messages";
 import { labelsOf, type EventLabel } from "@/lib/log/store/read";
 import { bodiesRepeating, mentions, seqsInGroups } from "@/lib/log/store/search";
 import { fromStoredText } from "@/lib/log/store/stored-event";
+import { bodyWithout } from "@/lib/whatsapp/cut-person";
+import { splitBody } from "@/lib/whatsapp/split-body";
 import { withoutFacts } from "@/lib/whatsapp/without-facts";
-import { cutPerson } from "./cut-person";
 import { inbox } from "./inbox-place";
 import type { Batch, Forgetting, Place } from "./place";
-
-const NO_ENTRIES = '{"object":"whatsapp_business_account","entry":[]}';
+import { idsToCut } from "./shared-numbers";
 
 /** SQL for an array of the ids of these events' deliveries. */
 export function deliveryIdsOf({ workspaceId, seqs }: Batch): Sql {
   return sql`ARRAY(SELECT id FROM deliveries WHERE workspace_id = ${workspaceId}::uuid AND event_seq = ANY (${seqs}::bigint[]))`;
+}
+
+/** What a POST says, as if the log had made events of it. */
+function eventsIn(body: Buffer, receivedAt: Date): LoggedEvent[] {
+  const storedAt = receivedAt.getTime();
+  return splitBody(body, receivedAt).facts.map((fact) => ({
+    ...fact,
+    id: "",
+    seq: 0,
+    storedAt,
+    data: JSON.parse(fact.data),
+  }));
 }
 
 /** Cuts the person out of those of the POSTs that other events still show. */
@@ -31,13 +45,14 @@ export async function cutFromBodies(
   bodySeqs: number[],
 ): Promise<void> {
   if (bodySeqs.length === 0) return;
-  const { workspaceId, own, ids, changed } = forgetting;
+  const { workspaceId, person, own, ids, changed } = forgetting;
   const keys = new Set(own.flatMap(({ dedupeKey }) => fromStoredText(dedupeKey) ?? []));
   const seqs = await rewriteBodies(db, workspaceId, bodySeqs, (body, receivedAt) => {
     const kept = withoutFacts(body, receivedAt, keys);
-    const text = kept.toString();
-    const left = cutPerson(text, ids) ?? NO_ENTRIES;
-    return left === text ? kept : Buffer.from(left);
+    return bodyWithout(
+      kept,
+      idsToCut(person, ids, () => eventsIn(kept, receivedAt)),
+    );
   });
   for (const seq of seqs) changed.add(seq);
 }
@@ -45,11 +60,11 @@ export async function cutFromBodies(
 const bodies: Place = {
   holds: { bodies: ["bytes"] },
   async forget(db, forgetting) {
-    const { workspaceId, person, own, shared } = forgetting;
+    const { workspaceId, person, own, shared, afterSeq } = forgetting;
     const pointedAt = [...own, ...shared].flatMap(({ bodySeq }) => bodySeq ?? []);
     await cutFromBodies(db, forgetting, [
       ...pointedAt,
-      ...(await bodiesRepeating(db, workspaceId, person, 0)),
+      ...(await bodiesRepeating(db, workspaceId, person, afterSeq)),
     ]);
   },
   finish: (db, { workspaceId, seqs }) => deleteUnusedBodies(db, workspaceId, seqs),
@@ -114,7 +129,8 @@ const events: Place = {
   holds: {
     events: ["data", "phone_number_id", "waba_id", "wamid", "wa_id", "user_id", "group_id", "dedupe_key"],
   },
-  async forget(db, { workspaceId, shared }) {
+  async forget(db, { workspaceId, vault, shared, messages }) {
+    await markErased(db, vault, workspaceId, messages);
     for (const { seq, data } of shared) await redactEvent(db, workspaceId, seq, data);
   },
   finish: leaveStubs,

@@ -40,5 +40,9 @@ export async function listContacts(
       ${cursor === undefined ? empty : sql`AND id < ${cursor}`}
       ${q === undefined ? empty : sql`AND ${searchCondition(q)}`}
     ORDER BY id DESC LIMIT ${limit + 1}`;
-  return toPage(rows.map(contactState).map(showContact), limit, ({ id }) => id);
+  return toPage(
+    rows.map((row) => showContact(contactState(row))),
+    limit,
+    ({ id }) => id,
+  );
 }

@@ -9,6 +9,14 @@ import { loadMessages } from "@/lib/log/messages/load-messages";
 
 const { sql, join } = Prisma;
 
+/** SQL for the ids of the conversations whose contact or group a search means. */
+function foundBy(workspaceId: string, typed: string): Prisma.Sql {
+  const isMeant = sql`k.workspace_id = ${workspaceId}::uuid AND ${searchCondition(typed)}`;
+  return sql`
+    SELECT found.id FROM contacts k JOIN conversations found ON found.contact_id = k.id WHERE ${isMeant}
+    UNION ALL SELECT found.id FROM groups k JOIN conversations found ON found.group_id = k.id WHERE ${isMeant}`;
+}
+
 /** SQL over `conversations c`. */
 async function conditionsOf(
   { db, workspaceId }: Context,
@@ -22,9 +30,7 @@ async function conditionsOf(
   if (input.phone_number_id) conditions.push(sql`c.phone_number_id IN (${join(input.phone_number_id)})`);
   if (input.contact_id)
     conditions.push(sql`c.contact_id IN (${join(await withSurvivors(db, workspaceId, input.contact_id))})`);
-  if (input.q !== undefined)
-    conditions.push(sql`c.contact_id IN (
-      SELECT id FROM contacts k WHERE k.workspace_id = ${workspaceId}::uuid AND ${searchCondition(input.q)})`);
+  if (input.q !== undefined) conditions.push(sql`c.id IN (${foundBy(workspaceId, input.q)})`);
   return join(conditions, " AND ");
 }
 

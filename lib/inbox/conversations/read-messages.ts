@@ -1,12 +1,16 @@
 import type { Context } from "@/lib/access/context";
-import { Prisma } from "@/lib/base/db/generated/client";
+import { Prisma, type Message as MessageRow } from "@/lib/base/db/generated/client";
 import { notFound } from "@/lib/base/errors";
 import { toPage, type Page } from "@/lib/base/pages";
+import { keyOf } from "@/lib/inbox/claims";
 import { withSurvivors } from "@/lib/inbox/contacts/read-contacts";
 import type { ListMessagesInput } from "@/lib/inbox/schemas";
 import { loadMessages } from "@/lib/log/messages/load-messages";
 import { messageRowIds, toRowId } from "@/lib/log/messages/message-id";
 import type { Message } from "@/lib/log/messages/schemas";
+import { stemOf } from "@/lib/log/messages/twins";
+import { spellingsOf } from "@/lib/whatsapp/phone-spellings";
+import { decodeWamid } from "@/lib/whatsapp/wamid";
 
 const { sql, join } = Prisma;
 
@@ -27,14 +31,46 @@ async function conversationIdsOf(
   return conversations.map(({ id }) => id);
 }
 
-function conditionsOf(
-  { vault, workspaceId }: Context,
+/** The conversations of the person or group that a wamid is built on, among those of `rows`. */
+async function conversationsMeant(
+  { db, workspaceId }: Context,
+  wamid: string,
+  rows: MessageRow[],
+): Promise<string[]> {
+  const { personId, isInGroup } = decodeWamid(wamid) ?? {};
+  const ids = rows.flatMap(({ conversationId }) => conversationId ?? []);
+  if (isInGroup || !personId || ids.length === 0) return ids;
+  const keys = [keyOf("user_id", personId), ...spellingsOf(personId).map((number) => keyOf("wa_id", number))];
+  const holders = await db.contactKey.findMany({ where: { workspaceId, key: { in: keys } } });
+  const conversations = await db.conversation.findMany({
+    where: { workspaceId, id: { in: ids }, contactId: { in: holders.map(({ contactId }) => contactId) } },
+  });
+  return conversations.map(({ id }) => id);
+}
+
+/** The rows of the message that has this wamid, in any spelling. */
+async function rowIdsOf(context: Context, wamid: string): Promise<string[]> {
+  const { db, vault, workspaceId } = context;
+  const id = messageRowIds(vault, workspaceId)(wamid);
+  const stem = stemOf(workspaceId, wamid);
+  if (stem === null) return [id];
+  const rows = await db.message.findMany({ where: { workspaceId, stem } });
+  const own = rows.find((row) => row.id === id);
+  if (own?.sentAt) return [id];
+  const meant = own ? [own.conversationId] : await conversationsMeant(context, wamid, rows);
+  return rows.filter(({ conversationId }) => meant.includes(conversationId)).map((row) => row.id);
+}
+
+async function conditionsOf(
+  context: Context,
   input: ListMessagesInput,
   isThread: boolean,
-): Prisma.Sql {
+): Promise<Prisma.Sql> {
   const conditions = [sql`sent_at IS NOT NULL`];
-  if (input.wamid)
-    conditions.push(sql`id = ANY (${input.wamid.map(messageRowIds(vault, workspaceId))}::uuid[])`);
+  if (input.wamid) {
+    const ids = await Promise.all(input.wamid.map((wamid) => rowIdsOf(context, wamid)));
+    conditions.push(sql`id = ANY (${ids.flat()}::uuid[])`);
+  }
   if (input.failed !== undefined) conditions.push(input.failed ? sql`has_failed` : sql`NOT has_failed`);
   if (input.cursor) {
     const [time, seq, id] = input.cursor.split("_");
@@ -51,7 +87,7 @@ function conditionsOf(
 export async function listMessages(context: Context, input: ListMessagesInput): Promise<Page<Message>> {
   const { db, workspaceId } = context;
   const conversationIds = await conversationIdsOf(context, input);
-  const conditions = conditionsOf(context, input, conversationIds !== undefined);
+  const conditions = await conditionsOf(context, input, conversationIds !== undefined);
   const take = input.limit + 1;
   const found = await db.$queryRaw<{ id: string }[]>(
     conversationIds

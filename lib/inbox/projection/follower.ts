@@ -1,40 +1,21 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { SECOND } from "@/lib/base/clock";
-import { inChunks, type SqlRunner } from "@/lib/base/db/sql";
+import { inChunks } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
 import { repeat, type Repeating } from "@/lib/base/repeat";
-import { idKeysOf } from "@/lib/inbox/claims";
 import { INBOX } from "@/lib/inbox/lock-inbox";
 import { raiseEvents } from "@/lib/ingest/commit/commit";
 import { startFollower } from "@/lib/log/follow/follow-logs";
 import type { Follower } from "@/lib/log/follow/follower";
-import { parseEvent } from "@/lib/log/messages/logged-event";
-import type { StoredEvent } from "@/lib/log/store/stored-event";
 import { Draft } from "./draft";
-import { keepKnown, takeKnown, type Known } from "./known";
+import { keepKnown, takeKnown } from "./known";
 import { raiseDue } from "./raise-due";
-import { reduce, type Entry } from "./reduce";
-import { sightingsOf } from "./sightings";
+import { entryOf, loadFor, reduce } from "./reduce";
 import { writeDraft } from "./write-draft";
 
 /** Parsed events then die young, which spares the collector, and deliveries go on between slices. */
 const SLICE_EVENTS = 250;
 const RAISE_DUE_EVERY_MS = 2 * SECOND;
-
-function entryOf(stored: StoredEvent): Entry {
-  const event = parseEvent(stored);
-  return { event, sightings: sightingsOf(event) };
-}
-
-function loadFor(db: SqlRunner, known: Known, entries: Entry[]): Promise<void> {
-  const keys = new Set<string>();
-  const groupIds = new Set<string>();
-  for (const { event, sightings } of entries) {
-    for (const { claims } of sightings) for (const key of idKeysOf(claims)) keys.add(key);
-    if (event.groupId !== null) groupIds.add(event.groupId);
-  }
-  return known.load(db, keys, groupIds);
-}
 
 /** Derives contacts, conversations and messages from the log, and raises the events that tell of them. */
 export const inboxFollower: Follower = {
@@ -60,7 +41,7 @@ export const inboxFollower: Follower = {
     };
   },
 
-  /** Contacts and conversations stay, since their ids and status must. */
+  /** Contacts and conversations stay, since their ids and status must, and so do subjects, which outlast their events. */
   async clearSome(db, workspaceId) {
     const [{ found }] = await db.$queryRaw<[{ found: boolean }]>`
       WITH removed AS (

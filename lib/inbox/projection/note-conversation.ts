@@ -9,8 +9,9 @@ import {
   type ContactState,
   type ConversationState,
 } from "../state";
-import { derivedId, type Draft, type Moment } from "./draft";
+import { unusedId, type Draft, type Moment } from "./draft";
 import { peerOf } from "./known";
+import type { Sighting } from "./sightings";
 
 const WARN_AFTER_MS = WINDOW_MS - HOUR;
 
@@ -35,32 +36,60 @@ function raiseUpdate(draft: Draft, { isNew }: Moment, before: Conversation, now:
   if (isNew) draft.facts.push(conversationFact("updated", now, previousAttributes(before, now)));
 }
 
-function advance(conversation: ConversationState, part: Part, { isNew }: Moment): boolean {
+function advance(conversation: ConversationState, { part, at }: Sighting, { event, isNew }: Moment): boolean {
   const { lastMessageAt, lastInboundAt } = conversation;
-  if (datesMessage(part)) conversation.lastMessageAt = later(lastMessageAt, part.at);
-  if (opensWindow(part)) conversation.lastInboundAt = later(lastInboundAt, part.at);
+  if (part && datesMessage(part)) conversation.lastMessageAt = later(lastMessageAt, at);
+  if (!part || opensWindow(part)) conversation.lastInboundAt = later(lastInboundAt, at);
   const hasNewWindow = conversation.lastInboundAt !== lastInboundAt;
-  const cameInTime = part.at + WINDOW_MS > part.storedAt;
-  if (hasNewWindow && isNew && cameInTime) conversation.warnAt = part.at + WARN_AFTER_MS;
+  const cameInTime = at + WINDOW_MS > event.storedAt;
+  if (hasNewWindow && isNew && cameInTime) conversation.warnAt = at + WARN_AFTER_MS;
   return hasNewWindow || conversation.lastMessageAt !== lastMessageAt;
 }
 
-/** Finds or makes the conversation of a part. Undefined when it names neither a person nor a group. */
+type Start = Pick<ConversationState, "id" | "isResolved" | "resolvedSeq" | "warnAt">;
+
+/**
+ * When a rebuild parts two people, the second one's messages were in a conversation of the first. Theirs starts with
+ * its status, and is that very conversation if the first had not written in it.
+ */
+function startOf(draft: Draft, moment: Moment, { claims }: Sighting, contact?: ContactState): Start {
+  const id = unusedId("cnv", moment, []);
+  const strangers =
+    moment.isNew || !contact ? [] : draft.known.holdersOf(claims).filter((each) => each !== contact);
+  for (const stranger of strangers) {
+    const theirs = draft.known.conversationsOf(stranger.id);
+    const shared = theirs.find(({ phoneNumberId }) => phoneNumberId === moment.event.phoneNumberId);
+    if (!shared) continue;
+    const { isResolved, resolvedSeq, warnAt } = shared;
+    if (shared.id === id && (shared.lastMessageAt ?? shared.lastInboundAt) === null) {
+      theirs.splice(theirs.indexOf(shared), 1);
+      draft.conversations.delete(shared);
+    } else {
+      shared.mergedIds = shared.mergedIds.filter((mergedId) => mergedId !== id);
+      shared.warnAt = null;
+      draft.conversations.add(shared);
+    }
+    return { id: unusedId("cnv", moment, theirs), isResolved, resolvedSeq, warnAt };
+  }
+  return { id, isResolved: false, resolvedSeq: 0, warnAt: null };
+}
+
+/** Finds or makes the conversation of a message or a call. Undefined when it names neither a person nor a group. */
 export function noteConversation(
   draft: Draft,
   moment: Moment,
-  part: Part,
+  sighting: Sighting,
   party: ContactState | undefined,
 ): ConversationState | undefined {
-  const { groupId, phoneNumberId } = part;
+  const { event, isNew } = moment;
+  const { groupId, phoneNumberId } = event;
   if (groupId === null && !party) return undefined;
   const contact = groupId === null ? party : undefined;
   const contactId = contact?.id ?? null;
-  const { event, ordinal, isNew } = moment;
+  const peer = groupId === null ? contact : draft.known.groups.get(groupId);
   const siblings = draft.known.conversationsOf(peerOf({ contactId, groupId }));
   const known = siblings.find((sibling) => sibling.phoneNumberId === phoneNumberId);
   const conversation = known ?? {
-    id: derivedId("cnv", event.id, ordinal),
     contactId,
     groupId,
     phoneNumberId,
@@ -68,26 +97,25 @@ export function noteConversation(
     createdAt: event.storedAt,
     lastMessageAt: null,
     lastInboundAt: null,
-    warnAt: null,
-    isResolved: false,
-    resolvedSeq: 0,
     mergedIds: [],
+    ...startOf(draft, moment, sighting, contact),
   };
 
+  const { part } = sighting;
   const reopens =
     conversation.isResolved &&
-    part.kind === "content" &&
+    part?.kind === "content" &&
     opensWindow(part) &&
     part.seq > conversation.resolvedSeq;
-  const before = reopens && showConversation(conversation, contact);
-  if (advance(conversation, part, moment) || !known || reopens) draft.conversations.add(conversation);
+  const before = reopens && showConversation(conversation, peer);
+  if (advance(conversation, sighting, moment) || !known || reopens) draft.conversations.add(conversation);
   if (before) {
     conversation.isResolved = false;
-    raiseUpdate(draft, moment, before, showConversation(conversation, contact));
+    raiseUpdate(draft, moment, before, showConversation(conversation, peer));
   }
   if (!known) {
     siblings.push(conversation);
-    if (isNew) draft.facts.push(conversationFact("created", showConversation(conversation, contact)));
+    if (isNew) draft.facts.push(conversationFact("created", showConversation(conversation, peer)));
   }
   return conversation;
 }
@@ -100,7 +128,7 @@ function merge(kept: ConversationState, gone: ConversationState): void {
   kept.lastMessageAt = later(kept.lastMessageAt, gone.lastMessageAt);
   kept.isResolved &&= gone.isResolved;
   kept.resolvedSeq = Math.max(kept.resolvedSeq, gone.resolvedSeq);
-  kept.mergedIds = [...kept.mergedIds, gone.id, ...gone.mergedIds];
+  kept.mergedIds = [...new Set([...kept.mergedIds, gone.id, ...gone.mergedIds])];
 }
 
 /** Gives `to` the conversations of a contact that was merged into it. Two with the same number become one. */

@@ -1,10 +1,16 @@
 import { DAY } from "@/lib/base/clock";
-import type { LoggedEvent } from "@/lib/log/messages/logged-event";
+import type { SqlRunner } from "@/lib/base/db/sql";
+import { keysToTry } from "@/lib/inbox/claims";
+import { parseEvent, type LoggedEvent } from "@/lib/log/messages/logged-event";
 import { isPlaceholder, type Part } from "@/lib/log/messages/parts";
+import { CONTENT_CERTAINTY } from "@/lib/log/messages/twins";
+import type { StoredEvent } from "@/lib/log/store/stored-event";
 import type { Draft, UsageCounter } from "./draft";
+import type { Known } from "./known";
 import { noteContact } from "./note-contact";
 import { noteConversation } from "./note-conversation";
-import type { Sighting } from "./sightings";
+import { namingsIn, noteGroup, type Naming } from "./note-group";
+import { sightingsOf, type Sighting } from "./sightings";
 
 const COUNTED_STATUSES = ["sent", "delivered", "read", "failed"] as const;
 
@@ -29,7 +35,13 @@ function countUsage(draft: Draft, part: Part, wabaId: string | null): void {
   draft.usage.set(key, usage);
 }
 
-const CERTAINTY: Record<Part["kind"], number> = { reaction: 1, edit: 1, revoke: 1, status: 2, content: 3 };
+const CERTAINTY: Record<Part["kind"], number> = {
+  reaction: 1,
+  edit: 1,
+  revoke: 1,
+  status: 2,
+  content: CONTENT_CERTAINTY,
+};
 
 function noteMessage(draft: Draft, part: Part, conversationId: string | undefined): void {
   const change = draft.messages.get(part.key) ?? {
@@ -56,17 +68,39 @@ function noteMessage(draft: Draft, part: Part, conversationId: string | undefine
 export interface Entry {
   event: LoggedEvent;
   sightings: Sighting[];
+  namings: Naming[];
 }
 
-/** Applies events in memory. It reads no clock and no database, so all whom they name must have been loaded. */
+export function entryOf(stored: StoredEvent): Entry {
+  const event = parseEvent(stored);
+  return { event, sightings: sightingsOf(event), namings: namingsIn(event) };
+}
+
+/** Reads the people and groups that the events name. */
+export function loadFor(db: SqlRunner, known: Known, entries: Entry[]): Promise<void> {
+  const keys = new Set<string>();
+  const groupIds = new Set<string>();
+  for (const { event, sightings, namings } of entries) {
+    for (const { claims } of sightings) for (const key of keysToTry(claims)) keys.add(key);
+    for (const { groupId } of namings) groupIds.add(groupId);
+    if (event.groupId !== null) groupIds.add(event.groupId);
+  }
+  return known.load(db, keys, groupIds);
+}
+
+/** Applies events in memory. It reads no clock and no database, so `loadFor` must come first. */
 export function reduce(draft: Draft, entries: Entry[], quietThrough: number): void {
-  for (const { event, sightings } of entries) {
-    sightings.forEach(({ claims, part }, ordinal) => {
-      const moment = { event, ordinal, isNew: event.seq > quietThrough };
-      const contact = noteContact(draft, moment, claims);
+  for (const { event, sightings, namings } of entries) {
+    const isNew = event.seq > quietThrough;
+    for (const naming of namings) noteGroup(draft, { event, isNew }, naming);
+    sightings.forEach((sighting, ordinal) => {
+      const { part, isCall } = sighting;
+      const moment = { event, ordinal, isNew };
+      const contact = noteContact(draft, moment, sighting);
+      const conversation = part || isCall ? noteConversation(draft, moment, sighting, contact) : undefined;
       if (!part) return;
-      noteMessage(draft, part, noteConversation(draft, moment, part, contact)?.id);
-      if (moment.isNew) countUsage(draft, part, event.wabaId);
+      noteMessage(draft, part, conversation?.id);
+      if (isNew) countUsage(draft, part, event.wabaId);
     });
   }
 }

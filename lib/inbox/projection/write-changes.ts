@@ -1,6 +1,6 @@
 import { Columns } from "@/lib/base/db/columns";
 import { raw, type Sql, type SqlRunner } from "@/lib/base/db/sql";
-import type { ConversationState } from "@/lib/inbox/state";
+import type { ConversationState, GroupState } from "@/lib/inbox/state";
 import type { Usage } from "./draft";
 
 /** A JSON list of strings. Most are empty, and those are null so that they need no parsing. */
@@ -31,6 +31,11 @@ export interface MessageRow {
   /** An array as PostgreSQL spells it. */
   seqs: string;
   copies: List;
+  stem: number | null;
+}
+
+export interface GroupRow extends GroupState {
+  terms: List;
 }
 
 const CONTACTS = new Columns<ContactRow>({
@@ -65,6 +70,14 @@ const MESSAGES = new Columns<MessageRow>({
   conversationId: "text",
   seqs: "text",
   copies: "json",
+  stem: "int8",
+});
+const GROUPS = new Columns<GroupRow>({
+  id: "text",
+  subject: "text",
+  namedAt: "int8",
+  seq: "int8",
+  terms: "json",
 });
 
 const texts = (list: string, ifNull = "'{}'"): Sql =>
@@ -95,8 +108,8 @@ export function writeChanges(
         review_seq = least(held.review_seq, excluded.review_seq), terms = coalesce(excluded.terms, held.terms)
     ),
     written_keys AS (
-      INSERT INTO contact_keys AS held (workspace_id, key, contact_id) SELECT ${workspaceId}::uuid, json_array_elements_text(keys), id FROM contact
-      ON CONFLICT (workspace_id, key) DO UPDATE SET contact_id = excluded.contact_id WHERE held.contact_id <> excluded.contact_id
+      INSERT INTO contact_keys (workspace_id, key, contact_id) SELECT ${workspaceId}::uuid, json_array_elements_text(keys), id FROM contact
+      ON CONFLICT DO NOTHING
     ),
     written_conversations AS (
       INSERT INTO conversations (workspace_id, id, contact_id, group_id, phone_number_id, waba_id, created_at, active_at,
@@ -110,8 +123,8 @@ export function writeChanges(
         is_resolved = excluded.is_resolved, resolved_seq = excluded.resolved_seq, merged_ids = excluded.merged_ids
     ),
     written_messages AS (
-      INSERT INTO messages AS held (workspace_id, id, first_seq, sent_at, certainty, has_failed, conversation_id, seqs, copies)
-      SELECT ${workspaceId}::uuid, id, "firstSeq", ${time('"sentAt"')}, certainty, "hasFailed", "conversationId", seqs::bigint[], ${texts("copies")}
+      INSERT INTO messages AS held (workspace_id, id, first_seq, sent_at, certainty, has_failed, conversation_id, seqs, copies, stem)
+      SELECT ${workspaceId}::uuid, id, "firstSeq", ${time('"sentAt"')}, certainty, "hasFailed", "conversationId", seqs::bigint[], ${texts("copies")}, stem
       FROM ${MESSAGES.of(messages)} message
       ON CONFLICT (id) DO UPDATE SET seqs = held.seqs || excluded.seqs, copies = held.copies || excluded.copies,
         sent_at = least(held.sent_at, excluded.sent_at), has_failed = held.has_failed OR excluded.has_failed,
@@ -130,21 +143,42 @@ export function writeChanges(
     SELECT`;
 }
 
-/** `moves` is a JSON list of `{gone, kept}` conversation ids. */
-export function removeMerged(
+export function writeGroups(db: SqlRunner, workspaceId: string, groups: GroupRow[]): Promise<unknown> {
+  return db.$queryRaw`
+    INSERT INTO groups (workspace_id, id, subject, named_at, seq, terms)
+    SELECT ${workspaceId}::uuid, id, subject, ${time('"namedAt"')}, seq, array_to_tsvector(${texts("terms")}) FROM ${GROUPS.of(groups)} named
+    ON CONFLICT (workspace_id, id) DO UPDATE SET subject = excluded.subject, named_at = excluded.named_at, seq = excluded.seq, terms = excluded.terms`;
+}
+
+/** `moves` is a JSON list of `{gone, kept}` conversation ids. Gives the stems of the messages that moved. */
+export async function removeMerged(
   db: SqlRunner,
   workspaceId: string,
   contactIds: string[],
   moves: string,
-): Promise<unknown> {
-  return db.$queryRaw`
+): Promise<number[]> {
+  const moved = await db.$queryRaw<{ stem: number }[]>`
     WITH move AS (SELECT * FROM json_to_recordset(${moves}) AS move(gone text, kept text)),
     moved AS (
       UPDATE messages SET conversation_id = (SELECT kept FROM move WHERE gone = conversation_id)
       WHERE conversation_id = ANY (ARRAY(SELECT gone FROM move)) AND workspace_id IS NOT DISTINCT FROM ${workspaceId}::uuid
+      RETURNING stem
     ),
     emptied AS (
       DELETE FROM conversations WHERE id = ANY (ARRAY(SELECT gone FROM move)) AND workspace_id IS NOT DISTINCT FROM ${workspaceId}::uuid
-    )
-    DELETE FROM contacts WHERE id = ANY (${contactIds}) AND workspace_id IS NOT DISTINCT FROM ${workspaceId}::uuid`;
+    ),
+    removed AS (DELETE FROM contacts WHERE id = ANY (${contactIds}) AND workspace_id IS NOT DISTINCT FROM ${workspaceId}::uuid)
+    SELECT stem::float8 FROM moved WHERE stem IS NOT NULL`;
+  return moved.map(({ stem }) => stem);
+}
+
+export function removeKeys(
+  db: SqlRunner,
+  workspaceId: string,
+  keys: { key: string; contactId: string }[],
+): Promise<unknown> {
+  return db.$queryRaw`
+    DELETE FROM contact_keys WHERE ctid = ANY (ARRAY(
+      SELECT (SELECT ctid FROM contact_keys WHERE workspace_id = ${workspaceId}::uuid AND key = gone.key AND contact_id = gone.contact_id)
+      FROM unnest(${keys.map(({ key }) => key)}::text[], ${keys.map(({ contactId }) => contactId)}::text[]) gone(key, contact_id)))`;
 }

@@ -1,14 +1,18 @@
 import type { SqlRunner } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
-import { termsOf } from "@/lib/inbox/search";
+import { termsOf, termsOfName } from "@/lib/inbox/search";
 import { messageRowIds } from "@/lib/log/messages/message-id";
+import { joinTwins, stemOf } from "@/lib/log/messages/twins";
 import { keysOf } from "../claims";
 import type { Draft } from "./draft";
 import {
+  removeKeys,
   removeMerged,
   writeChanges,
+  writeGroups,
   type ContactRow,
   type ConversationRow,
+  type GroupRow,
   type MessageRow,
 } from "./write-changes";
 
@@ -45,22 +49,33 @@ function messageRows({ vault }: Services, draft: Draft): MessageRow[] {
     conversationId: change.conversationId && draft.survivorOf(change.conversationId),
     seqs: `{${change.seqs.join()}}`,
     copies: listOrNull(change.copies),
+    stem: stemOf(draft.known.workspaceId, key),
   }));
+}
+
+function groupRows({ groups }: Draft): GroupRow[] {
+  return [...groups.values()].map((group) => ({ ...group, terms: listOrNull(termsOfName(group.subject)) }));
+}
+
+/** Gives the stems of the messages that moved to another conversation. */
+async function writeMerges(db: SqlRunner, draft: Draft): Promise<number[]> {
+  if (draft.mergedContactIds.length === 0) return [];
+  const moves = [...draft.mergedConversations.keys()].map((gone) => ({ gone, kept: draft.survivorOf(gone) }));
+  return removeMerged(db, draft.known.workspaceId, draft.mergedContactIds, JSON.stringify(moves));
 }
 
 export async function writeDraft(services: Services, db: SqlRunner, draft: Draft): Promise<void> {
   const { workspaceId } = draft.known;
-  if (draft.mergedContactIds.length > 0) {
-    const moves = [...draft.mergedConversations.keys()].map((gone) => ({
-      gone,
-      kept: draft.survivorOf(gone),
-    }));
-    await removeMerged(db, workspaceId, draft.mergedContactIds, JSON.stringify(moves));
-  }
+  const moved = await writeMerges(db, draft);
+  if (draft.removedKeys.length > 0) await removeKeys(db, workspaceId, draft.removedKeys);
+  if (draft.groups.size > 0) await writeGroups(db, workspaceId, groupRows(draft));
+  const messages = messageRows(services, draft);
   await writeChanges(db, workspaceId, {
     contacts: contactRows(draft),
     conversations: conversationRows(draft),
-    messages: messageRows(services, draft),
+    messages,
     usage: [...draft.usage.values()],
   });
+  const stems = [...moved, ...messages.flatMap(({ stem }) => stem ?? [])];
+  if (stems.length > 0) await joinTwins(db, workspaceId, stems);
 }

@@ -19,11 +19,12 @@ const UNKNOWN_OUTCOME =
   "Meta gave no answer, so the outcome is unknown: the message may have been sent. If it was, its status will appear in the conversation. Look there before you send it again.";
 
 /** Says whether the message went out, and frees the Idempotency-Key only when it surely did not. */
-function sendFailure(error: unknown): unknown {
+function sendFailure(error: unknown, to = ""): unknown {
   const failure = graphFailureOf(error);
   if (!failure) return error;
   if (failure.outcome === "unknown") return new PosternError("meta_error", UNKNOWN_OUTCOME, failure);
-  const known = failure.reason === "refused" ? explainMetaError(failure.meta_code ?? -1) : undefined;
+  const known =
+    failure.reason === "refused" ? explainMetaError(failure.meta_code ?? -1, phoneDigits(to)) : undefined;
   const advice = known ? `${known.title}. ${known.advice} ` : "";
   return new PosternError("meta_error", advice + (error as Error).message, {
     ...failure,
@@ -95,7 +96,7 @@ export async function sendMessage(context: Context, input: SendMessageInput): Pr
   const request = requestOf(input);
   const response = await graphOf(context, connection.source)
     .post([connection.phoneNumberId, "messages"], metaAnswerSchema, request)
-    .catch((error: unknown) => Promise.reject(sendFailure(error)));
+    .catch((error: unknown) => Promise.reject(sendFailure(error, input.to)));
 
   const { contacts, messages } = response;
   const wamid = messages[0]?.id ?? "";

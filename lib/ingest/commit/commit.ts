@@ -7,6 +7,7 @@ import type { FirstSeen } from "@/lib/ingest/modes/first-seen";
 import { modesChanged } from "@/lib/ingest/modes/modes";
 import { growthOf } from "@/lib/log/follow/growth";
 import { distinctFacts, findKnown, planAppend, type Arrival, type NewEvent } from "@/lib/log/store/append";
+import { findLosses } from "@/lib/log/store/erased-messages";
 import { lockHead } from "@/lib/log/store/head";
 import type { Fact } from "@/lib/whatsapp/fact";
 
@@ -35,9 +36,15 @@ export async function commitPosts(
   posts: Post[],
 ): Promise<Committed> {
   const candidates = distinctFacts(services.vault, workspaceId, posts);
-  const [head, known, collectors] = await Promise.all([
+  const [head, known, losses, collectors] = await Promise.all([
     lockHead(db, workspaceId),
     findKnown(db, workspaceId, candidates.keys()),
+    findLosses(
+      db,
+      services.vault,
+      workspaceId,
+      posts.flatMap(({ facts }) => facts),
+    ),
     readCollectors(db, workspaceId),
   ]);
   // Before any content is sent to the database: a number may have gone direct.
@@ -46,7 +53,10 @@ export async function commitPosts(
 
   const now = services.clock.now();
   const counter = new Counter(workspaceId);
-  const { events, createdAt, clauses } = planAppend({ workspaceId, head, candidates, known, now }, counter);
+  const { events, createdAt, clauses } = planAppend(
+    { workspaceId, head, candidates, known, losses, now },
+    counter,
+  );
   const deliveries = route(collectors, events, createdAt);
   const added = addingDeliveries({ workspaceId, deliveries, createdAt, dueAt: now }, counter);
   await write(db, sql`WITH ${clauses}, ${added} ${counter.toSql()}`);

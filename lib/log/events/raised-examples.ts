@@ -28,6 +28,7 @@ function examples(now: Date): Record<string, [data: object, identifiers: Partial
     contact_id: contact.id,
     contact,
     group_id: null,
+    group_subject: null,
     last_message_at: lastMessageAt,
     window_expires_at: after(lastMessageAt, DAY),
     merged_ids: [],

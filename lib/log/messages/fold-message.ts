@@ -1,9 +1,10 @@
 import { foldStatuses } from "./fold-statuses";
-import { idAt, objectAt, textAt, valueAt, type Loose } from "./loose";
-import { isPlaceholder, type Part } from "./parts";
+import { objectAt, textAt, valueAt, type Loose } from "./loose";
+import { isPlaceholder, quotedBy, type Part } from "./parts";
 import type { Message } from "./schemas";
 
-export type MessageIds = Pick<Message, "id" | "conversation_id" | "contact_id">;
+export type MessageIds = Pick<Message, "id" | "conversation_id" | "contact_id"> &
+  Partial<Pick<Message, "reply_to_wamid">>;
 type Version = Pick<Message, "type" | "text" | "content">;
 
 const TEXT_PATHS = [
@@ -72,6 +73,7 @@ export function foldMessage(ids: MessageIds, unordered: Part[]): Message {
   const latest = versions.at(-1);
   const sent = parts.find(({ kind }) => kind === "content" || kind === "status");
   const arrivals = parts.toSorted((a, b) => a.seq - b.seq);
+  const quoted = quotedBy(original?.item);
   const party = origin === "contact" ? about?.party : undefined;
 
   return {
@@ -87,7 +89,7 @@ export function foldMessage(ids: MessageIds, unordered: Part[]): Message {
     type: latest?.type ?? null,
     text: revoke ? null : (latest?.text ?? null),
     content: revoke ? null : (latest?.content ?? null),
-    reply_to_wamid: idAt(original?.item, "context", "id") ?? idAt(original?.item, "context", "message_id"),
+    reply_to_wamid: quoted && (ids.reply_to_wamid ?? quoted),
     referral: objectAt(original?.item, "referral"),
     is_placeholder: original !== undefined && edits.length === 0 && isPlaceholder(original),
     is_history: original?.isHistory ?? false,

@@ -28,7 +28,7 @@ function errorsOf(item: Loose | undefined): MessageError[] {
   return objectsAt(item, "errors").map((error) => {
     const digits = idAt(error, "code");
     const code = digits !== null && /^\d{1,15}$/.test(digits) ? Number(digits) : null;
-    const known = code === null ? undefined : explainMetaError(code);
+    const known = code === null ? undefined : explainMetaError(code, idAt(item, "recipient_id"));
     return {
       code,
       title: textAt(error, "title") ?? textAt(error, "message"),

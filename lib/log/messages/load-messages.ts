@@ -4,26 +4,61 @@ import { eventsAt } from "@/lib/log/store/read";
 import { foldMessage, type MessageIds } from "./fold-message";
 import { parseEvent } from "./logged-event";
 import { toMessageId } from "./message-id";
-import { partsOf, type Part } from "./parts";
+import { partsOf, quotedBy, type Part } from "./parts";
 import type { Message } from "./schemas";
+import { readTwins, stemOf } from "./twins";
 
 export interface LoadedMessage {
   ids: MessageIds;
   parts: Part[];
 }
 
-/** Reads what the rows point at, by row id. A message whose events have all been erased is left out. */
+/** The parts of each message, from its rows. */
+async function partsIn(db: Transaction, workspaceId: string, messages: MessageRow[][]): Promise<Part[][]> {
+  const seqs = messages.flat().flatMap((row) => row.seqs.map(Number));
+  const events = seqs.length === 0 ? [] : await eventsAt(db, workspaceId, seqs);
+  const partsBySeq = new Map(events.map((event) => [event.seq, partsOf(parseEvent(event))]));
+  return messages.map((rows) =>
+    rows.flatMap((row) => [
+      ...row.seqs.flatMap((seq) => partsBySeq.get(Number(seq)) ?? []),
+      ...row.copies.map((copy) => JSON.parse(copy) as Part),
+    ]),
+  );
+}
+
+/** A reply can spell its target's wamid in the other way. It is given as the target shows it, so that the two can be matched. */
+async function respellQuotes(db: Transaction, workspaceId: string, messages: LoadedMessage[]): Promise<void> {
+  const replies = messages.flatMap(({ ids, parts }) => {
+    const stem = stemOf(workspaceId, parts.map(({ item }) => quotedBy(item)).find(Boolean) ?? "");
+    return stem === null ? [] : { ids, stem };
+  });
+  const twinsOf = await readTwins(
+    db,
+    workspaceId,
+    replies.map(({ stem }) => stem),
+  );
+  const targets = replies.map(({ ids, stem }) => twinsOf(ids.conversation_id, stem).slice(0, 1));
+  const quoted = await partsIn(db, workspaceId, targets);
+  replies.forEach(({ ids }, index) => (ids.reply_to_wamid = quoted[index]?.[0]?.wamid));
+}
+
+/** Reads what the rows and their twins point at, by row id. A message whose events have all been erased is left out. */
 export async function loadParts(
   db: Transaction,
   workspaceId: string,
   rows: MessageRow[],
 ): Promise<Map<string, LoadedMessage>> {
   if (rows.length === 0) return new Map();
-  const events = await eventsAt(
+  const twinsOf = await readTwins(
     db,
     workspaceId,
-    rows.flatMap(({ seqs }) => seqs.map(Number)),
+    rows.map(({ stem }) => stem),
   );
+  const families = rows.map((row) => {
+    const twins = twinsOf(row.conversationId, row.stem);
+    return twins.length > 0 ? twins : [row];
+  });
+  const partsByRow = await partsIn(db, workspaceId, families);
   const conversations = await db.conversation.findMany({
     where: {
       workspaceId,
@@ -31,24 +66,22 @@ export async function loadParts(
     },
     select: { id: true, contactId: true },
   });
-  const partsBySeq = new Map(events.map((event) => [event.seq, partsOf(parseEvent(event))]));
   const contactIds = new Map<string | null, string | null>(
     conversations.map(({ id, contactId }) => [id, contactId]),
   );
-  return new Map(
-    rows.flatMap(({ id, conversationId, seqs, copies }): [string, LoadedMessage][] => {
-      const parts = [
-        ...seqs.flatMap((seq) => partsBySeq.get(Number(seq)) ?? []),
-        ...copies.map((copy) => JSON.parse(copy) as Part),
-      ];
+  const loaded = new Map(
+    rows.flatMap(({ id, conversationId }, index): [string, LoadedMessage][] => {
+      const parts = partsByRow[index] ?? [];
       const ids = {
-        id: toMessageId(id),
+        id: toMessageId(families[index]?.[0]?.id ?? id),
         conversation_id: conversationId,
         contact_id: contactIds.get(conversationId) ?? null,
       };
       return parts.length > 0 ? [[id, { ids, parts }]] : [];
     }),
   );
+  await respellQuotes(db, workspaceId, [...loaded.values()]);
+  return loaded;
 }
 
 export async function loadMessages(

@@ -1,4 +1,5 @@
 import type { Person } from "@/lib/whatsapp/fact";
+import { TARGET_KEYS } from "@/lib/whatsapp/mentions";
 import type { LoggedEvent } from "./logged-event";
 import { idAt, objectAt, objectsAt, textAt, timeAt, valueAt, type Loose } from "./loose";
 
@@ -28,8 +29,6 @@ export interface Part {
   storedAt: number;
   item: Loose;
 }
-
-const TARGET_KEYS = { edit: "original_message_id", revoke: "original_message_id", reaction: "message_id" };
 
 /** The types that are about exactly one message. */
 export const MESSAGE_TYPES = new Set([
@@ -136,4 +135,9 @@ export function isPlaceholder({ item }: Part): boolean {
     (item.type === "unsupported" &&
       objectsAt(item, "errors").some((error) => idAt(error, "code") === "131060"))
   );
+}
+
+/** The wamid of the message that an item replies to. */
+export function quotedBy(item: Loose | undefined): string | null {
+  return idAt(item, "context", "id") ?? idAt(item, "context", "message_id");
 }

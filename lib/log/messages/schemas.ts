@@ -44,7 +44,7 @@ export const messageSchema = z
       .describe("api: sent through Postern. elsewhere: sent by another program, and known by its statuses."),
     sender: z.object({ wa_id: nullableText, user_id: nullableText, name: nullableText }).nullable(),
     ...versionShape,
-    reply_to_wamid: nullableText,
+    reply_to_wamid: nullableText.describe("Spelt as that message's own wamid is, once the inbox has it."),
     referral: z.unknown().describe("The ad or post that led to the message."),
     is_placeholder: z.boolean().describe("Meta has announced the message, but not sent its content."),
     is_history: z.boolean(),

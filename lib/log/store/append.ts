@@ -6,7 +6,7 @@ import { empty, milliseconds, sql, type Sql, type SqlRunner } from "@/lib/base/d
 import { newId } from "@/lib/base/ids";
 import type { Vault } from "@/lib/base/vault";
 import type { Fact } from "@/lib/whatsapp/fact";
-import { withoutFacts } from "@/lib/whatsapp/without-facts";
+import { addingMarks, withoutErased, type Loss } from "./erased-messages";
 import type { Head } from "./head";
 import { IS_HIDDEN } from "./read";
 import { storedIdentifiers, toStoredText, type StoredEvent } from "./stored-event";
@@ -111,7 +111,7 @@ export function findKnown(db: SqlRunner, workspaceId: string, hashes: Iterable<s
 
 function numberEvents(
   fresh: Map<string, Candidate>,
-  erasedKeys: Set<string>,
+  keepOf: (raw: Buffer, arrival: Arrival) => Buffer,
   lastSeq: number,
   createdAt: Date,
 ): { events: NewEvent[]; bodies: NewBody[] } {
@@ -119,12 +119,8 @@ function numberEvents(
   const events = [...fresh].map(([hash, { arrival, fact, times }], index): NewEvent => {
     const { raw, facts, receivedAt, sourceId, sample } = arrival;
     const seq = lastSeq + index + 1;
-    if (raw && !bodies.has(arrival)) {
-      // Meta's retry of an erased fact can come in one POST with new ones.
-      const hasErased = erasedKeys.size > 0 && facts.some(({ dedupeKey }) => erasedKeys.has(dedupeKey));
-      const bytes = hasErased ? withoutFacts(raw, receivedAt, erasedKeys) : raw;
-      bodies.set(arrival, { seq, repeats: facts.length, bytes });
-    }
+    if (raw && !bodies.has(arrival))
+      bodies.set(arrival, { seq, repeats: facts.length, bytes: keepOf(raw, arrival) });
     const body = bodies.get(arrival);
     if (body) body.repeats--;
     const id = newId("evt", createdAt);
@@ -152,12 +148,13 @@ export interface Appending {
   head: Head;
   candidates: Map<string, Candidate>;
   known: Known[];
+  losses: Map<Fact, Loss>;
   now: Date;
 }
 
-/** Numbers the facts that are new, and counts the repeats. */
+/** Numbers the facts that are new, and counts the repeats. News of an erased message counts as a repeat. */
 export function planAppend(
-  { workspaceId, head, candidates, known, now }: Appending,
+  { workspaceId, head, candidates, known, losses, now }: Appending,
   counter: Counter,
 ): Append {
   const fresh = new Map(candidates);
@@ -169,9 +166,21 @@ export function planAppend(
     counter.add(NOBODY, createdAt, "duplicates", times);
     return { seq, times };
   });
+  for (const [hash, candidate] of losses.size > 0 ? fresh : []) {
+    const { fact, times } = candidate;
+    const data = losses.get(fact)?.data;
+    if (data) fresh.set(hash, { ...candidate, fact: { ...fact, data } });
+    if (data !== null) continue;
+    fresh.delete(hash);
+    erasedKeys.add(fact.dedupeKey);
+    counter.add(NOBODY, now.getTime(), "duplicates", times);
+  }
+  // What was erased can come in one POST with something new.
+  const keepOf = (raw: Buffer, arrival: Arrival): Buffer => withoutErased(raw, arrival, erasedKeys, losses);
+  const marks = [...losses.values()].flatMap((loss) => loss.marks);
   // Another process's clock may be ahead of this one, and time must not go backwards in the log.
   const createdAt = head.lastEventAt && head.lastEventAt > now ? head.lastEventAt : now;
-  const { events, bodies } = numberEvents(fresh, erasedKeys, head.lastSeq, createdAt);
+  const { events, bodies } = numberEvents(fresh, keepOf, head.lastSeq, createdAt);
   const copies = events.reduce((sum, { timesReceived }) => sum + timesReceived - 1, 0);
   counter.add(NOBODY, createdAt.getTime(), "received", events.length);
   counter.add(NOBODY, createdAt.getTime(), "duplicates", copies);
@@ -193,6 +202,7 @@ export function planAppend(
       INSERT INTO events (workspace_id, created_at, id, seq, type, dedupe_hash, times_received, received_at, source_id, body_seq,
         is_test, only_endpoint_id, phone_number_id, waba_id, wamid, wa_id, user_id, group_id, dedupe_key, data)
       SELECT ${workspaceId}::uuid, ${createdAt}::timestamptz, * FROM ${EVENTS.of(events)} event
-    ) ${repeats.length > 0 ? repeated : empty}`;
+    ) ${repeats.length > 0 ? repeated : empty}
+    ${marks.length > 0 ? sql`, marked AS (${addingMarks(workspaceId, head.lastSeq, marks)})` : empty}`;
   return { createdAt, events, clauses };
 }

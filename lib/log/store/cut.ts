@@ -140,6 +140,7 @@ export async function deleteStubsAt(db: Transaction, workspaceId: string, seqs: 
   await db.event.deleteMany({ where });
   await db.repeat.deleteMany({ where });
   await db.leftOutEvent.deleteMany({ where });
+  await db.erasedMessage.deleteMany({ where });
 }
 
 /**

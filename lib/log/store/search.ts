@@ -31,8 +31,8 @@ export function mentions(column: Sql, { waIds, userIds }: PersonIds): Sql {
   return sql`(${join(tests, " OR ")})`;
 }
 
-function shownIn(workspaceId: string): Sql {
-  return sql`events e WHERE workspace_id = ${workspaceId}::uuid AND data IS NOT NULL AND NOT ${IS_HIDDEN}`;
+function shownIn(workspaceId: string, afterSeq: number): Sql {
+  return sql`events e WHERE workspace_id = ${workspaceId}::uuid AND e.seq > ${afterSeq}::bigint AND data IS NOT NULL AND NOT ${IS_HIDDEN}`;
 }
 
 async function seqsOf(db: SqlRunner, query: Sql): Promise<number[]> {
@@ -44,7 +44,7 @@ export async function eventsNaming(
   db: SqlRunner,
   workspaceId: string,
   { waIds, userIds }: PersonIds,
-  afterSeq = 0,
+  afterSeq: number,
 ): Promise<Trace[]> {
   const found = new Map<number, Trace>();
   for (const named of [
@@ -53,7 +53,7 @@ export async function eventsNaming(
   ]) {
     for (let from: number | undefined = afterSeq; from !== undefined;) {
       const page: Trace[] = await db.$queryRaw`
-        SELECT ${TRACE_COLUMNS} FROM ${shownIn(workspaceId)} AND ${named} AND e.seq > ${from}::bigint ORDER BY e.seq LIMIT ${PAGE}`;
+        SELECT ${TRACE_COLUMNS} FROM ${shownIn(workspaceId, from)} AND ${named} ORDER BY e.seq LIMIT ${PAGE}`;
       for (const trace of page) found.set(trace.seq, trace);
       from = page[PAGE - 1]?.seq;
     }
@@ -78,23 +78,60 @@ export async function unnamedEventsAbout(
   return pages.flat();
 }
 
-export function historyMentioning(db: SqlRunner, workspaceId: string, person: PersonIds): Promise<number[]> {
+export function historyMentioning(
+  db: SqlRunner,
+  workspaceId: string,
+  person: PersonIds,
+  afterSeq: number,
+): Promise<number[]> {
   return seqsOf(
     db,
-    sql`SELECT seq FROM ${shownIn(workspaceId)} AND type = 'history.synced' AND ${mentions(sql`data`, person)}`,
+    sql`SELECT seq FROM ${shownIn(workspaceId, afterSeq)} AND type = 'history.synced' AND ${mentions(sql`data`, person)}`,
   );
 }
 
 /** The events that may hold something of the person without naming them in the envelope. */
-export function eventsThatMayHold(db: SqlRunner, workspaceId: string, person: PersonIds): Promise<number[]> {
+export function eventsThatMayHold(
+  db: SqlRunner,
+  workspaceId: string,
+  person: PersonIds,
+  afterSeq: number,
+): Promise<number[]> {
   const searches = [...OTHER_TYPES, sql`group_id IS NOT NULL`].map(
     (among) => sql`
-      SELECT seq FROM ${shownIn(workspaceId)} AND ${among} AND (type = 'meta.unparsed' OR ${mentions(sql`data`, person)})`,
+      SELECT seq FROM ${shownIn(workspaceId, afterSeq)} AND ${among} AND (type = 'meta.unparsed' OR ${mentions(sql`data`, person)})`,
   );
   // Outside a thread, nothing but its wamid need tell whose a message is.
   const looseHistory = sql`
-    SELECT seq FROM ${shownIn(workspaceId)} AND type = 'history.synced' AND wamid IS NULL AND position('"threads":'::bytea IN data) = 0`;
+    SELECT seq FROM ${shownIn(workspaceId, afterSeq)} AND type = 'history.synced' AND wamid IS NULL AND position('"threads":'::bytea IN data) = 0`;
   return seqsOf(db, join([...searches, looseHistory], " UNION "));
+}
+
+/** The system messages that give one of the person's ids, as a former or a new one. Their envelope may name nobody. */
+export function announcementsMentioning(
+  db: SqlRunner,
+  workspaceId: string,
+  person: PersonIds,
+  afterSeq: number,
+): Promise<number[]> {
+  return seqsOf(
+    db,
+    sql`SELECT seq FROM ${shownIn(workspaceId, afterSeq)} AND type = 'message.inbound'
+      AND position('"system":'::bytea IN data) > 0 AND ${mentions(sql`data`, person)}`,
+  );
+}
+
+/** The edits, revokes and reactions in these groups. */
+export function changesInGroups(
+  db: SqlRunner,
+  workspaceId: string,
+  groupIds: string[],
+  afterSeq: number,
+): Promise<number[]> {
+  return seqsOf(
+    db,
+    sql`SELECT seq FROM ${shownIn(workspaceId, afterSeq)} AND group_id = ANY (${groupIds}::text[]) AND position('message_id"'::bytea IN data) > 0`,
+  );
 }
 
 /** A subquery for the `seq`s of these groups' events. */

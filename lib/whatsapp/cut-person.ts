@@ -1,8 +1,9 @@
-import { parseJson } from "@/lib/whatsapp/json/parse";
-import { isList, JsonNumber, JsonObject, member, type Json } from "@/lib/whatsapp/json/value";
-import { writeJson } from "@/lib/whatsapp/json/write";
+import { parseJson } from "./json/parse";
+import { isList, JsonNumber, JsonObject, member, type Json } from "./json/value";
+import { writeJson } from "./json/write";
 
 const ID_KEY = /^(?:id|from|to|input|recipient|phone_number|previous|current)$|_id$/;
+const NO_ENTRIES = '{"object":"whatsapp_business_account","entry":[]}';
 /** Stands for a value that is about the person as a whole. */
 const THEIRS = Symbol("theirs");
 
@@ -41,4 +42,11 @@ export function cutPerson(json: string, ids: ReadonlySet<string>): string | null
   const left = cut(whole, ids);
   if (left === THEIRS) return null;
   return left === whole ? json : writeJson(left);
+}
+
+/** A POST without the items that name one of `ids`: the same buffer if none does. */
+export function bodyWithout(body: Buffer, ids: ReadonlySet<string>): Buffer {
+  const text = body.toString();
+  const left = cutPerson(text, ids) ?? NO_ENTRIES;
+  return left === text ? body : Buffer.from(left);
 }
