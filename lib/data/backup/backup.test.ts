@@ -10,6 +10,7 @@ import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
 import { withConnection } from "@/lib/base/db/connect";
 import { migrateDatabase } from "@/lib/base/db/migrate";
 import { applyMigration, bundledMigrations } from "@/lib/base/db/migrations";
+import { markErased } from "@/lib/log/store/erased-messages";
 import { checkBackup, restoreBackup } from "./restore-backup";
 import { listTables } from "./tables";
 import { writeBackup } from "./write-backup";
@@ -73,6 +74,8 @@ test("every row, index, constraint and trigger comes back as it was", async () =
   await pipeline.post(messagesBody({ messages: [messageItem({ text: `${awkward} \u0000 \ud83d` })] }));
   await pipeline.post(Buffer.from(Array.from({ length: 3 * 1024 * 1024 }, (_, index) => index % 256)));
   await pipeline.post(manyMessages(300));
+  const { db, vault } = harness.services;
+  await markErased(db, vault, pipeline.id, [{ wamid: "wamid.erased", personIds: [], isReceipt: false }]);
 
   const url = await emptyDatabase();
   await restore(url, await backUp());
