@@ -20,12 +20,17 @@ function claimTo({ claims }: ContactState, { value }: Claim): Claim | undefined 
   );
 }
 
-/** Whether the number was somebody else's than this contact's when it was seen. */
+/**
+ * Whether the number was somebody else's than this contact's when it was seen. A claim's `at` is above 0 only if the
+ * person wrote from the number: a message to it, or an address book, tells nothing of who has it.
+ */
 function isOutOfTenure(held: Claim, seen: Claim, { at, claims }: Sighting): boolean {
   if (held.since === undefined) return false;
+  // Someone gives the number up, and this contact got it afterwards.
   if (seen.lostAt !== undefined) return held.since > at + LEEWAY_MS;
-  // A message to a number, or its receipt, tells nothing of who has it now.
+  // Someone gets the number, and this contact wrote from it before.
   if (seen.gainedAt !== undefined) return held.at > 0 && held.since < at - LEEWAY_MS;
+  // Someone has the number, and this contact had given it up.
   return isLost(held) && at > (held.lostAt ?? 0) + LEEWAY_MS && (seen.at > 0 || claims.some(isUserId));
 }
 

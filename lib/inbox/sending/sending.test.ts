@@ -81,6 +81,15 @@ it("explains a refusal, after which the key can be used again", async () => {
   expect(sent()).toHaveLength(1);
 });
 
+it("advises a number's other spelling when it is not on a test number's list", async () => {
+  const { send, sent, number } = await openShop();
+  harness.graph.fail(`POST /${number.id}/messages`, { code: 131030, status: 400 });
+  const request = { ...HELLO, to: "+52 1 33 5501 0102" };
+  expect((await send(request)).body.error.message).toContain("+523355010102");
+  await send(request);
+  expect(sent()).toMatchObject([{ body: { to: request.to } }]);
+});
+
 it("refuses a direct number, another workspace's number and a body with no addressee", async () => {
   const [{ send, addDirectNumber }, other] = [await openShop(), await openShop()];
   const before = harness.graph.sent.length;
