@@ -50,7 +50,6 @@ interface NewBody {
 
 /** The log's share of a commit. Nothing is written until `clauses` are run. */
 export interface Append {
-  createdAt: Date;
   events: NewEvent[];
   /** For a WITH. */
   clauses: Sql;
@@ -204,5 +203,5 @@ export function planAppend(
       SELECT ${workspaceId}::uuid, ${createdAt}::timestamptz, * FROM ${EVENTS.of(events)} event
     ) ${repeats.length > 0 ? repeated : empty}
     ${marks.length > 0 ? sql`, marked AS (${addingMarks(workspaceId, head.lastSeq, marks)})` : empty}`;
-  return { createdAt, events, clauses };
+  return { events, clauses };
 }

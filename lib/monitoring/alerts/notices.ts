@@ -51,6 +51,16 @@ export function endpointNotice(finding: AboutEndpoint, count: number, endpoint: 
   const openEndpoint = { label: "Open the endpoint", path: `/endpoints/${id}` };
   switch (finding.kind) {
     case "deliveries_dead":
+      // A digest comes up to a window late, and may find the trouble over.
+      if (unresolved === 0) {
+        return {
+          title: `${deliveries(count)} to ${name} died, and nothing is left to replay`,
+          summary: "They have since been replayed or dismissed, or their events or endpoint are gone.",
+          facts: identity,
+          action: { label: "See the deliveries", path: `/deliveries?endpoint_id=${id}&status=dead` },
+        };
+      }
+      count = Math.min(count, unresolved);
       return {
         title: `${deliveries(count)} to ${name} ${count === 1 ? "is" : "are"} dead`,
         summary: `Postern has given up on ${deliveries(count)}, since the receiver kept failing until the retries ran out.`,
@@ -130,6 +140,23 @@ export function otherNotice(finding: Exclude<Finding, AboutEndpoint>, count: num
         remedy:
           'Start a worker with "postern start --role worker". It carries on with what waits, and no attempt has been used up.',
         facts: [["Last heartbeat", finding.since ? moment(finding.since) : "never"]],
+        action: { label: "Open the overview", path: "/" },
+      };
+    case "clock_leapt":
+      return {
+        title: "The clock has leapt ahead, so the purge waits",
+        summary: `Postern last ran on ${moment(finding.from)}, and its clock now says ${moment(finding.to)}. If that is wrong, the purge would erase events too soon. It waits a day.`,
+        remedy:
+          "Correct the server's clock. If it is right, an owner can say so, or the purge goes on by itself.",
+        facts: [],
+        action: { label: "Open the overview", path: "/" },
+      };
+    case "clock_behind":
+      return {
+        title: "The newest event lies in the future",
+        summary: `It was made at ${moment(finding.logTime)}. Time never goes backwards in the log, so new events take that as their created_at until the clock reaches it. They are delivered as usual.`,
+        remedy: "Check the clock of every server. Meanwhile, choose events by seq rather than by time.",
+        facts: [],
         action: { label: "Open the overview", path: "/" },
       };
     case "route_drifted":
