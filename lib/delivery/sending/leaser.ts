@@ -1,6 +1,6 @@
 import { after, SECOND } from "@/lib/base/clock";
+import { trustedTime } from "@/lib/base/db/trusted-time";
 import type { Services } from "@/lib/base/process/services";
-import { trustedTime } from "@/lib/base/trusted-time";
 import { cancelDeliveries } from "@/lib/delivery/backlog/cancel";
 import { lease, type LeaseChoice, type LeasedRow, type LeaseHolder } from "@/lib/delivery/backlog/lease";
 import type { CancelReason } from "@/lib/delivery/backlog/schemas";

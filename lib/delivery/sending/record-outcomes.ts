@@ -1,8 +1,8 @@
 import { after } from "@/lib/base/clock";
 import type { RetryPolicy } from "@/lib/base/config/settings";
+import { isJump } from "@/lib/base/db/trusted-time";
 import { isSuccess } from "@/lib/base/http/attempt-errors";
 import type { Services } from "@/lib/base/process/services";
-import { isJump } from "@/lib/base/trusted-time";
 import { recordAfterCancel, type AttemptRecord } from "@/lib/delivery/backlog/attempts";
 import { toEndpointTime, toWallTime } from "@/lib/delivery/backlog/endpoint-clock";
 import { takeLeased, type LeaseHolder } from "@/lib/delivery/backlog/lease";
