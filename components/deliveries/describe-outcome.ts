@@ -7,6 +7,7 @@ const WAITS: Record<NonNullable<Delivery["waiting_for"]>, string> = {
   turn: "It is due, and waits for its turn at the endpoint.",
   retry: "Postern will try again by itself.",
   circuit: "The endpoint's circuit is open, so it waits for the next probe without using up attempts.",
+  line: "It waits for an earlier delivery of its conversation, without using up attempts.",
   resume: "The endpoint is paused. Nothing is lost: it is sent when the endpoint is resumed.",
   verification: "The endpoint's URL is not verified. Nothing is lost: it is sent once it is.",
 };
@@ -17,6 +18,7 @@ const CANCELLATIONS: Record<CancelReason, string> = {
   endpoint_deleted: "Its endpoint was deleted.",
   replay_succeeded: "A replay of the same event reached the endpoint, so this chain was no longer needed.",
   replay_cancelled: "The replay that it belonged to was cancelled.",
+  requested: "Someone cancelled it.",
   payload_expired: "The event's content was erased before it could be delivered.",
 };
 

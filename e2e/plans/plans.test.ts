@@ -29,8 +29,11 @@ async function get({ api }: Scene, path: string) {
 /** Leases three deliveries as a worker does, and records an answer for each. */
 async function send({ services, clock }: Scene, holder, choice, httpStatus: number) {
   const endpoint = await readEndpoint(services.hotSql, holder.endpointId, holder.leaseId, clock.now());
-  const { parcels } = await new Leaser(services, holder).lease(endpoint, 3, 1_000_000, choice);
-  expect(parcels).toHaveLength(3);
+  const leaser = new Leaser(services, holder);
+  let parcels = [];
+  for (let onlyParked = true; onlyParked;)
+    ({ parcels, onlyParked } = await leaser.lease(endpoint, 3, 1_000_000, choice));
+  expect(parcels.length).toBeGreaterThan(0);
   const answer = { httpStatus, error: null, headers: null, excerpt: null, durationMs: 5 };
   const attempt = {
     startedAt: clock.now(),
@@ -39,6 +42,7 @@ async function send({ services, clock }: Scene, holder, choice, httpStatus: numb
     includedRaw: true,
     requestHeaders: {},
     answer,
+    verdict: httpStatus === 200 ? "succeeded" : "failed",
   };
   await recordOutcomes(
     services,
@@ -57,6 +61,8 @@ const HOT: Record<string, (scene: Scene) => Promise<unknown>> = {
   "a lease, and the record of its failures": (scene) => send(scene, scene.flooded, "due", 500),
   "a probe, and the record of its successes": (scene) => send(scene, scene.flooded, "probes", 200),
   "a lease beside another endpoint's backlog": (scene) => send(scene, scene.quiet, "due", 200),
+  "a lease that parks, and the record that advances its lines": (scene) =>
+    send(scene, scene.ordered, "due", 200),
   "looking for the next due time": ({ services, flooded }) => nextDueAt(services.hotSql, flooded.endpointId),
   "the sweep": ({ services, clock }) => overdueEndpoints(services.hotSql, clock.now()),
   "looking for what has died behind a circuit": async ({ services, clock, quiet, flooded }) => {
@@ -89,7 +95,7 @@ const READS: typeof HOT = {
     ).toBeGreaterThan(0);
   },
   "listing an endpoint's deliveries": async (scene) => {
-    for (const { endpointId } of [scene.quiet, scene.flooded, scene.served])
+    for (const { endpointId } of [scene.quiet, scene.flooded, scene.served, scene.ordered])
       expect(
         (await get(scene, `/v1/webhook-deliveries?endpoint_id=${endpointId}&limit=3`)).data,
       ).toHaveLength(3);

@@ -25,6 +25,8 @@ const TABLES = [
  * - `flooded` has them all waiting: half untried, a quarter tried and due, and a quarter due in an hour.
  * - `served` has had them all, and answered 204.
  * - `quiet` has only the last eight waiting.
+ * - `ordered` has them all waiting: the first 40 at the fronts of their lines, the next 40 behind those and not yet
+ *   parked, and the rest parked, each fourth as a person's.
  *
  * The tables' statistics are from before, when they were all but empty, as they are when a flood begins.
  */
@@ -43,7 +45,7 @@ export async function buildScene(size: number) {
     leaseId: 7,
   });
   await inbox.post(textMessage());
-  const [flooded, served, quiet] = [await add(), await add(), await add()];
+  const [flooded, served, quiet, ordered] = [await add(), await add(), await add(), await add()];
   await run("VACUUM ANALYZE");
 
   const madeAt = clock.now();
@@ -67,11 +69,16 @@ export async function buildScene(size: number) {
     INSERT INTO backlog (endpoint_id, delivery_id, event_seq, attempt_count, horizon_from, due_at)
     SELECT endpoint_id, id, event_seq, attempt_count, ${at}, ${at} + CASE attempt_count WHEN 1 THEN interval '25 hours' ELSE event_seq * interval '1 millisecond' END
     FROM deliveries WHERE finished_at IS NULL ORDER BY id;
+    ${deliveries(ordered, "D", "'pending', 0, NULL, NULL")}
+    UPDATE endpoints SET ordering = 'conversation' WHERE id = '${ordered.endpointId}';
+    INSERT INTO backlog (endpoint_id, delivery_id, event_seq, line, priority, horizon_from, due_at)
+    SELECT '${ordered.endpointId}', ${idOf("D")}, n, n % 40, (n % 4 <> 0 OR n < 42)::int, CASE WHEN n < 82 THEN ${at} END,
+      CASE WHEN n < 82 THEN ${at} + n * interval '1 millisecond' END ${each};
     INSERT INTO stat_tallies (workspace_id, endpoint_id, at, amount, measure)
     SELECT '${inbox.id}', endpoint_id, ${at}, count(*), 'live:waiting' FROM backlog GROUP BY endpoint_id;
     INSERT INTO dead_letters (workspace_id, endpoint_id, event_seq) SELECT '${inbox.id}', '${served.endpointId}', n ${each}`);
   clock.advance(DAY);
-  return { ...inbox, harness, services, clock, size, flooded, served, quiet, run };
+  return { ...inbox, harness, services, clock, size, flooded, served, quiet, ordered, run };
 }
 
 export type Scene = Awaited<ReturnType<typeof buildScene>>;

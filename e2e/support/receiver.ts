@@ -25,7 +25,7 @@ export async function startReceiver() {
       path: request.url!,
       headers: request.headers,
       text,
-      json: text ? JSON.parse(text) : undefined,
+      json: text && /json/.test(request.headers["content-type"] ?? "json") ? JSON.parse(text) : undefined,
     };
     const isPing = request.method === "GET" || arrival.json?.type === "webhook.verify";
     (isPing ? receiver.pings : receiver.arrivals).push(arrival);

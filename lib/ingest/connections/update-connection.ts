@@ -7,7 +7,8 @@ import { MetaApp, type Callback } from "./meta-app";
 import { directCallbackOf, NumberOverride } from "./number-override";
 import { showConnection, type ConnectionRow } from "./read-connections";
 import { failedReading, profileOf, readingOf, type Reading } from "./reading";
-import { inheritedUrl, isSameUrl, type Levels } from "./route";
+import { tellAccount } from "./refresh-routes";
+import { foreignHeir, inheritedUrl, isSameUrl, type Levels } from "./route";
 import type { ChangedConnection, UpdateConnectionInput } from "./schemas";
 import { wantedMode } from "./wanted-mode";
 
@@ -19,7 +20,7 @@ function overrideFor(
   postern: Callback,
 ): Callback | null | undefined {
   if (wanted.mode === "direct") return wanted;
-  if (before.mode === "direct") return null;
+  if (before.mode === "direct") return foreignHeir(levels, postern.url) ? postern : null;
   if (isSameUrl(levels.numberOverride ?? inheritedUrl(levels), postern.url)) return undefined;
   if (isSameUrl(inheritedUrl(levels), postern.url)) return null;
   // Taking a number from whatever has the account's or the app's callback must be asked for.
@@ -95,6 +96,8 @@ export function updateConnection(
     const forward =
       wanted.mode === "forward" ? await verifyForward(context, before, wanted.url, input) : undefined;
     const connection = await changeAtMetaThenCommit(context, before, { action, wanted, forward });
+    if (connection.routeReadAt?.getTime() !== before.routeReadAt?.getTime())
+      await tellAccount(context, connection);
     return { ...showConnection(context, connection), secret: forward?.secret };
   });
 }
