@@ -42,7 +42,7 @@ export function openPoster({ ingestUrl, appSecret }: Target, connections = CONNE
   };
 }
 
-async function postOrThrow(poster: Poster, body: string): Promise<void> {
+export async function postOrThrow(poster: Poster, body: string): Promise<void> {
   const status = await poster.post(body);
   if (status !== 200) throw new Error(`A POST was answered ${status}.`);
 }

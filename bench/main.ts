@@ -1,5 +1,7 @@
 import { cpus, totalmem } from "node:os";
 import { missed } from "./report";
+import { against } from "./scenarios/against";
+import { choosing, priority } from "./scenarios/choosing";
 import { fanOut, isolation } from "./scenarios/endpoints";
 import { heavy } from "./scenarios/heavy";
 import { limits } from "./scenarios/limits";
@@ -8,7 +10,18 @@ import { throughput } from "./scenarios/throughput";
 import { variants } from "./scenarios/variants";
 
 const SCENARIOS = new Map(
-  Object.entries({ throughput, isolation, "fan-out": fanOut, variants, limits, scale, heavy }),
+  Object.entries({
+    throughput,
+    isolation,
+    "fan-out": fanOut,
+    variants,
+    choosing,
+    priority,
+    limits,
+    scale,
+    heavy,
+    against,
+  }),
 );
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...SCENARIOS.keys()];

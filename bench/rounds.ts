@@ -17,6 +17,7 @@ export interface Comparison {
 
 /** A process that has sat out the other's round has shrunk its heap and closed its connections. */
 async function runRound(subject: Subject, events: number): Promise<number> {
+  await subject.prepare?.();
   await measureRate(subject, LEAD_IN_EVENTS);
   return measureRate(subject, events);
 }

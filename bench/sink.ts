@@ -8,6 +8,8 @@ export interface Sink {
   /** Requests that carried an event from Meta. Those that Postern raises are answered but not counted. */
   arrived: number;
   hangs: boolean;
+  /** A request that holds this is answered 500, and not counted. */
+  refuses?: string;
   onArrival: ((index: number) => void) | undefined;
   until(arrived: number): Promise<void>;
   stop(): void;
@@ -28,6 +30,7 @@ export async function startSink(): Promise<Sink> {
       const type = String(request.headers["x-whabuzz-event-type"]);
       if (type === "webhook.verify") return response.end(head);
       if (sink.hangs) return;
+      if (sink.refuses && head.includes(sink.refuses)) return response.writeHead(500).end();
       response.end();
       if (!type.startsWith("message.")) return;
       sink.onArrival?.(parseInt(head.slice(head.indexOf(INDEX_MARK) + INDEX_MARK.length), 10));

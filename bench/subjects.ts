@@ -2,14 +2,16 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { runNode, temporaryFolder } from "@/e2e/support/command";
 import { administer } from "@/e2e/support/database";
-import { type Product, startProduct } from "@/e2e/support/product";
+import { startProduct, type Product } from "@/e2e/support/product";
 import { sendFlatOut, type Target } from "./load";
-import { type Sink, startSink } from "./sink";
+import { startSink, type Sink } from "./sink";
 import { createTraffic } from "./traffic";
 
 /** Something that takes Meta's POSTs and brings their events to `sinks`. */
 export interface Subject extends Target {
   sinks: Sink[];
+  /** Called before each of its rounds. */
+  prepare?(): Promise<unknown>;
   /** Resolves once the work that the events caused is done too. */
   settle(): Promise<void>;
   stop(): Promise<void>;
@@ -59,9 +61,9 @@ export async function startRelay(): Promise<Subject> {
 }
 
 /** The product as `npm start` runs it, on a private database of its own, warmed up, with one endpoint. */
-export async function startPostern(env: Record<string, string> = {}): Promise<Postern> {
+export async function startPostern(env: Record<string, string> = {}, program?: string): Promise<Postern> {
   const folder = temporaryFolder();
-  const product = await startProduct({ dataDir: join(folder.path, "data"), env });
+  const product = await startProduct({ dataDir: join(folder.path, "data"), env, program });
   const source = await product.addSource();
   const sinks: Sink[] = [];
   const query = <Row>(statement: string): Promise<Row[]> => administer(statement, product.databaseUrl);

@@ -23,7 +23,7 @@ export async function unfinishedWork(scene: Scene) {
 
 /** Compares the sender's ledger, the database and the receivers' ledgers. Every count must be zero. */
 export async function audit(scene: Scene, { acknowledged, firstSentAt }: Sender, ids: EndpointIds) {
-  const { stack, steady, moody, gracefulStops } = scene;
+  const { stack, steady, moody, ordered, gracefulStops } = scene;
   const events = await stack.query("SELECT id, seq::int, type, dedupe_key AS key FROM events ORDER BY seq");
   const fromMeta = events.filter(({ type }) => type.startsWith("message."));
   const stored = new Set(fromMeta.map(({ key }) => key));
@@ -51,10 +51,15 @@ export async function audit(scene: Scene, { acknowledged, firstSentAt }: Sender,
     "events after a gap in seq": events.filter(({ seq }, index) => seq !== index + 1).length,
     "events missing at a receiver":
       missing(events, steady) +
+      missing(events, ordered) +
       missing(
         fromMeta.filter(({ type }) => type === "message.inbound"),
         moody,
       ),
+    // After a stall, the receiver reads requests that were given up and those that followed them in any order.
+    "lines that went backwards": ordered.wentBackwardsAt.filter(
+      (time) => !receiversStalledDuring(time - 1000, time),
+    ).length,
     "deliveries that did not succeed": await countOf(
       scene,
       "SELECT count(*) FROM deliveries WHERE status <> 'succeeded'",
@@ -69,6 +74,8 @@ export async function audit(scene: Scene, { acknowledged, firstSentAt }: Sender,
       wamids.size - (await countOf(scene, "SELECT count(*) FROM messages")),
     ),
     ...(await unfinishedWork(scene)),
-    ...Object.fromEntries([...steady.complaints, ...moody.complaints].map((complaint) => [complaint, 1])),
+    ...Object.fromEntries(
+      [...steady.complaints, ...moody.complaints, ...ordered.complaints].map((complaint) => [complaint, 1]),
+    ),
   };
 }

@@ -13,6 +13,8 @@ export interface Scene {
   /** Never fails, so any failed attempt of its is Postern's doing. */
   steady: LedgerReceiver;
   moody: LedgerReceiver;
+  /** Its endpoint asks for order, and it misbehaves whenever `moody` does. */
+  ordered: LedgerReceiver;
   mailsAccepted: number;
   /** From the signal until the last process had ended. */
   gracefulStops: { from: number; to: number }[];

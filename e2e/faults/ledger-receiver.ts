@@ -29,8 +29,8 @@ export const MISBEHAVIOURS = {
   },
 };
 
-/** A receiver that keeps a ledger of what it accepted. */
-export async function startLedgerReceiver() {
+/** A receiver that keeps a ledger of what it accepted. It misbehaves when it is told to, or when `like` does. */
+export async function startLedgerReceiver(like?: { misbehaviour: keyof typeof MISBEHAVIOURS | undefined }) {
   const receiver = await startReceiver();
   const ledger = {
     url: receiver.url,
@@ -39,9 +39,19 @@ export async function startLedgerReceiver() {
     /** By dedupe key, with the time of each acceptance. */
     accepted: new Map<string, { id: string; seq: number; times: number[] }>(),
     refusals: 0,
+    /** When a request came for an earlier event of its conversation than one before it. */
+    wentBackwardsAt: [] as number[],
     complaints: new Set<string>(),
     onAccept: (_key: string) => {},
   };
+
+  const latestSeqs = new Map<string, number>();
+
+  function noteOrder({ phone_number_id, waba_id, wa_id, seq }: any) {
+    const line = wa_id ? `${phone_number_id} ${wa_id}` : waba_id;
+    if (seq < (latestSeqs.get(line) ?? 0)) ledger.wentBackwardsAt.push(Date.now());
+    else latestSeqs.set(line, seq);
+  }
 
   function accept({ dedupe_key, id, seq }: any) {
     const entry = ledger.accepted.get(dedupe_key) ?? { id, seq, times: [] as number[] };
@@ -59,8 +69,10 @@ export async function startLedgerReceiver() {
     } catch {
       ledger.complaints.add("a signature was wrong");
     }
-    if (ledger.misbehaviour) {
-      if (MISBEHAVIOURS[ledger.misbehaviour](response)) accept(json);
+    noteOrder(json);
+    const { misbehaviour } = like ?? ledger;
+    if (misbehaviour) {
+      if (MISBEHAVIOURS[misbehaviour](response)) accept(json);
       else ledger.refusals++;
       return "handled";
     }

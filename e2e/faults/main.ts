@@ -56,7 +56,9 @@ const { seed, long, sabotage } = program
   .name("npm run test:faults --")
   .option("--seed <seed>", "fixes which faults come, in what order and for how long", "1")
   .option("--long", "over 200,000 events and 100 faults, in all four layouts")
-  .addOption(new Option("--sabotage", "put two bugs in, and pass if the suite finds them").conflicts("long"))
+  .addOption(
+    new Option("--sabotage", "put three bugs in, and pass if the suite finds them").conflicts("long"),
+  )
   .parse()
   .opts();
 

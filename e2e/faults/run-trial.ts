@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { audit, unfinishedWork } from "./audit";
 import type { Fault, Scene } from "./faults";
-import { type LedgerReceiver, RECEIVER_SECRET, startLedgerReceiver } from "./ledger-receiver";
+import { RECEIVER_SECRET, startLedgerReceiver, type LedgerReceiver } from "./ledger-receiver";
 import { seededRandom } from "./random";
-import { type Sender, startSender } from "./sender";
-import { killFamilies, type Layout, startStack } from "./stack";
+import { startSender, type Sender } from "./sender";
+import { killFamilies, startStack, type Layout } from "./stack";
 import { waitUntil } from "./wait-until";
 
 export interface Trial {
@@ -26,8 +26,8 @@ export interface TrialResult {
   problems: string[];
 }
 
-async function addEndpoint({ stack }: Scene, { url }: LedgerReceiver, eventType: string) {
-  const endpoint = { url, event_types: [eventType], secret: RECEIVER_SECRET };
+async function addEndpoint({ stack }: Scene, { url }: LedgerReceiver, eventType: string, ordering = "none") {
+  const endpoint = { url, event_types: [eventType], ordering, secret: RECEIVER_SECRET };
   const { status, body, text } = await stack.products[0]!.api("POST", "/v1/webhooks", endpoint);
   if (status !== 201) throw new Error(`The endpoint was refused: ${text}`);
   return body.id as string;
@@ -66,15 +66,17 @@ async function killWorkersInSilence(scene: Scene, sender: Sender) {
 
 export async function runTrial(trial: Trial): Promise<TrialResult> {
   const [steady, moody] = [await startLedgerReceiver(), await startLedgerReceiver()];
+  const ordered = await startLedgerReceiver(moody);
   const stack = await startStack(trial.layout, trial.program);
   const random = seededRandom(`${trial.seed}/faults`);
-  const scene: Scene = { stack, random, steady, moody, mailsAccepted: 0, gracefulStops: [] };
+  const scene: Scene = { stack, random, steady, moody, ordered, mailsAccepted: 0, gracefulStops: [] };
   let sender: Sender | undefined;
   try {
     const ids = {
       steady: await addEndpoint(scene, steady, "*"),
       moody: await addEndpoint(scene, moody, "message.inbound"),
     };
+    await addEndpoint(scene, ordered, "*", "conversation");
     const source = await stack.products[0]!.addSource();
     sender = startSender({
       ingestUrls: stack.products.map(({ url }) => `${url}/ingest/${source.id}`),
@@ -108,7 +110,7 @@ export async function runTrial(trial: Trial): Promise<TrialResult> {
     throw error;
   } finally {
     await sender?.close();
-    await Promise.all([steady.stop(), moody.stop()]);
+    await Promise.all([steady.stop(), moody.stop(), ordered.stop()]);
     await stack.stop();
   }
 }

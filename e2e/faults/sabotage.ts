@@ -32,6 +32,14 @@ export const SABOTAGES: Sabotage[] = [
     faults: [],
     expectedProblem: "deliveries still waiting",
   },
+  {
+    name: "lease what is behind another",
+    file: "lib/delivery/sending/leaser.ts",
+    find: 'isOrdered: endpoint.ordering !== "none"',
+    replace: "isOrdered: false",
+    faults: ["a receiver resets", "kill -9 a worker"],
+    expectedProblem: "lines that went backwards",
+  },
 ];
 
 /** Gives the path of the sabotaged `postern` command. */

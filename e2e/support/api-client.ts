@@ -31,7 +31,9 @@ export function openApiChecker(documentText: string) {
     const responses = route ? document.paths[route.path][method].responses : {};
     const status = response.ok || response.status in responses ? String(response.status) : "default";
     if (!route || !responses[status]) throw new Error(`${what} is not in OpenAPI. Run "npm run openapi".`);
-    if (request.method === "HEAD" || !responses[status].content["application/json"]?.schema) return;
+    const { content } = responses[status];
+    if (request.method === "HEAD" || !content["application/json"]?.schema) return;
+    if (content["text/plain"] && response.headers.get("content-type")?.startsWith("text/plain")) return;
     checkJson(what, ["paths", route.path, method, "responses", status], await response.clone().json());
   }
 

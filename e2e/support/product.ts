@@ -78,7 +78,8 @@ export async function startProduct(options: ProductOptions = {}) {
   });
   const url = `http://127.0.0.1:${port}`;
   const { api, client } = apiClient({
-    checker,
+    // Another build answers by its own document.
+    checker: options.program ? { ...checker, checkResponse: async () => {} } : checker,
     baseUrl: url,
     headers: { authorization: `Bearer ${API_KEY}` },
   });

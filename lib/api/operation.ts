@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Context, PersonContext, VisitorContext } from "@/lib/access/context";
 import type { Permission } from "@/lib/access/permissions";
 import type { ErrorCode, FieldProblem } from "@/lib/base/errors";
-import type { JsonText } from "@/lib/base/output";
+import type { JsonText, PlainText } from "@/lib/base/output";
 
 /** Of an `Idempotency-Key`, which every POST takes. */
 export const MAX_KEY_LENGTH = 255;
@@ -63,13 +63,15 @@ export interface Operation<
   response: Response;
   /** The media types of a `StreamedReply`. The first is sent unless the reply names its own. For GET only. */
   produces?: string | string[];
+  /** Whether it may answer with `PlainText` instead. */
+  mayBeText?: boolean;
   otherResponses?: Record<number, z.ZodType>;
   /** Those beyond the errors that any route can give. */
   errors?: ErrorCode[];
   run(
     context: ContextFor<Needed>,
     input: { params: PathParameters<Path>; query: z.output<Query>; body: z.output<Body>; headers: Headers },
-  ): Promise<z.input<Response> | JsonText | Reply | StreamedReply>;
+  ): Promise<z.input<Response> | JsonText | PlainText | Reply | StreamedReply>;
 }
 
 export function defineOperation<

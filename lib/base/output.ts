@@ -14,3 +14,8 @@ export type Deleted = z.infer<typeof deletedSchema>;
 export class JsonText {
   constructor(readonly parts: readonly Uint8Array[]) {}
 }
+
+/** Text that need not be JSON, sent as it is. */
+export class PlainText {
+  constructor(readonly text: string) {}
+}

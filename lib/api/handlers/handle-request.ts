@@ -12,16 +12,18 @@ import {
   forRequest,
   jsonAnswer,
   streamedResponse,
+  textAnswer,
   toResponse,
   type HttpAnswer,
 } from "@/lib/api/responses";
-import { JsonText } from "@/lib/base/output";
+import { JsonText, PlainText } from "@/lib/base/output";
 import type { Services } from "@/lib/base/process/services";
 import { authorize } from "./authorize";
 import { findOperation } from "./find-operation";
 import { answerOnce, idempotencyKeyOf } from "./idempotency-key";
 
 function present(operation: Operation, result: unknown): HttpAnswer {
+  if (result instanceof PlainText) return textAnswer(200, result.text);
   if (result instanceof Reply)
     return jsonAnswer(result.status, operation.otherResponses?.[result.status]?.parse(result.body));
   return jsonAnswer(

@@ -42,13 +42,12 @@ export const deliveryOperations = [
     path: "/v1/webhook-deliveries/{id}/body",
     tag,
     summary: "Get a delivery's body",
-    description: "Byte for byte as it was sent, so that the recorded signature can be checked against it.",
+    description:
+      "Byte for byte as it was sent, so that the recorded signature can be checked against it. What a transform made is text/plain.",
     access: "read",
     query: deliveryBodyQuerySchema,
-    response: z.union([
-      envelopeSchema,
-      z.looseObject({}).describe("A body in the cosend or meta format, or whatever text a transform made."),
-    ]),
+    mayBeText: true,
+    response: z.union([envelopeSchema, z.looseObject({}).describe("A body in the cosend or meta format.")]),
     run: (context, { params, query }) => getDeliveryBody(context, params.id, query.attempt),
   }),
   defineOperation({

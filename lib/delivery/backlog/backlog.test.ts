@@ -18,7 +18,7 @@ async function withBacklog(size: number) {
   return { ...pipeline, endpoint, holder, countOf };
 }
 
-function leaseSome(holder, choice, limit: number) {
+async function leaseSome(holder, choice, limit: number) {
   const now = harness.clock.now();
   const end = after(now, MINUTE);
   const terms = {
@@ -28,10 +28,12 @@ function leaseSome(holder, choice, limit: number) {
     maxBytes: 1e7,
     includeRaw: false,
     throughSeq: 1e9,
+    reserved: { live: 0, replay: 0 },
+    isOrdered: false,
     firstLeaseEnd: end,
     retryLeaseEnd: end,
   };
-  return lease(harness.services.hotSql, holder, terms);
+  return (await lease(harness.services.hotSql, holder, terms)).rows;
 }
 
 const change = (endpointId: string, eventSeq, data) =>
@@ -41,8 +43,8 @@ test("a lease takes live deliveries longest due first, tried or not, and a probe
   const ago = (minutes: number) => after(harness.clock.now(), -minutes * MINUTE);
   const rows = [
     { attemptCount: 3, dueAt: ago(9) },
-    { attemptCount: 0, dueAt: ago(8), isReplay: true },
-    { attemptCount: 1, dueAt: ago(7), isReplay: true },
+    { attemptCount: 0, dueAt: ago(8), priority: 2 },
+    { attemptCount: 1, dueAt: ago(7), priority: 2 },
     { attemptCount: 0, dueAt: ago(6) },
     { attemptCount: 1, dueAt: ago(5) },
     { attemptCount: 2, dueAt: ago(-5) },

@@ -3,7 +3,7 @@ import type { Attempt as AttemptRow } from "@/lib/base/db/generated/client";
 import { sql } from "@/lib/base/db/sql";
 import { notFound, PosternError } from "@/lib/base/errors";
 import type { AttemptError } from "@/lib/base/http/attempt-errors";
-import { JsonText } from "@/lib/base/output";
+import { JsonText, PlainText } from "@/lib/base/output";
 import { NOT_KEPT } from "@/lib/delivery/backlog/attempts";
 import { formatOf } from "@/lib/delivery/formats/formats";
 import {
@@ -91,7 +91,7 @@ async function bodyOfAttempt(
   deliveryId: string,
   number: number,
   event: StoredEvent,
-): Promise<readonly Uint8Array[]> {
+): Promise<JsonText | PlainText> {
   const { db, workspaceId } = context;
   const attempt = await db.attempt.findUnique({
     where: { deliveryId_number: { deliveryId, number }, workspaceId },
@@ -102,17 +102,17 @@ async function bodyOfAttempt(
       reason: "transform_error",
     });
   const transformed = transformedIn(attempt);
-  if (transformed?.body !== undefined) return [Buffer.from(transformed.body)];
+  if (transformed?.body !== undefined) return new PlainText(transformed.body);
   if (transformed) throw payloadExpired("What the transform made for this attempt is no longer kept.");
   const format = formatOf(attempt);
-  return deliveryBody(format, await loadPayload(context, event, format, attempt.includedRaw));
+  return new JsonText(deliveryBody(format, await loadPayload(context, event, format, attempt.includedRaw)));
 }
 
 async function nextBody(
   context: Context,
   endpointId: string,
   event: StoredEvent,
-): Promise<readonly Uint8Array[]> {
+): Promise<JsonText | PlainText> {
   const { db, clock, vault, workspaceId } = context;
   const endpoint = await db.endpoint.findUnique({ where: { id: endpointId, workspaceId } });
   const format = formatOf(endpoint ?? {});
@@ -126,7 +126,7 @@ async function nextBody(
     throw new PosternError("not_found", `The transform fails on this event. ${run.error}`, {
       reason: "transform_error",
     });
-  return run ? [Buffer.from(run.body)] : deliveryBody(format, payload);
+  return run ? new PlainText(run.body) : new JsonText(deliveryBody(format, payload));
 }
 
 /** The very bytes that an attempt sent. Only a transform's are stored, since the event gives the same ones every time. */
@@ -134,16 +134,14 @@ export async function getDeliveryBody(
   context: Context,
   id: string,
   attemptNumber: number | undefined,
-): Promise<JsonText> {
+): Promise<JsonText | PlainText> {
   const { db, workspaceId } = context;
   const delivery = await db.delivery.findUnique({ where: { workspaceId_id: { workspaceId, id } } });
   if (!delivery) throw notFound("delivery");
   const event = await keptEventAt(context, Number(delivery.eventSeq));
   if (!event) throw payloadExpired("This event's content has expired or been erased.");
 
-  return new JsonText(
-    attemptNumber === undefined
-      ? await nextBody(context, delivery.endpointId, event)
-      : await bodyOfAttempt(context, id, attemptNumber, event),
-  );
+  return attemptNumber === undefined
+    ? nextBody(context, delivery.endpointId, event)
+    : bodyOfAttempt(context, id, attemptNumber, event);
 }

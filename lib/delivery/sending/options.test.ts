@@ -4,11 +4,11 @@ import { expect, test } from "vitest";
 import { tablesHolding } from "@/e2e/support/find-in-tables";
 import { manyMessages, textMessage } from "@/e2e/support/meta-bodies";
 import { finishTasks, openPipeline, sharedHarness } from "@/e2e/support/pipeline";
+import type { Arrival } from "@/e2e/support/receiver";
 import { after, DAY } from "@/lib/base/clock";
 import { purge } from "@/lib/data/retention/purge";
 import { inboxFollower } from "@/lib/inbox/projection/follower";
 import { followLogs } from "@/lib/log/follow/follow-logs";
-import type { Arrival } from "@/lib/log/store/append";
 
 const harness = sharedHarness({ queue: "PostgreSQL" });
 const TO_TEXT =

@@ -7,8 +7,8 @@ import {
   sharedHarness,
   type Pipeline,
 } from "@/e2e/support/pipeline";
+import type { Arrival } from "@/e2e/support/receiver";
 import { DAY, MINUTE } from "@/lib/base/clock";
-import type { Arrival } from "@/lib/log/store/append";
 import { readEndpoint } from "./endpoint-state";
 import { Leaser } from "./leaser";
 

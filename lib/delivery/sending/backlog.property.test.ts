@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { messageItem, numberValue, statusItem, WABA_ID } from "@/e2e/support/meta-bodies";
+import { bodyOf, messageItem, numberValue, statusItem, WABA_ID } from "@/e2e/support/meta-bodies";
 import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
-import { bodyOf } from "@/lib/api/read-body";
 import { HOUR, MINUTE } from "@/lib/base/clock";
 import type { MadeAttempt } from "@/lib/delivery/sending/attempt";
 import { readEndpoint } from "@/lib/delivery/sending/endpoint-state";
