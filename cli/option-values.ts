@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { InvalidArgumentError } from "commander";
+import { parseDuration } from "@/lib/base/clock";
 import { checkEventTypePattern } from "@/lib/whatsapp/subscriptions";
 
 export function wholeNumber(min: number, max: number): (text: string) => number {
@@ -37,4 +39,33 @@ export function eventTypes(text: string, earlier: string[] = []): string[] {
   const problem = patterns.map(checkEventTypePattern).find(Boolean);
   if (problem) throw new InvalidArgumentError(problem);
   return patterns;
+}
+
+/** For an option that can also be turned off: `none` gives null. */
+export function orNone<Value>(read: (text: string) => Value): (text: string) => { value: Value | null } {
+  // Wrapped, since commander turns a null into an empty string.
+  return (text) => ({ value: text.trim().toLowerCase() === "none" ? null : read(text) });
+}
+
+export function textOfFile(path: string): string {
+  try {
+    return new TextDecoder().decode(readFileSync(path));
+  } catch (error) {
+    throw new InvalidArgumentError(`It cannot be read (${(error as NodeJS.ErrnoException).code}).`);
+  }
+}
+
+export function jsonOrFile(text: string): unknown {
+  const json = text.trim().startsWith("{") ? text : textOfFile(text);
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    throw new InvalidArgumentError(`It is not JSON: ${(error as Error).message}.`);
+  }
+}
+
+export function duration(text: string): number {
+  const milliseconds = parseDuration(text);
+  if (milliseconds === undefined) throw new InvalidArgumentError("It must be a time such as 20s or 1500ms.");
+  return milliseconds;
 }

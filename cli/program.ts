@@ -1,6 +1,17 @@
 import { Command, Option } from "commander";
 import { version } from "@/lib/base/config/package";
-import { eventTypes, httpUrl, share, trimmed, wholeNumber, words } from "./option-values";
+import {
+  duration,
+  eventTypes,
+  httpUrl,
+  jsonOrFile,
+  orNone,
+  share,
+  textOfFile,
+  trimmed,
+  wholeNumber,
+  words,
+} from "./option-values";
 import { ROLES } from "./start/roles";
 
 const JSON_RESULT = ["--json", "print the result as JSON"] as const;
@@ -81,6 +92,45 @@ apiCommand("replay")
   .option("--no-wait", "queue the events and leave")
   .option(...JSON_RESULT)
   .action(async (id, options) => (await import("./remote/replay/replay-command")).replayCommand(id, options));
+
+/** A command about one endpoint's filter and transform. */
+function shapingCommand(name: string): Command {
+  return apiCommand(name)
+    .argument("<endpoint>", "the endpoint's id", trimmed)
+    .option("--filter <json>", "a filter, a file that holds one, or none", orNone(jsonOrFile))
+    .option("--transform <file>", "a JavaScript module, or none", orNone(textOfFile))
+    .option(...JSON_RESULT);
+}
+
+shapingCommand("preview")
+  .description("show what an endpoint would be sent, with its own filter and transform or with others")
+  .option("--event <id>", "the event, by default the latest that matches", trimmed)
+  .action(async (id, options) => (await import("./remote/endpoint-commands")).previewCommand(id, options));
+
+shapingCommand("configure")
+  .description("change how an endpoint's deliveries are chosen, shaped and sent")
+  .option("--ordering <kind>", "conversation or none", trimmed)
+  .option("--timeout <time>", "for every attempt, from 1s to 60s, or none", orNone(duration))
+  .option(
+    "--dead-on <statuses>",
+    "4xx answers that are not retried, or none",
+    orNone((text) => words(text).map(wholeNumber(400, 499))),
+  )
+  .option("--verification <kind>", "any_2xx, none, or default for the format's own", trimmed)
+  .action(async (id, options) => (await import("./remote/endpoint-commands")).configureCommand(id, options));
+
+for (const [verb, description] of [
+  ["cancel", "cancel an unfinished delivery, so that its line goes on"],
+  ["retry", "bring a delivery's next attempt forward"],
+] as const) {
+  apiCommand(verb)
+    .description(description)
+    .argument("<delivery>", "the delivery's id", trimmed)
+    .option(...JSON_RESULT)
+    .action(async (id, options) =>
+      (await import("./remote/delivery-command")).deliveryCommand(verb, id, options),
+    );
+}
 
 apiCommand("listen")
   .description("follow the stream and post each event, signed, to a server on this machine")

@@ -69,7 +69,7 @@ export async function demoCommand(): Promise<void> {
     await setUpDemo(postern.settings.listenUrl, apiKey, meta);
     void sendTraffic(meta, traffic.signal);
     console.log(`
-The demo is running. Made-up conversations flow to one healthy and one flaky receiver.
+The demo is running. Made-up conversations flow to a healthy, a flaky, a filtered, a transformed and an ordered endpoint.
 A stand-in plays Meta, with one number in each mode: inbox, forward and direct.
 
   Console   ${postern.settings.publicUrl}

@@ -3,6 +3,7 @@ import type { AddressInfo } from "node:net";
 import { createSink, type SinkOptions } from "@/cli/sink/create-sink";
 import { StartupError } from "@/lib/base/errors";
 import { listen } from "@/lib/base/process/listen";
+import type { CreateEndpointInput } from "@/lib/delivery/endpoints/schemas";
 import type { ImportResult } from "@/lib/ingest/connections/schemas";
 import type { Source } from "@/lib/ingest/sources/schemas";
 import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
@@ -11,12 +12,18 @@ import { createOwnServer, flakyAnswer } from "./receivers";
 
 const VERIFY_TOKEN = "demo";
 
+const CHAT_LINE = `export default ({ wa_id, data }) => {
+  const name = data.contacts?.[0]?.profile?.name ?? wa_id;
+  return { body: { text: name + ": " + data.message.text.body } };
+};
+`;
+
 async function urlOf(receiver: Server, path: string): Promise<string> {
   await listen(receiver, { host: "127.0.0.1", port: 0 });
   return `http://127.0.0.1:${(receiver.address() as AddressInfo).port}${path}`;
 }
 
-/** Adds a source, a number in each mode and two endpoints through the public API, and runs their receivers. */
+/** Adds a source, a number in each mode and five endpoints through the public API, and runs their receivers. */
 export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }: MadeUpMeta): Promise<void> {
   async function call<Answer>(method: string, path: string, body: object): Promise<Answer> {
     const response = await fetch(baseUrl + path, {
@@ -30,18 +37,34 @@ export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }:
 
   async function addEndpoint(
     path: string,
-    description: string,
+    settings: Partial<CreateEndpointInput>,
     answerTo: SinkOptions["answerTo"],
   ): Promise<void> {
     const secrets: string[] = [];
     const url = await urlOf(createSink({ secrets, answerTo }), path);
-    secrets.push((await call<{ secret: string }>("POST", "/v1/webhooks", { url, description })).secret);
+    secrets.push((await call<{ secret: string }>("POST", "/v1/webhooks", { url, ...settings })).secret);
   }
 
   const started = Date.now();
-  await addEndpoint("/healthy", "A healthy receiver", () => 200);
-  await addEndpoint("/flaky", "A flaky receiver", ({ seq }) =>
+  await addEndpoint("/healthy", { description: "A healthy receiver" }, () => 200);
+  await addEndpoint("/flaky", { description: "A flaky receiver" }, ({ seq }) =>
     flakyAnswer(Number(seq), Date.now() - started),
+  );
+  await addEndpoint(
+    "/failures",
+    { description: "Failed sends only", filter: { "data.status.status": "failed" } },
+    () => 200,
+  );
+  await addEndpoint(
+    "/chat",
+    { description: "A team chat", filter: { "data.message.type": "text" }, transform: CHAT_LINE },
+    () => 200,
+  );
+  // A failure now and then leaves a conversation waiting behind its retry.
+  await addEndpoint(
+    "/bot",
+    { description: "A bot that needs order", event_types: ["message.*"], ordering: "conversation" },
+    () => (Math.random() < 0.05 ? 500 : 200),
   );
 
   const source = await call<Source>("POST", "/v1/sources", {

@@ -45,10 +45,15 @@ export function refusalIn(origin: string, status: number, text: string): ApiRefu
   }
 }
 
-export async function callApi<Answer>(options: ApiOptions, path: string, body?: object): Promise<Answer> {
+export async function callApi<Answer>(
+  options: ApiOptions,
+  path: string,
+  body?: object,
+  method: "GET" | "POST" | "PATCH" = body ? "POST" : "GET",
+): Promise<Answer> {
   const origin = originOf(options);
   const { status, text } = await request(origin + path, {
-    method: body ? "POST" : "GET",
+    method,
     headers: { authorization: `Bearer ${options.apiKey}`, "content-type": "application/json" },
     body: JSON.stringify(body),
     signal: AbortSignal.timeout(2 * MINUTE),

@@ -139,7 +139,7 @@ test(
     const list = async (path: string) =>
       (await (await fetch(url + path, { headers: { authorization: `Bearer ${key}` } })).json()).data;
 
-    expect((await list("/v1/webhooks")).map(({ status }) => status)).toEqual(["active", "active", "active"]);
+    expect((await list("/v1/webhooks")).map(({ status }) => status)).toEqual(Array(6).fill("active"));
     expect(await list("/v1/connections")).toMatchObject(
       ["direct", "forward", "inbox"].map((mode) => ({ mode, route: { in_sync: true } })),
     );

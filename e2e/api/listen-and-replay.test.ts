@@ -1,8 +1,10 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { postern, posternResult } from "@/e2e/support/command";
+import { postern, posternResult, temporaryFolder } from "@/e2e/support/command";
 import { createTestDatabase, type TestDatabase } from "@/e2e/support/database";
 import { manyMessages, templateUpdate, textMessage } from "@/e2e/support/meta-bodies";
-import { type Product, startProduct } from "@/e2e/support/product";
+import { startProduct, type Product } from "@/e2e/support/product";
 import { startReceiver } from "@/e2e/support/receiver";
 import { verify } from "@/receiver";
 
@@ -48,6 +50,53 @@ test("replay counts, sends and shows its progress, and fails if an event does no
   });
   expect(await replay("--types", "mesage.inbound")).toMatchObject({ exitCode: 2 });
   await product.api("DELETE", `/v1/webhooks/${id}`);
+});
+
+test("a transform is previewed and saved from a file, and a stuck line is freed, from the command line", async () => {
+  const receiver = await addReceiver();
+  const { id } = (await product.api("POST", "/v1/webhooks", { url: receiver.url })).body;
+  onTestFinished(async () => void (await product.api("DELETE", `/v1/webhooks/${id}`)));
+  const folder = temporaryFolder();
+  onTestFinished(folder.remove);
+  // As a Windows editor saves it.
+  writeFileSync(
+    join(folder.path, "shape.js"),
+    "\ufeffexport default ({ data }) => {\r\n  console.log('hi');\r\n  return { body: { said: data.message.text.body } };\r\n};\r\n",
+  );
+  const run = (...args: string[]) => posternResult(args, { env: product.env, cwd: folder.path });
+  const shaping = ["--filter", '{"data.message.text.body": {"$regex": "^order"}}', "--transform", "shape.js"];
+  await say("order 1");
+
+  expect(await run("preview", id, ...shaping)).toMatchObject({
+    exitCode: 0,
+    stdout: '{"said":"order 1"}\n',
+    stderr: expect.stringContaining("log: hi"),
+  });
+  const configured = await run(
+    "configure",
+    id,
+    ...shaping,
+    "--ordering",
+    "Conversation",
+    "--timeout",
+    "60s",
+    "--dead-on",
+    "404, 422",
+    "--json",
+  );
+  expect(configured.json).toMatchObject({
+    ordering: "conversation",
+    timeout_ms: 60_000,
+    no_retry_statuses: [404, 422],
+  });
+
+  receiver.onEvent = ({ json }) => (json.said === "order 2" ? "hang" : 200);
+  for (const text of ["order 2", "hello", "order 3"]) await say(text);
+  await expect.poll(() => receiver.arrivals.at(-1)?.json).toEqual({ said: "order 2" });
+  expect(
+    (await run("cancel", receiver.arrivals.at(-1)!.headers["x-whabuzz-delivery-id"] as string)).stdout,
+  ).toMatch(/is cancelled/);
+  await expect.poll(() => receiver.arrivals.at(-1)?.json).toEqual({ said: "order 3" });
 });
 
 test("listen forwards signed events in order, through a stop of itself, the local server and Postern", async () => {

@@ -80,8 +80,8 @@ describe.each(QUEUE_BACKENDS)("sending, with the queue on %s", (queue) => {
 
   test("a hanging endpoint is held to its concurrency and delays no other", async () => {
     const { post, addEndpoint, waitForDeliveries } = await openPipeline(harness);
-    const slow = await addEndpoint({ max_concurrency: 3 });
-    const healthy = await addEndpoint();
+    const slow = await addEndpoint({ max_concurrency: 3, timeout_ms: 60_000 });
+    const healthy = await addEndpoint({ timeout_ms: 60_000 });
     const open = { now: 0, most: 0 };
     slow.receiver.onEvent = async (_, response) => {
       open.most = Math.max(open.most, ++open.now);
@@ -131,7 +131,7 @@ describe.each(QUEUE_BACKENDS)("sending, with the queue on %s", (queue) => {
   test("a POST of 1,000 events arrives whole, each once, through two workers", async () => {
     const { post, addEndpoint } = await openPipeline(harness);
     const second = await addWorker(harness);
-    const endpoint = await addEndpoint({ include_raw: false });
+    const endpoint = await addEndpoint({ include_raw: false, timeout_ms: 60_000 });
     await post(manyMessages(1000));
 
     await expect.poll(async () => (await endpoint.read()).backlog.size).toBe(0);
