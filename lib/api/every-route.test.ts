@@ -16,6 +16,7 @@ const OPEN_TO_ANYONE = [
   "getSignInOptions",
   "setUp",
   "requestPasswordReset",
+  "previewPasswordReset",
   "resetPassword",
   "previewInvitation",
   "signUpWithInvitation",

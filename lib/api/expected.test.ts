@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
-import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
+import { openAccount, reachableHarness } from "@/e2e/support/connected";
+import { addPerson } from "@/e2e/support/people";
+import { openPipeline } from "@/e2e/support/pipeline";
 
-const harness = sharedHarness();
+const harness = reachableHarness();
 
 test.each(["description", "name"])("of two changes that expect the same %s, one is saved", async (field) => {
   const { addEndpoint, api } = await openPipeline(harness);
@@ -21,4 +23,28 @@ test.each(["description", "name"])("of two changes that expect the same %s, one 
 
   const { error } = (await api("PATCH", path, { expected: { secret: "a guess" } })).body;
   expect(error.details.fields).toMatchObject([{ path: "expected.secret" }]);
+});
+
+test("settings, names, a role and a mode are held to what was read", async () => {
+  const shop = await openAccount(harness);
+  const [owner, member] = [await addPerson(harness, shop, "owner"), await addPerson(harness, shop, "viewer")];
+  const { path: number } = await shop.addNumber();
+  const cases: [path: string, field: string, read: unknown, present: unknown, wanted: unknown][] = [
+    ["/v1/settings", "retention_days", 30, 365, 90],
+    ["/v1/settings", "alert_emails", [], ["theirs@example.com"], ["mine@example.com"]],
+    ["/v1/workspace", "name", "Old", "Theirs", "Mine"],
+    ["/v1/me", "name", null, "Theirs", "Mine"],
+    [`/v1/members/${member.id}`, "role", "viewer", "owner", "operator"],
+  ];
+  for (const [path, field, read, present, wanted] of cases) {
+    const change = (from) => owner.api("PATCH", path, { [field]: wanted, expected: { [field]: from } });
+    await owner.api("PATCH", path, { [field]: present });
+    expect((await change(read)).body.error?.details.current, path).toEqual({ [field]: present });
+    expect((await change(present)).status, path).toBe(200);
+  }
+
+  const direct = { mode: "direct", destination_url: (await shop.addReceiver()).url, verify_token: "t" };
+  const goDirect = (mode) => owner.api("PATCH", number, { ...direct, expected: { mode } });
+  expect((await goDirect("forward")).body.error.details.current).toEqual({ mode: "inbox" });
+  expect((await goDirect("inbox")).body.mode).toBe("direct");
 });

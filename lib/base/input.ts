@@ -34,8 +34,17 @@ export function oneOf<const Words extends readonly [string, ...string[]]>(
   );
 }
 
+/** As a mail program copies one. A name with a bare "@" could be a second address, so it is not dropped. */
+const NAMED_ADDRESS = /^(?:"[^"]*"\s*|[^<>@"]*)<([^<>]*)>$/;
+
 export const emailAddress = text(254)
   .toLowerCase()
+  .overwrite((typed) =>
+    typed
+      .replace(NAMED_ADDRESS, "$1")
+      .trim()
+      .replace(/^mailto:/, ""),
+  )
   .regex(/^[^\s@<>,;:"()[\]\\]+@[^\s@<>,;:"()[\]\\]+$/, "Use an email address, such as name@example.com.");
 
 /** Ids are ULIDs behind a lower-case prefix, or UUIDs, however they were pasted. */

@@ -2,9 +2,11 @@ import { expect, test } from "vitest";
 import { callApi } from "@/e2e/support/harness";
 import { addPerson, logIn, PASSWORD, savedMailTo, tokenIn, uniqueEmail } from "@/e2e/support/people";
 import { sharedHarness } from "@/e2e/support/pipeline";
+import { spend } from "@/lib/access/rate-limits";
 import { purgeExpiredCredentials } from "@/lib/access/sign-in/purge-expired";
 import { DAY, HOUR, MINUTE } from "@/lib/base/clock";
 import { checkPassword } from "./password";
+import { issueResetLink } from "./reset-password";
 
 const harness = sharedHarness();
 const addOwner = async () => addPerson(harness, await harness.addWorkspace(), "owner");
@@ -42,7 +44,11 @@ test("a reset link works once and for an hour, and ends every login and every ot
   const [expired, used, spare] = (await savedMailTo(harness, email)).map(({ links }) => tokenIn(links[0]!));
   const statuses = [];
   for (const token of [expired, used, used, spare]) {
+    const preview = await post("/v1/password-resets/preview", { token });
     statuses.push((await post("/v1/password-resets/complete", { token, password: "a new password" })).status);
+    expect([preview.status, preview.body.email]).toEqual(
+      statuses.at(-1) === 200 ? [200, email] : [404, undefined],
+    );
   }
   expect(statuses).toEqual([404, 200, 404, 404]);
   expect((await api("GET", "/v1/me")).status).toBe(401);
@@ -66,6 +72,24 @@ test("ten wrong passwords stop an address for a while, in every process, but not
   expect(await signIn(email, PASSWORD)).toBe(id);
   harness.clock.advance(15 * MINUTE);
   expect(await signIn(email, PASSWORD, "guesser")).toBe(id);
+});
+
+test("a reset ends a lock-out of the account or the address, for that account alone", async () => {
+  const [{ id, email }, other] = [await addOwner(), await addOwner()];
+  const guess = (times: number) =>
+    Promise.all(Array.from({ length: times }, () => signIn(email, "a guess", "office")));
+  const refusal = { code: "rate_limited" };
+  await guess(10);
+  const office = { key: "guesses from office", max: 50, windowMs: 15 * MINUTE, refusal: "" };
+  for (let spent = 10; spent < office.max; spent++) await spend(harness.services, office);
+  await expect(signIn(email, PASSWORD, "office")).rejects.toMatchObject(refusal);
+
+  const token = tokenIn((await issueResetLink(harness.services, email))!);
+  await post("/v1/password-resets/complete", { token, password: "a new password" });
+  expect(await signIn(email, "a new password", "office")).toBe(id);
+  await expect(signIn(other.email, PASSWORD, "office")).rejects.toMatchObject(refusal);
+  await guess(10);
+  await expect(signIn(email, "a guess", "office")).rejects.toMatchObject(refusal);
 });
 
 test.each<[Record<string, string>, number]>([

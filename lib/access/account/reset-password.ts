@@ -5,6 +5,7 @@ import { spend } from "@/lib/access/rate-limits";
 import { hashToken, newToken } from "@/lib/access/tokens";
 import { after, HOUR } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
+import type { User } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
 import { enqueueMail } from "@/lib/base/mail/outbox";
 import type { Services } from "@/lib/base/process/services";
@@ -60,20 +61,34 @@ export function issueResetLink(services: ResetServices, email: string): Promise<
   });
 }
 
+function noSuchLink(): PosternError {
+  return new PosternError("not_found", "This link was used or has expired. Ask for a new one.");
+}
+
+async function userOfLink({ db, clock }: ResetServices, token: string): Promise<User> {
+  const reset = await db.passwordReset.findUnique({
+    where: { tokenHash: hashToken(token), expiresAt: { gt: clock.now() } },
+    include: { user: true },
+  });
+  if (!reset) throw noSuchLink();
+  return reset.user;
+}
+
+export async function previewReset(services: ResetServices, token: string): Promise<Account> {
+  return { email: (await userOfLink(services, token)).email };
+}
+
 export async function resetPassword(
   services: ResetServices,
   { token, password }: ResetPasswordInput,
 ): Promise<Account> {
   const { db, clock } = services;
-  const noSuchLink = new PosternError("not_found", "This link was used or has expired. Ask for a new one.");
-  const where = { tokenHash: hashToken(token), expiresAt: { gt: clock.now() } };
-  const reset = await db.passwordReset.findUnique({ where });
-  if (!reset) throw noSuchLink;
+  const { id: userId } = await userOfLink(services, token);
   const passwordHash = await hashPassword(password);
   return db.$transaction(async (transaction) => {
-    const { count } = await transaction.passwordReset.deleteMany({ where });
-    if (count === 0) throw noSuchLink;
-    await auditAccount(transaction, services, { userId: reset.userId, action: "account.password_reset" });
-    return replacePassword(transaction, reset.userId, { passwordHash, emailProven: true });
+    const { count } = await transaction.passwordReset.deleteMany({ where: { tokenHash: hashToken(token) } });
+    if (count === 0) throw noSuchLink();
+    await auditAccount(transaction, services, { userId, action: "account.password_reset" });
+    return replacePassword(transaction, userId, { passwordHash, emailProven: true, resetAt: clock.now() });
   });
 }

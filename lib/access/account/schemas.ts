@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { PERMISSIONS, ROLES } from "@/lib/access/permissions";
-import { emailAddress, text } from "@/lib/base/input";
+import { emailAddress, expectedValues, text } from "@/lib/base/input";
 
 export const MIN_PASSWORD_LENGTH = 8;
 
@@ -18,7 +18,7 @@ export const setUpSchema = z.strictObject({
   workspace_name: text(100).optional(),
 });
 
-export const updateMeSchema = z.strictObject({ name: personName });
+export const updateMeSchema = z.strictObject({ name: personName, expected: expectedValues });
 
 export const changePasswordSchema = z.strictObject({
   current_password: text(1000),
@@ -27,7 +27,9 @@ export const changePasswordSchema = z.strictObject({
 
 export const requestResetSchema = z.strictObject({ email: emailAddress });
 
-export const resetPasswordSchema = z.strictObject({ token: linkToken, password: newPassword });
+export const resetLinkSchema = z.strictObject({ token: linkToken });
+
+export const resetPasswordSchema = resetLinkSchema.extend({ password: newPassword });
 
 export const accountSchema = z.object({ email: z.string() }).meta({ id: "AccountEmail" });
 

@@ -1,13 +1,17 @@
 import { auditAccount } from "@/lib/access/audit/record-audit";
 import type { PersonContext } from "@/lib/access/context";
 import { hashPassword } from "@/lib/access/password-hashes";
+import { refuseIfChanged } from "@/lib/base/changed-elsewhere";
 import { invalidField } from "@/lib/base/errors";
 import { checkPassword, replacePassword } from "./password";
 import type { Account, ChangePasswordInput, UpdateMeInput } from "./schemas";
 
-export function updateAccount(person: PersonContext, { name }: UpdateMeInput): Promise<Account> {
+export function updateAccount(person: PersonContext, { name, expected }: UpdateMeInput): Promise<Account> {
   const { db, userId } = person;
   return db.$transaction(async (transaction) => {
+    await transaction.$executeRaw`SELECT FROM users WHERE id = ${userId} FOR NO KEY UPDATE`;
+    const shown = await transaction.user.findUniqueOrThrow({ where: { id: userId }, select: { name: true } });
+    refuseIfChanged(shown, expected, { name });
     await auditAccount(transaction, person, { userId, action: "account.updated" });
     return transaction.user.update({ where: { id: userId }, data: { name }, select: { email: true } });
   });

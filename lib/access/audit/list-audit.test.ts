@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { callApi } from "@/e2e/support/harness";
 import { addPerson } from "@/e2e/support/people";
 import { sharedHarness } from "@/e2e/support/pipeline";
 import { HOUR } from "@/lib/base/clock";
@@ -36,4 +37,33 @@ test("the audit log says who changed what, and filters and pages", async () => {
     const { body } = await workspace.api("GET", `/v1/audit-log?${query}`);
     expect(body.data, query).toEqual(indexes.map((index) => all.body.data[index]));
   }
+});
+
+test("the log's actors include former members and revoked keys, each once", async () => {
+  const workspace = await harness.addWorkspace();
+  const [owner, leaver] = [
+    await addPerson(harness, workspace, "owner"),
+    await addPerson(harness, workspace, "owner"),
+  ];
+  const { id, key } = (await leaver.api("POST", "/v1/api-keys", { name: "Billing", scope: "write" })).body;
+  await workspace.api("PATCH", "/v1/workspace", { name: "Shop" });
+  await callApi(
+    harness.services,
+    "PATCH",
+    "/v1/workspace",
+    { name: "Store" },
+    { authorization: `Bearer ${key}` },
+  );
+  await owner.api("DELETE", `/v1/api-keys/${id}`);
+  await owner.api("DELETE", `/v1/members/${leaver.id}`);
+  await (await harness.addWorkspace()).api("PATCH", "/v1/workspace", { name: "Another" });
+
+  const first = (await owner.api("GET", "/v1/audit-log/actors?limit=2")).body;
+  const rest = (await owner.api("GET", `/v1/audit-log/actors?cursor=${first.next_cursor}`)).body;
+  expect([...first.data, ...rest.data]).toMatchObject([
+    { type: "user", id: leaver.id, name: leaver.email, has_access: false },
+    { type: "user", id: owner.id, has_access: true },
+    { type: "api_key", id, name: "Billing", has_access: false },
+    { type: "api_key", name: "write", has_access: true },
+  ]);
 });

@@ -1,7 +1,8 @@
 import type { Context } from "@/lib/access/context";
+import { sql, type Sql } from "@/lib/base/db/sql";
 import { idBoundAt } from "@/lib/base/ids";
-import { toPage, type Page } from "@/lib/base/pages";
-import type { AuditEntry, ListAuditInput } from "./schemas";
+import { toPage, type Page, type PageQuery } from "@/lib/base/pages";
+import type { AuditActor, AuditEntry, ListAuditInput } from "./schemas";
 
 export async function listAudit(
   { db, workspaceId }: Context,
@@ -36,4 +37,24 @@ export async function listAudit(
     limit,
     ({ id }) => id,
   );
+}
+
+/** Steps through the index from one actor to the next, so it reads one entry for each. */
+export async function listAuditActors(
+  { db, workspaceId }: Context,
+  { limit, cursor }: PageQuery,
+): Promise<Page<AuditActor>> {
+  const latestWhere = (condition: Sql): Sql => sql`(
+    SELECT actor_type, actor_id, actor_name FROM audit_entries
+    WHERE workspace_id = ${workspaceId}::uuid AND ${condition} ORDER BY actor_id DESC, id DESC LIMIT 1)`;
+  const actors = await db.$queryRaw<AuditActor[]>`
+    WITH RECURSIVE actor AS (
+      ${latestWhere(cursor ? sql`actor_id < ${cursor}` : sql`actor_id IS NOT NULL`)}
+      UNION ALL SELECT next.* FROM actor, LATERAL ${latestWhere(sql`actor_id < actor.actor_id`)} next
+    )
+    SELECT actor_type AS type, actor_id AS id, actor_name AS name,
+      EXISTS (SELECT FROM memberships WHERE workspace_id = ${workspaceId}::uuid AND user_id = actor_id)
+        OR EXISTS (SELECT FROM api_keys WHERE workspace_id = ${workspaceId}::uuid AND id = actor_id AND revoked_at IS NULL) AS has_access
+    FROM actor LIMIT ${limit + 1}`;
+  return toPage(actors, limit, ({ id }) => id);
 }

@@ -31,5 +31,17 @@ export const auditEntrySchema = z
   })
   .meta({ id: "AuditEntry" });
 
+export const listAuditActorsSchema = z.strictObject(idPageQuery);
+
+export const auditActorSchema = z
+  .object({
+    type: z.string().describe("user or api_key."),
+    id: z.string(),
+    name: z.string().describe("The email address or the key's name in their latest entry."),
+    has_access: z.boolean().describe("False for a former member or a revoked key."),
+  })
+  .meta({ id: "AuditActor" });
+
+export type AuditActor = z.infer<typeof auditActorSchema>;
 export type AuditEntry = z.infer<typeof auditEntrySchema>;
 export type ListAuditInput = z.infer<typeof listAuditSchema>;

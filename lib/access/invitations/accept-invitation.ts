@@ -8,7 +8,7 @@ import type { Invitation } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import type { Services } from "@/lib/base/process/services";
-import { showInvitation } from "./invitations";
+import { showOffer } from "./invitations";
 import type { InvitationPreview, SignUpInput } from "./schemas";
 
 function noSuchInvitation(): PosternError {
@@ -43,7 +43,7 @@ export async function previewInvitation(services: Services, token: string): Prom
   const { db } = services;
   const invitation = await openInvitation(services, token);
   return {
-    ...showInvitation(invitation),
+    ...showOffer(invitation),
     workspace_name: (await db.workspace.findUniqueOrThrow({ where: { id: invitation.workspaceId } })).name,
     has_account: (await db.user.count({ where: { email: invitation.email } })) > 0,
   };

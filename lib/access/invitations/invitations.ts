@@ -2,7 +2,7 @@ import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
 import { hashToken, newToken } from "@/lib/access/tokens";
 import { after, DAY } from "@/lib/base/clock";
-import type { Invitation as InvitationRow } from "@/lib/base/db/generated/client";
+import type { Invitation as InvitationRow, Mail } from "@/lib/base/db/generated/client";
 import { notFound, PosternError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { enqueueMail } from "@/lib/base/mail/outbox";
@@ -10,14 +10,15 @@ import type { Deleted } from "@/lib/base/output";
 import { toPage, type Page, type PageQuery } from "@/lib/base/pages";
 import type { Invitation, InviteInput, NewInvitation } from "./schemas";
 
-export function showInvitation({
+/** What the invited person may see too. */
+export function showOffer({
   id,
   email,
   role,
   invitedBy,
   createdAt,
   expiresAt,
-}: InvitationRow): Invitation {
+}: InvitationRow): Omit<Invitation, "mail"> {
   return {
     id,
     email,
@@ -28,12 +29,17 @@ export function showInvitation({
   };
 }
 
+function showInvitation({ mail, ...invitation }: InvitationRow & { mail: Mail | null }): Invitation {
+  return { ...showOffer(invitation), mail: mail && { state: mail.state, last_error: mail.lastError } };
+}
+
 export async function listInvitations(
   { db, clock, workspaceId }: Context,
   { limit, cursor }: PageQuery,
 ): Promise<Page<Invitation>> {
   const invitations = await db.invitation.findMany({
     where: { workspaceId, id: { lt: cursor }, expiresAt: { gt: clock.now() } },
+    include: { mail: true },
     orderBy: { id: "desc" },
     take: limit + 1,
   });
@@ -52,21 +58,8 @@ export function invite(context: Context, { email, role }: InviteInput): Promise<
     if (await transaction.membership.findFirst({ where: { workspaceId, user: { email } } })) {
       throw new PosternError("conflict", `${email} is a member already. Change their role instead.`);
     }
-    const fields = {
-      id: newId("inv", now),
-      role,
-      tokenHash: hashToken(token),
-      invitedBy: actor.name,
-      createdAt: now,
-      expiresAt: after(now, VALID_DAYS * DAY),
-    };
-    const invitation = await transaction.invitation.upsert({
-      where: { workspaceId_email: { workspaceId, email } },
-      create: { workspaceId, email, ...fields },
-      update: fields,
-    });
     const { name } = await transaction.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
-    await enqueueMail(transaction, context, {
+    const mailId = await enqueueMail(transaction, context, {
       to: [email],
       subject: `Join ${name} on Postern`,
       paragraphs: [
@@ -78,6 +71,21 @@ export function invite(context: Context, { email, role }: InviteInput): Promise<
       ],
       action: { label: "Accept the invitation", url },
       footer: `The link works once, for ${VALID_DAYS} days.`,
+    });
+    const fields = {
+      id: newId("inv", now),
+      role,
+      tokenHash: hashToken(token),
+      invitedBy: actor.name,
+      mailId,
+      createdAt: now,
+      expiresAt: after(now, VALID_DAYS * DAY),
+    };
+    const invitation = await transaction.invitation.upsert({
+      where: { workspaceId_email: { workspaceId, email } },
+      create: { workspaceId, email, ...fields },
+      update: fields,
+      include: { mail: true },
     });
     await recordAudit(transaction, context, {
       action: "invitation.created",

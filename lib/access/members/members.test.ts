@@ -58,6 +58,26 @@ test("a link ends when it is replaced, withdrawn or a week old, or when its send
   expect((await signUp(current.token)).status).toBe(404);
 });
 
+test("a demoted owner's invitations go, a removed member leaves the alert list, and both are audited", async () => {
+  const { workspace, owner, invite } = await openTeam();
+  const leaver = await addPerson(harness, workspace, "owner");
+  const [theirs, other] = [await invite(uniqueEmail(), leaver), await invite()];
+  const alertEmails = async () => (await owner.api("GET", "/v1/settings")).body.alert_emails;
+  await owner.api("PATCH", "/v1/settings", { alert_emails: [leaver.email, "oncall@example.com"] });
+
+  await owner.api("PATCH", `/v1/members/${leaver.id}`, { role: "viewer" });
+  expect((await owner.api("GET", "/v1/invitations")).body.data).toMatchObject([{ id: other.id }]);
+  expect(await alertEmails()).toContain(leaver.email);
+  await owner.api("DELETE", `/v1/members/${leaver.id}`);
+  expect(await alertEmails()).toEqual(["oncall@example.com"]);
+  expect((await owner.api("GET", "/v1/audit-log?limit=4")).body.data).toMatchObject([
+    { action: "member.removed" },
+    { action: "settings.updated", details: { alert_emails: ["oncall@example.com"] } },
+    { action: "member.role_changed" },
+    { action: "invitation.withdrawn", target_id: theirs.id, actor: { id: owner.id } },
+  ]);
+});
+
 test("an account that exists joins only by its own login, and then has a role in each workspace", async () => {
   const [{ workspace, owner, invite }, { owner: guest }] = [await openTeam(), await openTeam()];
   const { token } = await invite(guest.email);

@@ -1,13 +1,15 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
+import { lockWorkspace } from "@/lib/access/lock-workspace";
 import type { Role } from "@/lib/access/permissions";
+import { refuseIfChanged } from "@/lib/base/changed-elsewhere";
 import type { Transaction } from "@/lib/base/db/database";
 import type { Membership, User } from "@/lib/base/db/generated/client";
 import { notFound, PosternError } from "@/lib/base/errors";
 import type { Deleted } from "@/lib/base/output";
 import { toPage, type Page, type PageQuery } from "@/lib/base/pages";
 import type { Services } from "@/lib/base/process/services";
-import type { Member } from "./schemas";
+import type { ChangeRoleInput, Member } from "./schemas";
 
 function showMember({ user, role, createdAt }: Membership & { user: User }): Member {
   return { id: user.id, email: user.email, name: user.name, role, joined_at: createdAt.toISOString() };
@@ -51,7 +53,7 @@ export async function addMember(
 
 /** Changes take turns, so that two owners who step down together cannot each count on the other. */
 async function lockMember(transaction: Transaction, workspaceId: string, userId: string): Promise<Member> {
-  await transaction.$executeRaw`SELECT FROM workspaces WHERE id = ${workspaceId}::uuid FOR NO KEY UPDATE`;
+  await lockWorkspace(transaction, workspaceId);
   const membership = await transaction.membership.findFirst({
     where: { workspaceId, userId },
     include: { user: true },
@@ -60,25 +62,58 @@ async function lockMember(transaction: Transaction, workspaceId: string, userId:
   return showMember(membership);
 }
 
-async function stepDown(
+/** A former owner holds these links, and could come back through one. */
+async function withdrawInvitationsOf(
   transaction: Transaction,
-  workspaceId: string,
-  { role, email }: Member,
+  context: Context,
+  invitedBy: string,
 ): Promise<void> {
-  if (role !== "owner") return;
-  if ((await transaction.membership.count({ where: { workspaceId, role } })) === 1) {
-    throw new PosternError("conflict", "A workspace needs an owner. Make someone else an owner first.");
+  const where = { workspaceId: context.workspaceId, invitedBy };
+  const open = await transaction.invitation.findMany({
+    where: { ...where, expiresAt: { gt: context.clock.now() } },
+  });
+  await transaction.invitation.deleteMany({ where });
+  for (const { id, email } of open) {
+    await recordAudit(transaction, context, {
+      action: "invitation.withdrawn",
+      targetId: id,
+      details: { email, reason: `${invitedBy} sent it, and is no longer an owner` },
+    });
   }
-  // They hold these links, and could come back through one.
-  await transaction.invitation.deleteMany({ where: { workspaceId, invitedBy: email } });
 }
 
-export function changeRole(context: Context, userId: string, role: Role): Promise<Member> {
+async function stepDown(transaction: Transaction, context: Context, { role, email }: Member): Promise<void> {
+  if (role !== "owner") return;
+  if ((await transaction.membership.count({ where: { workspaceId: context.workspaceId, role } })) === 1) {
+    throw new PosternError("conflict", "A workspace needs an owner. Make someone else an owner first.");
+  }
+  await withdrawInvitationsOf(transaction, context, email);
+}
+
+async function takeOffAlertList(transaction: Transaction, context: Context, email: string): Promise<void> {
+  const where = { id: context.workspaceId };
+  const { alertEmails: before } = await transaction.workspace.findUniqueOrThrow({ where });
+  if (!before.includes(email)) return;
+  const alertEmails = before.filter((address) => address !== email);
+  await transaction.workspace.update({ where, data: { alertEmails } });
+  await recordAudit(transaction, context, {
+    action: "settings.updated",
+    targetId: context.workspaceId,
+    details: { alert_emails: alertEmails, reason: `${email} is no longer a member` },
+  });
+}
+
+export function changeRole(
+  context: Context,
+  userId: string,
+  { role, expected }: ChangeRoleInput,
+): Promise<Member> {
   const { db, workspaceId } = context;
   return db.$transaction(async (transaction) => {
     const member = await lockMember(transaction, workspaceId, userId);
+    refuseIfChanged({ role: member.role }, expected, { role });
     if (member.role === role) return member;
-    await stepDown(transaction, workspaceId, member);
+    await stepDown(transaction, context, member);
     await transaction.membership.updateMany({ where: { workspaceId, userId }, data: { role } });
     await recordAudit(transaction, context, {
       action: "member.role_changed",
@@ -93,7 +128,8 @@ export function removeMember(context: Context, userId: string): Promise<Deleted>
   const { db, workspaceId, actor } = context;
   return db.$transaction(async (transaction) => {
     const member = await lockMember(transaction, workspaceId, userId);
-    await stepDown(transaction, workspaceId, member);
+    await stepDown(transaction, context, member);
+    await takeOffAlertList(transaction, context, member.email);
     await transaction.membership.deleteMany({ where: { workspaceId, userId } });
     await recordAudit(transaction, context, {
       action: actor.id === userId ? "member.left" : "member.removed",

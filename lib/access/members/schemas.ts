@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { ROLES } from "@/lib/access/permissions";
-import { oneOf } from "@/lib/base/input";
+import { expectedValues, oneOf } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
 import { idPageQuery } from "@/lib/base/pages";
 
 export const listMembersSchema = z.strictObject(idPageQuery);
 
-export const changeRoleSchema = z.strictObject({ role: oneOf(ROLES) });
+export const changeRoleSchema = z.strictObject({ role: oneOf(ROLES), expected: expectedValues });
 
 export const memberSchema = z
   .object({
@@ -19,3 +19,4 @@ export const memberSchema = z
   .meta({ id: "Member" });
 
 export type Member = z.infer<typeof memberSchema>;
+export type ChangeRoleInput = z.infer<typeof changeRoleSchema>;

@@ -1,10 +1,12 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context, PersonContext } from "@/lib/access/context";
+import { lockWorkspace } from "@/lib/access/lock-workspace";
 import { addMember } from "@/lib/access/members/members";
+import { refuseIfChanged } from "@/lib/base/changed-elsewhere";
 import type { Transaction } from "@/lib/base/db/database";
 import type { Workspace as WorkspaceRow } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
-import type { Workspace } from "./schemas";
+import type { RenameWorkspaceInput, Workspace } from "./schemas";
 
 function showWorkspace({ id, name, createdAt }: WorkspaceRow): Workspace {
   return { id, name, created_at: createdAt.toISOString() };
@@ -14,9 +16,13 @@ export async function getWorkspace({ db, workspaceId }: Context): Promise<Worksp
   return showWorkspace(await db.workspace.findUniqueOrThrow({ where: { id: workspaceId } }));
 }
 
-export function renameWorkspace(context: Context, name: string): Promise<Workspace> {
+export function renameWorkspace(
+  context: Context,
+  { name, expected }: RenameWorkspaceInput,
+): Promise<Workspace> {
   const { db, workspaceId: id } = context;
   return db.$transaction(async (transaction) => {
+    refuseIfChanged({ name: (await lockWorkspace(transaction, id)).name }, expected, { name });
     const workspace = await transaction.workspace.update({ where: { id }, data: { name } });
     await recordAudit(transaction, context, { action: "workspace.renamed", targetId: id, details: { name } });
     return showWorkspace(workspace);

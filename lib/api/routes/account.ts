@@ -1,9 +1,10 @@
-import { mailResetLink, resetPassword } from "@/lib/access/account/reset-password";
+import { mailResetLink, previewReset, resetPassword } from "@/lib/access/account/reset-password";
 import {
   accountSchema,
   changePasswordSchema,
   meSchema,
   requestResetSchema,
+  resetLinkSchema,
   resetPasswordSchema,
   setUpSchema,
   signedUpSchema,
@@ -52,6 +53,7 @@ export const accountOperations = [
     access: "person",
     body: updateMeSchema,
     response: accountSchema,
+    errors: ["conflict"],
     run: (context, { body }) => updateAccount(context, body),
   }),
   defineOperation({
@@ -82,12 +84,24 @@ export const accountOperations = [
     run: (context, { body }) => mailResetLink(context, body.email),
   }),
   defineOperation({
+    id: "previewPasswordReset",
+    method: "POST",
+    path: "/v1/password-resets/preview",
+    tag,
+    summary: "See whether a reset link still works",
+    access: "public",
+    body: resetLinkSchema,
+    response: accountSchema,
+    errors: ["not_found"],
+    run: (context, { body }) => previewReset(context, body.token),
+  }),
+  defineOperation({
     id: "resetPassword",
     method: "POST",
     path: "/v1/password-resets/complete",
     tag,
     summary: "Set a password with a reset link",
-    description: "All of the person's logins end.",
+    description: "All of the person's logins end, and so does a lock-out.",
     access: "public",
     body: resetPasswordSchema,
     response: accountSchema,

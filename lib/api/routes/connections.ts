@@ -14,13 +14,13 @@ import {
   changedConnectionSchema,
   connectionSchema,
   createConnectionSchema,
+  editConnectionSchema,
   forcedDeleteSchema,
   importConnectionsSchema,
   importResultSchema,
   listConnectionsSchema,
   listRelaysSchema,
   relaySchema,
-  updateConnectionSchema,
 } from "@/lib/ingest/connections/schemas";
 import { repairConnection, updateConnection } from "@/lib/ingest/connections/update-connection";
 import { listRelays } from "@/lib/ingest/direct/list-relays";
@@ -90,7 +90,7 @@ export const connectionOperations = [
     description:
       "Verifies the destination, sets or clears Meta's override and reads it back. If any of that fails, the mode stays as it was.",
     access: "operate",
-    body: updateConnectionSchema,
+    body: editConnectionSchema,
     response: changedConnectionSchema,
     errors: ["conflict", "limit_reached", "webhook_verify_failed", "meta_error"],
     run: (context, { params, body }) => updateConnection(context, params.id, body),

@@ -25,12 +25,13 @@ export const memberOperations = [
     path: "/v1/members/{id}",
     tag,
     summary: "Change a member's role",
-    description: "The last owner must stay an owner.",
+    description:
+      "The last owner must stay an owner. One who steps down loses the invitations that they sent.",
     access: "own",
     body: changeRoleSchema,
     response: memberSchema,
     errors: ["conflict"],
-    run: (context, { params, body }) => changeRole(context, params.id, body.role),
+    run: (context, { params, body }) => changeRole(context, params.id, body),
   }),
   defineOperation({
     id: "removeMember",
@@ -39,7 +40,7 @@ export const memberOperations = [
     tag,
     summary: "Remove a member",
     description:
-      "Their access ends at once, and so do the invitations that they sent. API keys that they made stay.",
+      "Their access ends at once, and so do the invitations that they sent and their place in alert_emails. API keys that they made stay.",
     access: "own",
     response: deletedSchema,
     errors: ["conflict"],

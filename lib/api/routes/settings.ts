@@ -31,6 +31,7 @@ export const settingsOperations = [
     access: "configure",
     body: updateSettingsSchema,
     response: settingsSchema,
+    errors: ["conflict"],
     run: (context, { body }) => updateSettings(context, body),
   }),
   defineOperation({

@@ -1,4 +1,4 @@
-import { nameWorkspaceSchema, workspaceSchema } from "@/lib/access/workspaces/schemas";
+import { nameWorkspaceSchema, renameWorkspaceSchema, workspaceSchema } from "@/lib/access/workspaces/schemas";
 import { createWorkspace, getWorkspace, renameWorkspace } from "@/lib/access/workspaces/workspaces";
 import { defineOperation } from "../operation";
 
@@ -35,8 +35,9 @@ export const workspaceOperations = [
     tag,
     summary: "Rename the workspace",
     access: "configure",
-    body: nameWorkspaceSchema,
+    body: renameWorkspaceSchema,
     response: workspaceSchema,
-    run: (context, { body }) => renameWorkspace(context, body.name),
+    errors: ["conflict"],
+    run: (context, { body }) => renameWorkspace(context, body),
   }),
 ];

@@ -31,8 +31,8 @@ async function saveMail(settings: Settings, id: string, mail: SendMailOptions): 
 export interface Handover {
   /** The recipients to try again. */
   remaining: string[];
-  /** The recipients whom the server refused for good. */
-  refused: string[];
+  /** The server's words, by address, for each recipient that it refused, for now or for good. */
+  refusals: Record<string, string>;
   error: string | null;
 }
 
@@ -78,19 +78,20 @@ function isFinal({ responseCode = 0, response = "" }: Refusal): boolean {
   return detail ? BAD_RECIPIENT.test(detail) : NO_SUCH_MAILBOX.includes(responseCode);
 }
 
-function describe(error: Error): string {
-  return error.message
+function describe(words: string): string {
+  return words
     .replace(/\p{Cc}+/gu, " ")
     .slice(0, 300)
     .toWellFormed();
 }
 
 function afterRefusals(refusals: Refusal[]): Handover {
-  const addresses = (chosen: Refusal[]): string[] => chosen.flatMap(({ recipient }) => recipient ?? []);
   return {
-    remaining: addresses(refusals.filter((refusal) => !isFinal(refusal))),
-    refused: addresses(refusals.filter(isFinal)),
-    error: refusals.map((refusal) => `${refusal.recipient}: ${describe(refusal)}`).join("; ") || null,
+    remaining: refusals.filter((refusal) => !isFinal(refusal)).flatMap(({ recipient }) => recipient ?? []),
+    refusals: Object.fromEntries(
+      refusals.map((refusal) => [refusal.recipient, describe(refusal.response ?? refusal.message)]),
+    ),
+    error: refusals.map((refusal) => `${refusal.recipient}: ${describe(refusal.message)}`).join("; ") || null,
   };
 }
 
@@ -108,6 +109,6 @@ export async function handOver(services: Services, mail: Mail): Promise<Handover
   } catch (error) {
     const { rejectedErrors } = error as Refusal;
     if (rejectedErrors) return afterRefusals(rejectedErrors);
-    return { remaining: mail.remaining, refused: [], error: describe(error as Error) };
+    return { remaining: mail.remaining, refusals: {}, error: describe((error as Error).message) };
   }
 }

@@ -53,15 +53,34 @@ async function renewLease({ db, log }: Services, id: string): Promise<void> {
   );
 }
 
+export function refusalsOf(mail: Pick<Mail, "refusals">): Handover["refusals"] {
+  return mail.refusals as Handover["refusals"];
+}
+
+export function hasReachedNobody(mail: Pick<Mail, "recipients" | "remaining" | "refusals">): boolean {
+  return new Set([...mail.remaining, ...Object.keys(refusalsOf(mail))]).size === mail.recipients.length;
+}
+
 function nextStep({ clock, config }: Services, mail: Mail, handover: Handover): Prisma.MailUpdateInput {
   const now = clock.now();
-  const { remaining, refused, error } = handover;
-  const tried = { remaining, lastError: error, attemptCount: mail.attemptCount + 1, leasedUntil: null };
+  const { remaining } = handover;
+  const standing = Object.entries(refusalsOf(mail)).filter(
+    ([address]) => !mail.remaining.includes(address) || remaining.includes(address),
+  );
+  const refusals = { ...Object.fromEntries(standing), ...handover.refusals };
+  // A refusal for good stays on record when a later try reaches the others.
+  const lastError = handover.error ?? (standing.map((refusal) => refusal.join(": ")).join("; ") || null);
+  const tried = {
+    remaining,
+    refusals,
+    lastError,
+    attemptCount: mail.attemptCount + 1,
+    leasedUntil: null,
+  };
   if (remaining.length > 0 && now < after(mail.createdAt, GIVE_UP_AFTER_MS)) {
     return { ...tried, dueAt: after(now, Math.min(SECOND * 2 ** mail.attemptCount, LONGEST_WAIT_MS)) };
   }
-  const reachedNobody = remaining.length + refused.length === mail.recipients.length;
-  const state = reachedNobody ? "failed" : config.smtpUrl ? "sent" : "saved";
+  const state = hasReachedNobody({ ...mail, ...tried }) ? "failed" : config.smtpUrl ? "sent" : "saved";
   return { ...tried, state, sealedContent: null, finishedAt: now };
 }
 

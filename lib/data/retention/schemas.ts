@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { emailAddress } from "@/lib/base/input";
+import { emailAddress, expectedValues } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
 
 export const RETENTION_CHOICES = [30, 90, 180, 365] as const;
@@ -19,6 +19,7 @@ export const updateSettingsSchema = z.strictObject({
     .max(MAX_ALERT_EMAILS, `Give at most ${MAX_ALERT_EMAILS} addresses.`)
     .optional()
     .describe("An empty list sends alerts to the workspace's owners."),
+  expected: expectedValues,
 });
 
 export const settingsSchema = z
@@ -47,9 +48,17 @@ export const previewRetentionSchema = z.strictObject({
 export const retentionPreviewSchema = z
   .object({
     retention_days: retentionDays,
+    days_in_force: retentionDays.describe(
+      "The window that it is compared with. Send it as expected.retention_days.",
+    ),
     window_starts_at: timestamp,
     events_erased: z.int().describe("Events that are kept now and would expire at once."),
     deliveries_cancelled: z.int().describe("Unfinished deliveries of those events."),
+    dead_deliveries_lost: z
+      .int()
+      .describe("Dead deliveries of those events that were neither replayed nor dismissed."),
+    conversations_erased: z.int().describe("Conversations whose last message is among those events."),
+    contacts_erased: z.int().describe("Contacts that no later event names."),
   })
   .meta({ id: "RetentionPreview" });
 

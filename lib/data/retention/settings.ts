@@ -1,7 +1,11 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
+import { lockWorkspace } from "@/lib/access/lock-workspace";
+import { refuseIfChanged } from "@/lib/base/changed-elsewhere";
 import { isoOrNull } from "@/lib/base/output";
+import { countDeadLetters } from "@/lib/delivery/backlog/dead-letters";
 import { bytesOfDeliveries, countUnfinished } from "@/lib/delivery/backlog/measure";
+import { countExpiring } from "@/lib/inbox/count-expiring";
 import { firstSeqAt } from "@/lib/log/store/head";
 import { eventsAt, extentOf } from "@/lib/log/store/read";
 import { firstKeptSeq, windowStart, windowStartOf } from "@/lib/log/store/retention-window";
@@ -36,10 +40,16 @@ export async function getSettings(context: Context): Promise<Settings> {
   };
 }
 
-export async function updateSettings(context: Context, input: UpdateSettingsInput): Promise<Settings> {
+export async function updateSettings(
+  context: Context,
+  { expected, ...input }: UpdateSettingsInput,
+): Promise<Settings> {
   const { db, workspaceId } = context;
   const alertEmails = input.alert_emails && [...new Set(input.alert_emails)];
   await db.$transaction(async (transaction) => {
+    const before = await lockWorkspace(transaction, workspaceId);
+    const shown = { retention_days: before.retentionDays, alert_emails: before.alertEmails };
+    refuseIfChanged(shown, expected, { ...input, alert_emails: alertEmails });
     await transaction.workspace.update({
       where: { id: workspaceId },
       data: { retentionDays: input.retention_days, alertEmails },
@@ -59,13 +69,20 @@ export async function previewRetention(
   retentionDays: RetentionDays,
 ): Promise<RetentionPreview> {
   const { db, clock, workspaceId } = context;
+  // Read first, so that a change during the count fails the `expected` of whoever acts on it.
+  const workspace = await db.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
   const mark = await db.purgeMark.findUnique({ where: { workspaceId } });
   const start = windowStartOf({ retentionDays, expiredBefore: mark?.expiredBefore ?? null }, clock.now());
   const [keptNow, keptThen] = await Promise.all([firstKeptSeq(context), firstSeqAt(db, workspaceId, start)]);
+  const inbox = await countExpiring(db, workspaceId, { firstSeq: keptNow, endSeq: keptThen, before: start });
   return {
     retention_days: retentionDays,
+    days_in_force: workspace.retentionDays as RetentionDays,
     window_starts_at: start.toISOString(),
     events_erased: Math.max(0, keptThen - keptNow),
     deliveries_cancelled: await countUnfinished(db, workspaceId, keptNow, keptThen),
+    dead_deliveries_lost: await countDeadLetters(db, workspaceId, keptNow, keptThen),
+    conversations_erased: inbox.conversations,
+    contacts_erased: inbox.contacts,
   };
 }

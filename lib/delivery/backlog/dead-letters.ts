@@ -65,3 +65,18 @@ export async function closeDeadLetters(db: SqlRunner, replays: TakenRow[], count
     if (originalAt) counter.add(endpointId, originalAt.getTime(), "recovered");
   }
 }
+
+/** Those that need attention among the events from `firstSeq` to just before `endSeq`. */
+export async function countDeadLetters(
+  db: SqlRunner,
+  workspaceId: string,
+  firstSeq: number,
+  endSeq: number,
+): Promise<number> {
+  const [{ count }] = await db.$queryRaw<[{ count: number }]>`
+    SELECT count(*)::int AS count FROM endpoints e, LATERAL (
+      SELECT FROM dead_letters WHERE endpoint_id = e.id AND event_seq >= ${firstSeq}::bigint AND event_seq < ${endSeq}::bigint
+        AND NOT dismissed OFFSET 0) letter
+    WHERE e.workspace_id = ${workspaceId}::uuid`;
+  return count;
+}

@@ -17,16 +17,24 @@ async function clearIfStillOwn(context: Context, sourceId: string, wabaId: strin
     await clearAccountOverride(context, sourceId, wabaId);
 }
 
-/** Leaves no override at Meta that Postern set, unless `force` lets one stay that cannot be cleared. */
-async function disconnect(context: Context, sourceId: string, force: boolean): Promise<void> {
+/**
+ * Leaves no override at Meta that Postern set, unless `force` lets one stay that cannot be cleared. Gives the accounts
+ * whose override stayed. A number's is recorded with the deletion of its connection.
+ */
+async function disconnect(context: Context, sourceId: string, force: boolean): Promise<string[]> {
   const { db, config, workspaceId } = context;
   const connections = await db.connection.findMany({ where: { workspaceId, sourceId } });
   const accounts = connections
     .filter(({ accountOverride }) => isSameUrl(accountOverride, ingestUrlOf(config, sourceId)))
     .map(({ wabaId }) => wabaId);
+  const left: string[] = [];
   for (const wabaId of new Set(accounts)) {
     await clearIfStillOwn(context, sourceId, wabaId).catch((error: unknown) => {
-      if (!force || !(error instanceof PosternError)) throw error;
+      if (!(error instanceof PosternError)) throw error;
+      left.push(wabaId);
+      if (force) return;
+      const message = `The override of the account ${wabaId} could not be cleared, so the source stays. ${error.message}`;
+      throw new PosternError(error.code, message, { ...error.details, waba_id: wabaId });
     });
   }
   // Those that Meta can refuse go first.
@@ -35,13 +43,14 @@ async function disconnect(context: Context, sourceId: string, force: boolean): P
     .filter(({ mode, numberOverride }) => mode !== "inbox" || numberOverride !== null)
     .sort((one, other) => order.indexOf(one.mode) - order.indexOf(other.mode));
   for (const { id } of attached) await deleteConnection(context, id, force);
+  return left;
 }
 
 /** Its connections go with it. Its events stay in the log, and their deliveries to other endpoints carry on. */
 export async function deleteSource(context: Context, id: string, force = false): Promise<Deleted> {
   const { db, workspaceId } = context;
   await findSource(db, workspaceId, id);
-  await disconnect(context, id, force);
+  const left = await disconnect(context, id, force);
   await db.$transaction(async (transaction) => {
     await outdateModes(transaction, workspaceId);
     const { name } = await lockSource(transaction, workspaceId, id);
@@ -51,7 +60,11 @@ export async function deleteSource(context: Context, id: string, force = false):
         "One of this source's numbers changed its mode meanwhile. Try again.",
       );
     await transaction.source.delete({ where: { id, workspaceId } });
-    await recordAudit(transaction, context, { action: "source.deleted", targetId: id, details: { name } });
+    await recordAudit(transaction, context, {
+      action: "source.deleted",
+      targetId: id,
+      details: { name, ...(left.length > 0 && { account_overrides_left: left }) },
+    });
   });
   ingestSources(context).forget(id);
   return { id, deleted: true };

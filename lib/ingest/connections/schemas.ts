@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ATTEMPT_ERROR_NAMES } from "@/lib/base/http/attempt-errors";
-import { listOf, oneOf, prefixedId, queryBoolean, text } from "@/lib/base/input";
+import { expectedValues, listOf, oneOf, prefixedId, queryBoolean, text } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
 import { idPageQuery } from "@/lib/base/pages";
 import { createEndpointSchema, ENDPOINT_STATUSES } from "@/lib/delivery/endpoints/schemas";
@@ -31,6 +31,8 @@ export const createConnectionSchema = importConnectionsSchema.extend({
   phone_number_id: metaId,
   ...updateConnectionSchema.shape,
 });
+
+export const editConnectionSchema = updateConnectionSchema.extend({ expected: expectedValues });
 
 export const listConnectionsSchema = z.strictObject({
   ...idPageQuery,
@@ -126,5 +128,6 @@ export type ImportResult = z.infer<typeof importResultSchema>;
 export type Relay = z.infer<typeof relaySchema>;
 export type CreateConnectionInput = z.infer<typeof createConnectionSchema>;
 export type UpdateConnectionInput = z.infer<typeof updateConnectionSchema>;
+export type EditConnectionInput = z.infer<typeof editConnectionSchema>;
 export type ImportConnectionsInput = z.infer<typeof importConnectionsSchema>;
 export type ListConnectionsInput = z.infer<typeof listConnectionsSchema>;

@@ -1,4 +1,5 @@
 import type { Context } from "@/lib/access/context";
+import { refuseIfChanged } from "@/lib/base/changed-elsewhere";
 import { findSource } from "@/lib/ingest/sources/read-sources";
 import { commitMode, type ModeChange } from "./commit-mode";
 import { verifyDirect, verifyForward } from "./destination";
@@ -8,7 +9,7 @@ import { directCallbackOf, NumberOverride } from "./number-override";
 import { showConnection, type ConnectionRow } from "./read-connections";
 import { failedReading, profileOf, readingOf, type Reading } from "./reading";
 import { inheritedUrl, isSameUrl, type Levels } from "./route";
-import type { ChangedConnection, UpdateConnectionInput } from "./schemas";
+import type { ChangedConnection, EditConnectionInput } from "./schemas";
 import { wantedMode } from "./wanted-mode";
 
 /** The override to write: null to clear it, undefined to leave it alone. */
@@ -86,10 +87,12 @@ async function changeAtMetaThenCommit(
 export function updateConnection(
   context: Context,
   id: string,
-  input: UpdateConnectionInput,
+  { expected, ...input }: EditConnectionInput,
   action: ModeChange["action"] = "connection.updated",
 ): Promise<ChangedConnection> {
   return holdConnection(context, id, async (before) => {
+    const { mode, destination_url, format } = showConnection(context, before);
+    refuseIfChanged({ mode, destination_url, format }, expected, input);
     const wanted = await wantedMode(context, before, input);
     if (wanted.mode === "direct") await verifyDirect(context, wanted);
     const forward =

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { administer } from "@/e2e/support/database";
 import { manyMessages, messageItem, messagesBody, textMessage } from "@/e2e/support/meta-bodies";
-import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
+import { APP_SECRET, openPipeline, sharedHarness } from "@/e2e/support/pipeline";
 import { handleHandshake, handleIngestPost } from "@/lib/api/handlers/handle-ingest";
 import { HOUR } from "@/lib/base/clock";
 
@@ -29,6 +29,11 @@ test("the handshake echoes the challenge for the right token alone", async () =>
   expect([status, String(body)]).toEqual([200, "<b>42</b>"]);
   expect(headers["Content-Type"]).toMatch(/^text\/plain/);
   expect((await api("GET", `/v1/sources/${source.id}`)).body.last_handshake_at).not.toBeNull();
+
+  const setToken = async (verify_token) =>
+    (await api("PATCH", `/v1/sources/${source.id}`, { verify_token })).body;
+  expect((await setToken(source.verify_token)).last_handshake_at).not.toBeNull();
+  expect((await setToken("another")).last_handshake_at).toBeNull();
 });
 
 test("a missing or wrong signature is refused and counted, and nothing is stored", async () => {
@@ -44,6 +49,18 @@ test("a missing or wrong signature is refused and counted, and nothing is stored
     signature_failures: 3,
     signature_failures_in_a_row: 0,
     last_event_at: expect.any(String),
+  });
+});
+
+test("a new app secret ends a run of bad signatures, and the same one does not", async () => {
+  const { source, post, api } = await openPipeline(harness);
+  await post(textMessage(), { secret: "the real one" });
+  const setSecret = async (app_secret) =>
+    (await api("PATCH", `/v1/sources/${source.id}`, { app_secret })).body;
+  expect(await setSecret(APP_SECRET)).toMatchObject({ signature_failures_in_a_row: 1 });
+  expect(await setSecret("the real one")).toMatchObject({
+    signature_failures_in_a_row: 0,
+    signature_failures: 1,
   });
 });
 

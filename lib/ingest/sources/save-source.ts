@@ -51,6 +51,7 @@ export async function updateSource(
     };
     refuseIfChanged(shown, expected, input);
     const newSecret = input.app_secret === vault.open(before.sealedAppSecret) ? undefined : input.app_secret;
+    const hasNewToken = input.verify_token !== undefined && input.verify_token !== shown.verify_token;
     const updated = await transaction.source.update({
       where: { id, workspaceId },
       data: {
@@ -63,6 +64,9 @@ export async function updateSource(
         sealedAccessToken: input.access_token && vault.seal(input.access_token),
         sealedVerifyToken: input.verify_token && vault.seal(input.verify_token),
         silenceAlertMinutes: input.silence_alert_minutes,
+        // What Meta's calls showed of the old secret or token says nothing of the new one.
+        ...(newSecret && { signatureFailuresInARow: 0 }),
+        ...(hasNewToken && { lastHandshakeAt: null }),
       },
     });
     await recordAudit(transaction, context, {

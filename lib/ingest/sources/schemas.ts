@@ -41,10 +41,12 @@ export const sourceSchema = z
       .nullable()
       .describe("Until when a replaced app secret is still accepted."),
     silence_alert_minutes: z.int().nullable(),
-    last_handshake_at: timestamp.nullable(),
+    last_handshake_at: timestamp.nullable().describe("The last that passed with the present verify token."),
     last_event_at: timestamp.nullable().describe("The last signed POST. Samples do not count."),
     signature_failures: z.int(),
-    signature_failures_in_a_row: z.int().describe("Failures since the last good signature."),
+    signature_failures_in_a_row: z
+      .int()
+      .describe("Failures since the last good signature or change of the app secret."),
     last_signature_failure_at: timestamp.nullable(),
     created_at: timestamp,
   })

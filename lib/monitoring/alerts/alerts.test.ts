@@ -176,6 +176,34 @@ test("a test email says how it went, outlasts a mail server that is down, and is
   ]);
 });
 
+test("a refused address is named, and mail is failing only when it reaches nobody", async () => {
+  const { api, address, status } = await openWatched();
+  const [gone, busy] = [`gone-${address}`, `busy-${address}`];
+  const tell = (...alert_emails: string[]) => api("PATCH", "/v1/settings", { alert_emails });
+  smtp.refusals.set(gone, "550 5.1.1").set(busy, 451);
+  await tell(gone, busy);
+  await api("POST", "/v1/alerts/test");
+  expect((await status()).mail.error).toContain(gone);
+
+  smtp.refusals.delete(busy);
+  await monitor(MINUTE);
+  const { error, refused } = (await status()).mail;
+  expect([error, refused]).toEqual([null, [{ address: gone, reason: "550 5.1.1 Not accepted" }]]);
+  expect((await api("GET", "/v1/alerts")).body.data[0].mail).toMatchObject({
+    state: "sent",
+    last_error: expect.stringContaining(gone),
+  });
+
+  await tell(gone);
+  await api("POST", "/v1/alerts/test");
+  expect((await status()).mail).toMatchObject({
+    error: expect.stringContaining(gone),
+    refused: [{ address: gone }],
+  });
+  await tell(address);
+  expect((await status()).mail).toMatchObject({ error: null, refused: [] });
+});
+
 test("alerts go to the owners by default, and to no other workspace", async () => {
   const { id: workspaceId, api } = await harness.addWorkspace();
   expect((await api("POST", "/v1/alerts/test")).status).toBe(409);

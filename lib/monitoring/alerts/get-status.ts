@@ -1,7 +1,9 @@
 import type { Context } from "@/lib/access/context";
 import { SECOND } from "@/lib/base/clock";
 import { NOBODY } from "@/lib/base/counting/measures";
+import type { Mail } from "@/lib/base/db/generated/client";
 import { senderOf } from "@/lib/base/mail/hand-over";
+import { hasReachedNobody, refusalsOf } from "@/lib/base/mail/outbox";
 import { isoOrNull } from "@/lib/base/output";
 import { metaCanReach } from "@/lib/ingest/sources/meta-can-reach";
 import { getClockStatus } from "@/lib/monitoring/clock/clock-status";
@@ -10,20 +12,34 @@ import { workerPresence } from "./heartbeat";
 import { alertRecipients } from "./record-alert";
 import type { EndpointHealth, Status } from "./schemas";
 
+/** What was refused of an address that has since left the list is no longer a trouble. */
+function troubleOf(
+  mail: Mail | null | undefined,
+  recipients: string[],
+): Pick<Status["mail"], "error" | "refused"> {
+  if (!mail) return { error: null, refused: [] };
+  const refusals = Object.entries(refusalsOf(mail)).map(([address, reason]) => ({ address, reason }));
+  const refused = refusals.filter(({ address }) => recipients.includes(address));
+  const isMended = refusals.length > 0 && refused.length === 0;
+  const isLost = mail.state === "failed" || hasReachedNobody(mail);
+  return { error: isLost && !isMended ? mail.lastError : null, refused };
+}
+
 /** Only the workspace's own mail is looked at, since an error can name its recipients. */
 async function mailStatus({ db, config, workspaceId }: Context): Promise<Status["mail"]> {
   const latestTried = await db.alert.findFirst({
     where: { workspaceId, mail: { attemptCount: { gt: 0 } } },
     orderBy: { id: "desc" },
-    select: { mail: { select: { lastError: true } } },
+    select: { mail: true },
   });
+  const recipients = await alertRecipients(db, workspaceId);
   return {
     transport: config.smtpUrl ? "smtp" : "files",
     from: senderOf(config),
-    recipients: await alertRecipients(db, workspaceId),
+    recipients,
     window_seconds: config.alertWindowMs / SECOND,
     waiting: await db.mail.count({ where: { state: "waiting", alerts: { some: { workspaceId } } } }),
-    error: latestTried?.mail?.lastError ?? null,
+    ...troubleOf(latestTried?.mail, recipients),
   };
 }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ATTEMPT_ERROR_NAMES } from "@/lib/base/http/attempt-errors";
 import { listOf, oneOf } from "@/lib/base/input";
+import { mailStateSchema } from "@/lib/base/mail/schemas";
 import { timestamp } from "@/lib/base/output";
 import { idPageQuery } from "@/lib/base/pages";
 import { clockStatusSchema } from "@/lib/monitoring/clock/schemas";
@@ -40,7 +41,7 @@ export const alertSchema = z
     url: z.string().describe("The console page that it leads to."),
     mail: z
       .object({
-        state: z.enum(["waiting", "sent", "saved", "failed"]).describe("saved means written to a file."),
+        state: mailStateSchema,
         recipients: z.array(z.string()),
         attempt_count: z.int(),
         last_error: z.string().nullable(),
@@ -76,7 +77,10 @@ export const statusSchema = z
       recipients: z.array(z.string()).describe("The alert addresses, or else the owners."),
       window_seconds: z.number(),
       waiting: z.int().describe("This workspace's alerts that are still in the outbox."),
-      error: z.string().nullable().describe("Why the latest alert that was tried did not reach everyone."),
+      error: z.string().nullable().describe("Why the latest alert that was tried reached nobody."),
+      refused: z
+        .array(z.object({ address: z.string(), reason: z.string() }))
+        .describe("The recipients for whom the mail server refused that alert."),
     }),
     public_url: z.object({
       url: z.string(),

@@ -1,5 +1,6 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
+import { lockWorkspace } from "@/lib/access/lock-workspace";
 import { after, MINUTE, SECOND } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
 import { PosternError } from "@/lib/base/errors";
@@ -20,7 +21,7 @@ const TEST: Notice = {
 };
 
 async function requireAllowance(transaction: Transaction, { workspaceId, clock }: Context): Promise<void> {
-  await transaction.$executeRaw`SELECT FROM workspaces WHERE id = ${workspaceId}::uuid FOR NO KEY UPDATE`;
+  await lockWorkspace(transaction, workspaceId);
   const recent = await transaction.alert.count({
     where: { workspaceId, kind: "test", id: { gte: idBoundAt("alr", after(clock.now(), -MINUTE)) } },
   });

@@ -1,0 +1,10 @@
+BEGIN;
+
+ALTER TABLE "mail" ADD COLUMN "refusals" JSONB NOT NULL DEFAULT '{}';
+
+ALTER TABLE "invitations" ADD COLUMN "mail_id" TEXT COLLATE "C";
+ALTER TABLE "invitations" ADD CONSTRAINT "invitations_mail_id_fkey" FOREIGN KEY ("mail_id") REFERENCES "mail"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+ALTER TABLE "users" ADD COLUMN "reset_at" TIMESTAMPTZ(3);
+
+COMMIT;
