@@ -2,12 +2,13 @@
 
 import { Send } from "lucide-react";
 import type { ReactNode } from "react";
-import { useForm } from "react-hook-form";
 import { toast } from "sonner";
+import { ApiError } from "@/components/api/api-error";
 import { api } from "@/components/api/client";
-import { useSubmit } from "@/components/api/forms";
+import { usePageForm, useSubmit } from "@/components/api/forms";
 import { useCan } from "@/components/api/me";
 import { useApiMutation, useInvalidate } from "@/components/api/use-api";
+import { useEdit } from "@/components/api/use-edit";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
@@ -16,6 +17,7 @@ import { formatDuration } from "@/components/ui/format";
 import { Textarea } from "@/components/ui/input";
 import { SECOND } from "@/lib/base/clock";
 import type { Alert, Status } from "@/lib/monitoring/alerts/schemas";
+import { typedAddresses, type TypedAddress } from "./typed-addresses";
 
 const OCCASIONS = [
   "Deliveries die, or expire unsent",
@@ -27,7 +29,7 @@ const OCCASIONS = [
 ];
 
 function reportTest({ mail }: Alert): void {
-  if (mail?.last_error) toast.error(`The test email did not get through: ${mail.last_error}`);
+  if (mail?.last_error) toast.error(`The test email did not reach everyone: ${mail.last_error}`);
   else if (mail?.state === "saved")
     toast.warning("The test email was saved as a file, since mail is not set up.");
   else
@@ -36,17 +38,28 @@ function reportTest({ mail }: Alert): void {
     );
 }
 
+/** The API names an address by its place in the list, which is not what the person sees. */
+function byLine(error: unknown, typed: TypedAddress[]): unknown {
+  if (!(error instanceof ApiError)) return error;
+  const fields = error.fields.map(({ path, message }) => {
+    const entry = typed[Number(path.split(".")[1])];
+    return { path, message: entry ? `Line ${entry.line}, “${entry.text}”: ${message}` : message };
+  });
+  return new ApiError(error.status, error.code, error.message, { fields });
+}
+
 export function AlertAddresses({ chosen, mail }: { chosen: string[]; mail: Status["mail"] }): ReactNode {
   const canConfigure = useCan("configure");
   const invalidate = useInvalidate();
-  const form = useForm({ values: { alert_emails: chosen.join("\n") } });
+  const form = usePageForm({ alert_emails: chosen.join("\n") });
   const { errors, isDirty, isSubmitting } = form.formState;
-  const save = useSubmit(form, async ({ alert_emails }) => {
-    await api.patch("/v1/settings", {
-      body: { alert_emails: alert_emails.split(/[\s,;]+/).filter(Boolean) },
-    });
-    await invalidate("/v1/settings", "/v1/status");
-    form.reset(undefined, { keepValues: true });
+  const edit = useEdit<{ alert_emails?: string[] }>({ alert_emails: chosen }, {}, isDirty);
+  const save = useSubmit(form, async (values) => {
+    const typed = typedAddresses(values.alert_emails);
+    await edit({ alert_emails: typed.map(({ text }) => text) }, (body) => api.patch("/v1/settings", { body }))
+      .catch((error: unknown) => Promise.reject(byLine(error, typed)))
+      .finally(() => invalidate("/v1/settings", "/v1/status"));
+    form.reset(values);
     toast.success("Alert addresses saved.");
   });
   const test = useApiMutation(() => api.post("/v1/alerts/test"), {
@@ -79,7 +92,7 @@ export function AlertAddresses({ chosen, mail }: { chosen: string[]; mail: Statu
             <div className="space-y-3">
               <Field
                 label="Alert addresses"
-                hint={`One on each line, or none for the workspace's owners. ${recipients}`}
+                hint={`Type or paste a list, or leave it empty for the workspace's owners. ${recipients}`}
                 error={errors.alert_emails?.message}
               >
                 <Textarea

@@ -38,6 +38,23 @@ function MailTrouble({ mail }: { mail: Status["mail"] }): ReactNode {
       </Callout>
     );
   }
+  if (mail.refused.length > 0) {
+    return (
+      <Callout
+        tone="warning"
+        title={`The mail server refused ${formatCount(mail.refused.length, "address", "addresses")}`}
+      >
+        <ul>
+          {mail.refused.map(({ address, reason }) => (
+            <li key={address}>
+              {address}: <code className="inline-code">{reason}</code>
+            </li>
+          ))}
+        </ul>
+        The last alert reached the others.
+      </Callout>
+    );
+  }
   return (
     mail.transport === "files" && (
       <Callout tone="warning" title="Mail is not set up">

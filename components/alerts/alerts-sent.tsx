@@ -3,31 +3,14 @@
 import { BellOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { useCursorList } from "@/components/api/use-api";
+import { MailBadge } from "@/components/shared/mail-badge";
 import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { Pager } from "@/components/ui/paged-list";
 import { EmptyState, QueryState } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
-import type { Tone } from "@/components/ui/tone";
 import type { Alert } from "@/lib/monitoring/alerts/schemas";
-
-function lookOf({ mail }: Alert): [label: string, tone: Tone] {
-  if (!mail) return ["No address", "warning"];
-  if (mail.state === "failed") return ["Failed", "danger"];
-  if (mail.state === "saved") return ["Saved to file", "neutral"];
-  if (mail.state === "waiting") return mail.last_error ? ["Retrying", "warning"] : ["Sending", "accent"];
-  return mail.last_error ? ["Sent to some", "warning"] : ["Sent", "success"];
-}
-
-function MailBadge({ alert }: { alert: Alert }): ReactNode {
-  const [label, tone] = lookOf(alert);
-  return (
-    <Badge dot tone={tone} title={alert.mail?.last_error ?? undefined}>
-      {label}
-    </Badge>
-  );
-}
 
 const COLUMNS: Column<Alert>[] = [
   {
@@ -46,7 +29,17 @@ const COLUMNS: Column<Alert>[] = [
     className: "max-w-56 truncate text-muted",
     cell: ({ mail }) => mail?.recipients.join(", "),
   },
-  { header: "Email", cell: (alert) => <MailBadge alert={alert} /> },
+  {
+    header: "Email",
+    cell: ({ mail }) =>
+      mail ? (
+        <MailBadge mail={mail} />
+      ) : (
+        <Badge dot tone="warning">
+          No address
+        </Badge>
+      ),
+  },
   {
     header: "Raised",
     align: "right",

@@ -1,5 +1,12 @@
-import type { FormEventHandler } from "react";
-import { get, type FieldValues, type Path, type UseFormReturn } from "react-hook-form";
+import { useEffect, type FormEventHandler } from "react";
+import {
+  get,
+  useForm,
+  type DefaultValues,
+  type FieldValues,
+  type Path,
+  type UseFormReturn,
+} from "react-hook-form";
 import { ApiError } from "./api-error";
 
 /**
@@ -29,6 +36,19 @@ export function useSubmit<Values extends FieldValues>(
   send: (values: Values) => Promise<unknown>,
 ): FormEventHandler {
   return form.handleSubmit((values) => send(values).catch((error: Error) => setFormErrors(form, error)));
+}
+
+/**
+ * A form that stays on its page. It shows `saved` as that changes, but never in the place of what has been typed.
+ * After saving, call `reset` with the typed values.
+ */
+export function usePageForm<Values extends FieldValues>(saved: Values): UseFormReturn<Values> {
+  const form = useForm({ defaultValues: saved as DefaultValues<Values> });
+  const { isDirty } = form.formState;
+  useEffect(() => {
+    if (!isDirty && JSON.stringify(form.getValues()) !== JSON.stringify(saved)) form.reset(saved);
+  });
+  return form;
 }
 
 /** An optional number as typed. What is not a number goes as text, for the API to refuse at its field. */

@@ -30,6 +30,13 @@ export async function signInWithPassword(email: string, password: string): Promi
   );
 }
 
+/** For a password that a one-time link has just set. The link is spent, so sending its form again cannot help. */
+export function signInWithNewPassword(email: string, password: string): Promise<void> {
+  return signInWithPassword(email, password).catch((error: Error) => {
+    throw new Error(`Your password is saved, so use it at ${location.origin}/sign-in. ${error.message}`);
+  });
+}
+
 export async function signInWithProvider(destination: string): Promise<void> {
   location.assign(await postToAuth("signin/oidc", { callbackUrl: destination }));
 }

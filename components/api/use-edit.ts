@@ -1,4 +1,4 @@
-import { useRef } from "react";
+import { useEffect, useRef } from "react";
 import { ApiError } from "./api-error";
 
 type Fields = Record<string, unknown>;
@@ -12,26 +12,33 @@ function inWords(value: unknown): string {
 }
 
 /** The conflict as a form shows it: each new value at its field, and what to do above the buttons. */
-function forForm({ status, code, message }: ApiError, current: Fields): ApiError {
+function forForm({ status, code }: ApiError, current: Fields): ApiError {
   const fields = Object.entries(current).map(([path, value]) => ({
     path,
     message: `Changed elsewhere to ${inWords(value)}.`,
   }));
   const advice =
     "Nothing was saved: someone changed the same thing meanwhile. Save again to replace their change.";
-  return new ApiError(status, code, message, { fields: [...fields, { path: "", message: advice }] });
+  const problems = [...fields, { path: "", message: advice }];
+  return new ApiError(status, code, problems.map(({ message }) => message).join(" "), { fields: problems });
 }
 
 /**
  * For a form that edits `resource`, and would send `untouched` if nothing were typed. Returns a function that
  * gives `patch` only the fields that differ, with the values that they had when the form opened as `expected`.
- * After a conflict has been shown, saving again goes through.
+ * After a conflict has been shown, saving again goes through. A form that stays on its page gives `isDirty`, and
+ * counts as opened when typing begins.
  */
 export function useEdit<Request extends object>(
   resource: object | undefined,
   untouched: Request,
+  isDirty = true,
 ): <Answer>(request: Request, patch: (changes: Changes<Request>) => Promise<Answer>) => Promise<Answer> {
-  const opened = useRef({ seen: { ...resource } as Fields, untouched: { ...untouched } as Fields });
+  const present = { seen: { ...resource } as Fields, untouched: { ...untouched } as Fields };
+  const opened = useRef(present);
+  useEffect(() => {
+    if (!isDirty) opened.current = present;
+  });
 
   return async (request, patch) => {
     const { seen, untouched } = opened.current;

@@ -2,7 +2,7 @@
 
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { useInvalidate } from "@/components/api/use-api";
+import { useApiMutation, useInvalidate } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { SheetSection } from "@/components/ui/row-sheet";
@@ -10,16 +10,28 @@ import type { Connection } from "@/lib/ingest/connections/schemas";
 
 const OVERRIDE = "/v1/sources/{id}/accounts/{waba_id}/override";
 
+type Action = "set" | "clear";
+
 export function AccountOverride({
-  connection: { source_id, waba_id, route },
+  connection: { id, source_id, waba_id, route },
 }: {
   connection: Connection;
 }): ReactNode {
-  const [action, setAction] = useState<"set" | "clear">();
+  const [action, setAction] = useState<Action>();
   const invalidate = useInvalidate();
+  // What Postern last read can be an hour old, and the question names what it would replace.
+  const ask = useApiMutation(async (name: Action) => {
+    await api.post("/v1/connections/{id}/check", { path: { id } });
+    await invalidate("/v1/connections");
+    setAction(name);
+  });
+  const button = (name: Action) => ({
+    loading: ask.isPending && ask.variables === name,
+    onClick: () => ask.mutate(name),
+  });
   const account = { path: { id: source_id, waba_id } };
   const current = route.whatsapp_business_account;
-  const dialog = (name: typeof action, send: () => Promise<unknown>) => ({
+  const dialog = (name: Action, send: () => Promise<unknown>) => ({
     open: action === name,
     onOpenChange: () => setAction(undefined),
     onConfirm: () => send().finally(() => invalidate("/v1/connections")),
@@ -33,12 +45,12 @@ export function AccountOverride({
       </p>
       <div className="flex flex-wrap gap-2">
         {!current?.endsWith(`/ingest/${source_id}`) && (
-          <Button size="sm" onClick={() => setAction("set")}>
+          <Button size="sm" {...button("set")}>
             Point the account at Postern
           </Button>
         )}
         {current !== null && (
-          <Button size="sm" onClick={() => setAction("clear")}>
+          <Button size="sm" {...button("clear")}>
             Clear the account&apos;s override
           </Button>
         )}
@@ -55,7 +67,7 @@ export function AccountOverride({
         {...dialog("clear", () => api.delete(OVERRIDE, account))}
         danger
         title="Clear the account's override?"
-        description={`Each of its numbers that has no override of its own will go to the app's callback, which is ${route.application ?? "not set"}.`}
+        description={`It is ${current ?? "not set"}. Each of the account's numbers that has no override of its own will go to the app's callback, which is ${route.application ?? "not set"}.`}
         confirmLabel="Clear override"
       />
     </SheetSection>

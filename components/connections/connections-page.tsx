@@ -16,7 +16,7 @@ import { ListCard } from "@/components/ui/paged-list";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { parseAsList } from "@/components/ui/url-filters";
 import { MODES, type Connection, type Mode } from "@/lib/ingest/connections/schemas";
-import { ModeBadge, numberName, RouteBadge } from "./connection-labels";
+import { ModeBadge, numberName, StateBadge } from "./connection-labels";
 import { ConnectionSheet } from "./connection-sheet";
 import { ImportDialog } from "./import-dialog";
 import { MODE_INFO } from "./modes";
@@ -49,7 +49,7 @@ const COLUMNS: Column<Connection>[] = [
     className: "font-mono text-xs text-muted",
     cell: ({ waba_id }) => waba_id,
   },
-  { header: "Route", cell: ({ route }) => <RouteBadge route={route} /> },
+  { header: "State", cell: (connection) => <StateBadge connection={connection} /> },
 ];
 
 export function ConnectionsPage(): ReactNode {

@@ -7,6 +7,7 @@ import { api } from "@/components/api/client";
 import { useSubmit } from "@/components/api/forms";
 import type { BodyOf } from "@/components/api/operations";
 import { useInvalidate } from "@/components/api/use-api";
+import { useEdit } from "@/components/api/use-edit";
 import { FORMAT_HINTS, FormatSelect } from "@/components/shared/formats";
 import { SecretReveal } from "@/components/shared/signing-secret";
 import { Button } from "@/components/ui/button";
@@ -42,7 +43,13 @@ export function ModeDialog({ connection, open, onOpenChange }: ModeDialogProps):
   }
 
   async function save(request: ModeRequest): Promise<void> {
-    const changed = await api.patch("/v1/connections/{id}", { path: { id: connection.id }, body: request });
+    const changed = await api
+      .patch("/v1/connections/{id}", { path: { id: connection.id }, body: request })
+      .catch(async (error: unknown) => {
+        // The form's warnings follow from the present mode, which may be why it was refused.
+        await invalidate("/v1/connections");
+        throw error;
+      });
     if (changed.secret) setWithSecret(changed);
     await invalidate("/v1/connections", "/v1/webhooks");
     if (changed.secret) return;
@@ -113,7 +120,9 @@ function ModeForm({ connection, save }: ModeFormProps): ReactNode {
   });
   const { errors, isSubmitting } = form.formState;
   const [mode, format] = useWatch({ control: form.control, name: ["mode", "format"] });
-  const submit = useSubmit(form, (values) => save(requestOf(values)));
+  // The fields of a mode belong together, so all of them are sent.
+  const edit = useEdit<ModeRequest>(connection, {});
+  const submit = useSubmit(form, (values) => edit(requestOf(values), save));
   const stays = mode === connection.mode;
 
   function choose(next: Mode): void {
@@ -131,6 +140,7 @@ function ModeForm({ connection, save }: ModeFormProps): ReactNode {
         onChange={choose}
         disabled={isSubmitting}
       />
+      <FormError message={errors.mode && `${errors.mode.message} Nothing was saved.`} />
       <ModeTrade connection={connection} mode={mode} />
       {mode !== "inbox" && (
         <div className="grid gap-4 sm:grid-cols-2">

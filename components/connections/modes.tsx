@@ -68,7 +68,7 @@ function warningsFor({ mode: from, route }: Connection, to: Mode): string[] {
       "The forwarding endpoint is deleted, and its unfinished deliveries are cancelled.",
     from === "direct" &&
       to !== "direct" &&
-      "The override is cleared: Meta stops calling your server, and Postern starts storing messages.",
+      "Meta stops calling your server, and Postern starts storing messages.",
     from !== "direct" && to === "direct" && "What is already stored stays until retention erases it.",
     from !== "direct" &&
       route.in_sync === false &&

@@ -6,15 +6,18 @@ import { toast } from "sonner";
 import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/me";
 import { useApiMutation, type ReloadPath } from "@/components/api/use-api";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout, FormError } from "@/components/ui/callout";
 import { RelativeTime } from "@/components/ui/time";
 import type { Connection } from "@/lib/ingest/connections/schemas";
+import { useForwardTrouble } from "./connection-labels";
 
 const invalidates: ReloadPath[] = ["/v1/connections"];
 
 /** Whether anything is wrong, why, and what to press. */
-export function RouteVerdict({ connection: { id, mode, route } }: { connection: Connection }): ReactNode {
+export function RouteVerdict({ connection }: { connection: Connection }): ReactNode {
+  const { id, mode, route, endpoint_id } = connection;
+  const trouble = useForwardTrouble(connection);
   const canOperate = useCan("operate");
   const repair = useApiMutation(() => api.post("/v1/connections/{id}/repair", { path: { id } }), {
     invalidates,
@@ -40,12 +43,21 @@ export function RouteVerdict({ connection: { id, mode, route } }: { connection: 
         </Callout>
       )}
       <FormError message={route.in_sync ? undefined : repair.error?.message} />
+      {trouble && (
+        <Callout
+          tone="warning"
+          title={trouble.problem}
+          action={<ButtonLink href={`/endpoints/${endpoint_id}`}>Open the endpoint</ButtonLink>}
+        >
+          This number&apos;s events are stored, but are not reaching your server.
+        </Callout>
+      )}
       {route.check_error !== null && (
         <Callout tone="warning" title="The route could not be read from Meta">
           {route.check_error}
         </Callout>
       )}
-      {route.check_error === null && route.in_sync && (
+      {route.check_error === null && route.in_sync && !trouble && (
         <Callout
           tone="success"
           title={`Meta sends this number's messages to ${mode === "direct" ? "your server" : "Postern"}, as its mode needs.`}

@@ -1,18 +1,29 @@
 "use client";
 
-import { useEffect, useRef, useState, type ReactNode } from "react";
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { withQuery } from "@/components/api/urls";
 import { SearchInput } from "@/components/ui/input";
 import { Link } from "@/components/ui/link";
 import type { Entry } from "./api-document";
 
-export function EntryIndex({
-  entries,
-  selectedId,
-}: {
+interface EntryIndexProps {
   entries: Entry[];
   selectedId: string | undefined;
-}): ReactNode {
+  onFollow: () => void;
+}
+
+const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
+
+function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+  const step = STEPS[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>("input, a")];
+  stops[stops.indexOf(event.target as HTMLElement) + step]?.focus();
+}
+
+/** The list is one tab stop, and the arrow keys move within it. */
+export function EntryIndex({ entries, selectedId, onFollow }: EntryIndexProps): ReactNode {
   const [search, setSearch] = useState("");
   const list = useRef<HTMLDivElement>(null);
   // For a link straight to one operation. `scrollIntoView` would move the page as well.
@@ -24,9 +35,11 @@ export function EntryIndex({
   const shown = entries.filter(({ group, title, method, path }) =>
     words.every((word) => `${group} ${title} ${method} ${path}`.toLowerCase().includes(word)),
   );
+  const tabStop = shown.find(({ id }) => id === selectedId) ?? shown[0];
 
   return (
     <nav
+      onKeyDown={moveFocus}
       aria-label="Operations"
       className="flex max-h-64 flex-col gap-2 lg:sticky lg:top-6 lg:max-h-[calc(100dvh-3rem)]"
     >
@@ -49,6 +62,8 @@ export function EntryIndex({
                 <Link
                   key={id}
                   href={withQuery("/reference", { operation: id })}
+                  tabIndex={id === tabStop?.id ? 0 : -1}
+                  onClick={onFollow}
                   aria-current={id === selectedId ? "page" : undefined}
                   className="flex items-baseline gap-2 rounded-md px-2 py-1 -outline-offset-2 hover:bg-ink/4 aria-[current]:bg-accent-soft aria-[current]:text-accent"
                 >

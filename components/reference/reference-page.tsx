@@ -1,7 +1,7 @@
 "use client";
 
 import { useQueryState } from "nuqs";
-import type { ReactNode } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
 import { useApiQuery } from "@/components/api/use-api";
 import { Section } from "@/components/ui/card";
 import { CopyField } from "@/components/ui/copy";
@@ -26,10 +26,21 @@ function Reference({ document }: { document: ApiDocument }): ReactNode {
   const [selectedId] = useQueryState("operation");
   const entries = entriesOf(document);
   const entry = entries.find(({ id }) => id === selectedId);
+  const content = useRef<HTMLDivElement>(null);
+  const focusContent = (): void => content.current?.focus({ preventScroll: true });
+  useEffect(() => {
+    if (selectedId) focusContent();
+  }, [selectedId]);
   return (
     <div className="grid grid-cols-1 items-start gap-6 lg:grid-cols-[17rem_minmax(0,1fr)]">
-      <EntryIndex entries={entries} selectedId={entry?.id} />
-      <div className="min-w-0 space-y-4">
+      <EntryIndex entries={entries} selectedId={entry?.id} onFollow={focusContent} />
+      <div
+        ref={content}
+        role="group"
+        aria-label={entry?.title ?? "Conventions"}
+        tabIndex={-1}
+        className="min-w-0 space-y-4 outline-none"
+      >
         {entry ? (
           <EntryDetail key={entry.id} document={document} entry={entry} />
         ) : (

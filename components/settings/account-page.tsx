@@ -19,7 +19,7 @@ export function AccountPage(): ReactNode {
   return (
     <>
       <Section title="Your account" description={`You are signed in as ${user.email}.`}>
-        <NameForm label="Your name" path="/v1/me" name={user.name ?? ""} />
+        <NameForm label="Your name" path="/v1/me" name={user.name} />
       </Section>
       <Section
         title="Password"

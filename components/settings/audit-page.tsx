@@ -15,7 +15,7 @@ import { EmptyState, NoMatchState } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import { TimeRangeFilter } from "@/components/ui/time-range-filter";
 import { parseAsList, useTimeRange } from "@/components/ui/url-filters";
-import type { AuditEntry } from "@/lib/access/audit/schemas";
+import type { AuditActor, AuditEntry } from "@/lib/access/audit/schemas";
 
 const AUDIT_FAMILIES = [
   { value: "endpoint.*", label: "Endpoints" },
@@ -50,6 +50,12 @@ function detailsOf({ details }: AuditEntry): [name: string, value: string][] {
   ]);
 }
 
+/** Two keys can have one name, so a key shows the end of its id. */
+function describeActor({ type, id, has_access }: AuditActor): string | undefined {
+  if (type === "api_key") return `${has_access ? "API key" : "Revoked API key"}, id …${id.slice(-6)}`;
+  return has_access ? undefined : "Former member";
+}
+
 const FILTERS = { action: parseAsList, actor_id: parseAsList, target_id: parseAsList };
 
 const COLUMNS: Column<AuditEntry>[] = [
@@ -81,7 +87,7 @@ export function AuditPage(): ReactNode {
     { query: { ...filters, from: range.from, to: range.to } },
     { staleTime: 0 },
   );
-  const members = useApiQuery("/v1/members", { query: { limit: 200 } }).data?.data ?? [];
+  const actors = useApiQuery("/v1/audit-log/actors", { query: { limit: 200 } }).data?.data ?? [];
   const [opened, setOpened] = useState<AuditEntry>();
   const isFiltered = range.isSet || Object.values(filters).some((values) => values.length > 0);
   function clear(): void {
@@ -99,10 +105,22 @@ export function AuditPage(): ReactNode {
         />
         <MultiSelectFilter
           label="Who"
-          options={members.map(({ id, email }) => ({ value: id, label: email }))}
+          options={actors.map((actor) => ({
+            value: actor.id,
+            label: actor.name,
+            hint: describeActor(actor),
+          }))}
           value={filters.actor_id}
           onChange={(actor_id) => setFilters({ actor_id })}
         />
+        {filters.target_id.length > 0 && (
+          <MultiSelectFilter
+            label="Target"
+            options={[]}
+            value={filters.target_id}
+            onChange={(target_id) => setFilters({ target_id })}
+          />
+        )}
         <TimeRangeFilter range={range} />
       </FilterBar>
       <ListCard

@@ -4,10 +4,10 @@ import { useState, type ReactNode } from "react";
 import { Controller, useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
 import { useSubmit } from "@/components/api/forms";
-import { useApiMutation, useCursorList, useInvalidate } from "@/components/api/use-api";
-import { useSignInOptions } from "@/components/signed-out/sign-in";
+import { useApiMutation, useApiQuery, useCursorList, useInvalidate } from "@/components/api/use-api";
+import { MailBadge } from "@/components/shared/mail-badge";
 import { Button } from "@/components/ui/button";
-import { FormError } from "@/components/ui/callout";
+import { Callout, FormError } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "@/components/ui/dialog";
@@ -29,9 +29,28 @@ export function InviteDialog(dialog: Pick<DialogProps, "open" | "onOpenChange">)
   );
 }
 
+/** Follows the outbox, since the mail server answers only after the invitation is made. */
+function MailOutcome({ invitation: { id, email } }: { invitation: Invitation }): ReactNode {
+  const { data } = useApiQuery("/v1/invitations", { query: { limit: 20 } }, { refetchInterval: 1000 });
+  const mail = data?.data.find((invitation) => invitation.id === id)?.mail;
+  if (mail?.last_error) {
+    return (
+      <Callout tone="danger" title={`The email has not reached ${email}`}>
+        <code className="inline-code">{mail.last_error}</code>{" "}
+        {mail.state === "waiting" ? "Postern keeps trying. Meanwhile," : "Check the address, or"} pass the
+        link on yourself.
+      </Callout>
+    );
+  }
+  if (mail?.state === "saved")
+    return <Callout tone="warning">This server sends no mail, so pass the link on yourself.</Callout>;
+  if (mail?.state === "sent")
+    return <Callout tone="success">The mail server has taken the email to {email}.</Callout>;
+  return <Callout>Sending the email to {email}…</Callout>;
+}
+
 function InviteForm(): ReactNode {
   const invalidate = useInvalidate();
-  const { sends_mail } = useSignInOptions();
   const [invitation, setInvitation] = useState<NewInvitation>();
   const form = useForm<InviteInput>({ defaultValues: { email: "", role: "viewer" } });
   const { errors, isSubmitting } = form.formState;
@@ -44,10 +63,11 @@ function InviteForm(): ReactNode {
     return (
       <>
         <ShownOnce value={invitation.url} label="link">
-          {sends_mail
-            ? `It is also on its way to ${invitation.email}.`
-            : `This server sends no mail, so pass it on to ${invitation.email} yourself.`}
+          Whoever has it can join as {invitation.email}.
         </ShownOnce>
+        <div role="status">
+          <MailOutcome invitation={invitation} />
+        </div>
         <DialogFooter>
           <DialogCancel>Done</DialogCancel>
         </DialogFooter>
@@ -81,7 +101,8 @@ function InviteForm(): ReactNode {
 
 const COLUMNS: Column<Invitation>[] = [
   { header: "Email", grow: true, cell: ({ email }) => email },
-  { header: "Role", className: "capitalize", cell: ({ role }) => role },
+  { header: "Mail", cell: ({ mail }) => mail && <MailBadge mail={mail} /> },
+  { header: "Role", hideBelow: "sm", className: "capitalize", cell: ({ role }) => role },
   {
     header: "Invited by",
     hideBelow: "md",
@@ -98,7 +119,7 @@ const COLUMNS: Column<Invitation>[] = [
 ];
 
 export function OpenInvitations(): ReactNode {
-  const { query, items, paging } = useCursorList("/v1/invitations");
+  const { query, items, paging } = useCursorList("/v1/invitations", {}, { refetchInterval: 3000 });
   return (
     <Section flush title="Open invitations" description="To send a new link, invite the address again.">
       <QueryState query={query}>

@@ -10,6 +10,7 @@ import { Button } from "@/components/ui/button";
 import { Card, Section } from "@/components/ui/card";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { DataTable, type Column } from "@/components/ui/data-table";
+import { useAddDialog } from "@/components/ui/dialog";
 import { Pager } from "@/components/ui/paged-list";
 import { EmptyState, QueryState } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
@@ -60,14 +61,14 @@ export function KeysPage(): ReactNode {
 
 function Keys(): ReactNode {
   const { query, items, paging } = useCursorList("/v1/api-keys");
-  const [creating, setCreating] = useState(false);
+  const creating = useAddDialog();
   return (
     <Section
       flush
       title="API keys"
       description="A key opens this workspace and no other."
       actions={
-        <Button variant="primary" onClick={() => setCreating(true)}>
+        <Button variant="primary" onClick={() => creating.onOpenChange(true)}>
           <Plus />
           Create key
         </Button>
@@ -85,7 +86,7 @@ function Keys(): ReactNode {
         }
       </QueryState>
       <Pager paging={paging} />
-      <CreateKeyDialog open={creating} onOpenChange={setCreating} />
+      <CreateKeyDialog {...creating} />
     </Section>
   );
 }

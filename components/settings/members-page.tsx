@@ -1,13 +1,14 @@
 "use client";
 
 import { UserPlus } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { useCan, useMe } from "@/components/api/me";
 import { useCursorList } from "@/components/api/use-api";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { DataTable, type Column } from "@/components/ui/data-table";
+import { useAddDialog } from "@/components/ui/dialog";
 import { Pager } from "@/components/ui/paged-list";
 import { QueryState } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
@@ -34,7 +35,7 @@ const OWNERS_COLUMNS: Column<Member>[] = [
 export function MembersPage(): ReactNode {
   const isOwner = useCan("own");
   const { query, items, paging } = useCursorList("/v1/members");
-  const [inviting, setInviting] = useState(false);
+  const inviting = useAddDialog();
   return (
     <>
       <Section
@@ -43,7 +44,7 @@ export function MembersPage(): ReactNode {
         description="Viewers read. Operators also manage endpoints and replay. Owners can do everything."
         actions={
           isOwner && (
-            <Button variant="primary" onClick={() => setInviting(true)}>
+            <Button variant="primary" onClick={() => inviting.onOpenChange(true)}>
               <UserPlus />
               Invite
             </Button>
@@ -63,7 +64,7 @@ export function MembersPage(): ReactNode {
         <Pager paging={paging} />
       </Section>
       {isOwner && <OpenInvitations />}
-      <InviteDialog open={inviting} onOpenChange={setInviting} />
+      {isOwner && <InviteDialog {...inviting} />}
     </>
   );
 }

@@ -13,6 +13,7 @@ import { CopyId } from "@/components/ui/copy";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { Description, DescriptionList } from "@/components/ui/description-list";
 import type { Me } from "@/lib/access/account/schemas";
+import { LostAlerts, LostInvitations } from "./departure";
 import { NameForm } from "./name-form";
 
 type Joined = Me["workspaces"][number];
@@ -24,7 +25,7 @@ const COLUMNS: Column<Joined>[] = [
 ];
 
 export function WorkspacePage(): ReactNode {
-  const { workspace, workspaces } = useMe();
+  const { user, role, workspace, workspaces } = useMe();
   const canRename = useCan("configure");
   const [leaving, setLeaving] = useState(false);
   async function leave(): Promise<void> {
@@ -60,7 +61,10 @@ export function WorkspacePage(): ReactNode {
         description="You will need a new invitation to come back."
         confirmLabel="Leave workspace"
         onConfirm={leave}
-      />
+      >
+        {role === "owner" && <LostInvitations email={user.email} />}
+        <LostAlerts email={user.email} />
+      </ConfirmDialog>
     </>
   );
 }

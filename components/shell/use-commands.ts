@@ -1,52 +1,32 @@
 import {
-  Activity,
+  ArrowLeftRight,
   CircleAlert,
+  KeyRound,
+  LogOut,
   Plus,
-  RadioTower,
-  RotateCcw,
-  Search,
-  Send,
   Settings,
   SunMoon,
+  UserPlus,
   Webhook,
   type LucideIcon,
 } from "lucide-react";
 import { useTheme } from "next-themes";
-import { useCan } from "@/components/api/me";
-import { withQuery } from "@/components/api/urls";
+import { toast } from "sonner";
+import { signOut } from "@/components/api/login";
+import { useMe, type Permission } from "@/components/api/me";
+import { switchWorkspace } from "@/components/api/workspace";
 import { useSettingsPages } from "@/components/settings/settings-tabs";
 import { useEndpoints } from "@/components/shared/endpoints";
 import { useNavigate } from "@/components/ui/link";
-import { normalizeId } from "@/lib/base/input";
+import { lookUp } from "./look-up";
 import { MAIN_PAGES, REFERENCE_PAGES, type Destination } from "./navigation";
-
-const BY_PREFIX: Record<string, (id: string) => Destination> = {
-  evt: (id) => ({ href: `/events?event=${id}`, label: `Open the event ${id}`, icon: Activity }),
-  dlv: (id) => ({ href: `/deliveries?delivery=${id}`, label: `Inspect the delivery ${id}`, icon: Send }),
-  rpl: (id) => ({
-    href: `/deliveries?replay_id=${id}`,
-    label: `Show the deliveries of ${id}`,
-    icon: RotateCcw,
-  }),
-  src: (id) => ({ href: "/sources", label: `Show the source ${id}`, icon: RadioTower }),
-};
-
-/** Where a pasted id leads. Anything else is searched for among the events. */
-function lookUp(search: string): Destination {
-  const [id = "", prefix = ""] = /^([a-z]{3})_[0-9A-Z]{26}$/.exec(normalizeId(search)) ?? [];
-  return (
-    BY_PREFIX[prefix]?.(id) ?? {
-      href: withQuery("/events", { q: search }),
-      label: `Search events for “${search}”`,
-      icon: Search,
-    }
-  );
-}
 
 interface PaletteCommand {
   id: string;
   label: string;
   detail?: string;
+  /** Other words that find it. */
+  keywords?: string;
   icon: LucideIcon;
   run: () => void;
 }
@@ -56,18 +36,31 @@ interface CommandGroup {
   commands: PaletteCommand[];
 }
 
-const READER_ACTIONS = [
-  { href: "/deliveries?status=dead", label: "Show dead deliveries", icon: CircleAlert },
-];
-const OPERATOR_ACTIONS = [
-  { href: "/endpoints?add=1", label: "Add an endpoint", icon: Plus },
-  { href: "/sources?add=1", label: "Add a source", icon: Plus },
+const ACTIONS: (Destination & { needs: Permission; keywords?: string })[] = [
+  { href: "/endpoints?add=1", label: "Add an endpoint", icon: Plus, needs: "operate" },
+  { href: "/sources?add=1", label: "Add a source", icon: Plus, needs: "operate" },
+  {
+    href: "/connections?add=1",
+    label: "Import numbers",
+    icon: Plus,
+    needs: "operate",
+    keywords: "add connection",
+  },
+  {
+    href: "/settings/members?add=1",
+    label: "Invite someone",
+    icon: UserPlus,
+    needs: "own",
+    keywords: "add member user invitation",
+  },
+  { href: "/settings/keys?add=1", label: "Create an API key", icon: KeyRound, needs: "configure" },
+  { href: "/deliveries?status=dead", label: "Show dead deliveries", icon: CircleAlert, needs: "read" },
 ];
 
 /** What the palette offers for `search`, the likeliest first. */
 export function useCommands(search: string): CommandGroup[] {
   const navigate = useNavigate();
-  const canOperate = useCan("operate");
+  const { permissions, workspace, workspaces } = useMe();
   const { resolvedTheme, setTheme } = useTheme();
   const settings = useSettingsPages().map((page) => ({ ...page, detail: "Settings", icon: Settings }));
   const endpoints = useEndpoints().data?.data ?? [];
@@ -79,8 +72,8 @@ export function useCommands(search: string): CommandGroup[] {
   });
   const otherTheme = resolvedTheme === "dark" ? "light" : "dark";
   const words = search.toLowerCase().split(/\s+/);
-  const matches = ({ label, detail = "" }: PaletteCommand): boolean =>
-    words.every((word) => `${label} ${detail}`.toLowerCase().includes(word));
+  const matches = ({ label, detail = "", keywords = "" }: PaletteCommand): boolean =>
+    words.every((word) => `${label} ${detail} ${keywords}`.toLowerCase().includes(word));
 
   const found = [
     {
@@ -90,14 +83,28 @@ export function useCommands(search: string): CommandGroup[] {
     {
       heading: "Actions",
       commands: [
-        ...[...(canOperate ? OPERATOR_ACTIONS : []), ...READER_ACTIONS].map(go),
+        ...ACTIONS.filter(({ needs }) => permissions.includes(needs)).map(go),
         {
           id: "theme",
           label: `Switch to the ${otherTheme} theme`,
           icon: SunMoon,
           run: () => setTheme(otherTheme),
         },
+        { id: "sign-out", label: "Sign out", keywords: "signout logout", icon: LogOut, run: signOut },
       ].filter(matches),
+    },
+    {
+      heading: "Workspaces",
+      commands: workspaces
+        .filter(({ id }) => id !== workspace.id)
+        .map(({ id, name }) => ({
+          id,
+          label: `Switch to ${name}`,
+          keywords: "workspaces",
+          icon: ArrowLeftRight,
+          run: () => switchWorkspace(id),
+        }))
+        .filter((command) => matches(command) || command.id === search.toLowerCase()),
     },
     {
       heading: "Endpoints",
@@ -115,7 +122,12 @@ export function useCommands(search: string): CommandGroup[] {
   ].filter((group) => group.commands.length > 0);
   if (!search) return found;
 
-  const lookUpGroup = { heading: "Look up", commands: [go(lookUp(search))] };
+  const { href, ...look } = lookUp(search);
+  function run(): void {
+    if (typeof href === "string") navigate(href);
+    else href().then(navigate, (error: Error) => toast.error(error.message));
+  }
+  const lookUpGroup = { heading: "Look up", commands: [{ ...look, id: "look-up", run }] };
   // A number is a seq or a phone number, even when an endpoint's port happens to contain it.
   return /^[#+(\d][\d\s().-]*$/.test(search) ? [lookUpGroup, ...found] : [...found, lookUpGroup];
 }

@@ -23,7 +23,8 @@ export function ForgotPasswordPage(): ReactNode {
     >
       {asked ? (
         <Callout tone="success" role="status">
-          If {asked.email} signs in with a password, a link is on its way. It works once, for an hour.
+          If {asked.email} signs in with a password, a link{" "}
+          {sends_mail === false ? "has been saved" : "is on its way"}. It works once, for an hour.
         </Callout>
       ) : (
         <SignedOutForm

@@ -5,7 +5,7 @@ import { useState, type ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { ApiError } from "@/components/api/api-error";
 import { api } from "@/components/api/client";
-import { signInWithPassword } from "@/components/api/login";
+import { signInWithNewPassword, signInWithPassword } from "@/components/api/login";
 import { enterConsole } from "@/components/api/workspace";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
@@ -73,7 +73,7 @@ function SignUpForm({ token, email }: InvitationFormProps): ReactNode {
         submitLabel="Create account and join"
         onSubmit={async (values) => {
           const joined = await api.post("/v1/invitations/sign-up", { body: { ...values, token } });
-          await signInWithPassword(email, values.password);
+          await signInWithNewPassword(email, values.password);
           enterWorkspace(joined);
         }}
       >

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { api } from "@/components/api/client";
-import { signInWithPassword } from "@/components/api/login";
+import { signInWithNewPassword } from "@/components/api/login";
 import { enterConsole } from "@/components/api/workspace";
 import { CenteredFrame } from "@/components/ui/centered-frame";
 import { Field } from "@/components/ui/field";
@@ -38,7 +38,7 @@ export function SetupPage({ token }: { token: string }): ReactNode {
         submitLabel="Create account"
         onSubmit={async (values) => {
           const { email, workspace_id } = await api.post("/v1/setup", { body: { ...values, token } });
-          await signInWithPassword(email, values.password);
+          await signInWithNewPassword(email, values.password);
           enterConsole(inWorkspace("/", workspace_id));
         }}
       >

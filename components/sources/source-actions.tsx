@@ -9,6 +9,7 @@ import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Dialog } from "@/components/ui/dialog";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import type { Source } from "@/lib/ingest/sources/schemas";
+import { DeleteSourceDialog } from "./delete-source-dialog";
 import { SendSampleDialog } from "./send-sample-dialog";
 import { SourceForm } from "./source-form";
 
@@ -18,7 +19,6 @@ export function SourceActions({ source }: { source: Source }): ReactNode {
   const [action, setAction] = useState<Action>();
   const close = (): void => setAction(undefined);
   const dialog = (name: Action) => ({ open: action === name, onOpenChange: close });
-  const invalidate = useInvalidate();
   return (
     <>
       <Button size="sm" onClick={() => setAction("sample")}>
@@ -45,16 +45,7 @@ export function SourceActions({ source }: { source: Source }): ReactNode {
       <Dialog title="Edit the source" {...dialog("edit")}>
         <SourceForm source={source} onSaved={close} />
       </Dialog>
-      <ConfirmDialog
-        {...dialog("delete")}
-        danger
-        title={`Delete ${source.name}?`}
-        description="Its URL answers 404 from then on, so whatever Meta still sends there is lost. Its connections are deleted and their overrides cleared, direct ones too. The events already stored stay."
-        confirmLabel="Delete source"
-        onConfirm={() =>
-          api.delete("/v1/sources/{id}", { path: { id: source.id } }).then(() => invalidate("/v1/sources"))
-        }
-      />
+      {action === "delete" && <DeleteSourceDialog source={source} onClose={close} />}
     </>
   );
 }

@@ -20,7 +20,10 @@ function stateOf(source: Source, now: number): [label: string, tone: Tone] {
     return [source.last_handshake_at ? "Waiting for an event" : "Waiting for Meta", "neutral"];
   const isSilent =
     now - Date.parse(source.last_event_at) > (source.silence_alert_minutes ?? Infinity) * MINUTE;
-  return isSilent ? ["Silent", "warning"] : ["Receiving", "success"];
+  if (isSilent) return ["Silent", "warning"];
+  // The app secret was changed after these failures, and no POST has yet shown that the new one is right.
+  const isUnproven = (source.last_signature_failure_at ?? "") > source.last_event_at;
+  return isUnproven ? ["Waiting for an event", "neutral"] : ["Receiving", "success"];
 }
 
 export function SourceCard({ source }: { source: Source }): ReactNode {
@@ -58,10 +61,10 @@ export function SourceCard({ source }: { source: Source }): ReactNode {
         )}
         <dl className="grid grid-cols-2 gap-4 border-b pb-4 md:grid-cols-4">
           <Figure name="Last event">
-            <When at={source.last_event_at} />
+            <When at={source.last_event_at} never="None yet" />
           </Figure>
           <Figure name="Meta's handshake">
-            <When at={source.last_handshake_at} />
+            <When at={source.last_handshake_at} never="None with this token" />
           </Figure>
           <Figure name="Signature failures">
             {formatNumber(source.signature_failures)}
@@ -90,6 +93,6 @@ function Figure({ name, children }: { name: string; children: ReactNode }): Reac
   );
 }
 
-function When({ at }: { at: string | null }): ReactNode {
-  return at ? <RelativeTime value={at} /> : "None yet";
+function When({ at, never }: { at: string | null; never: string }): ReactNode {
+  return at ? <RelativeTime value={at} /> : never;
 }

@@ -116,7 +116,7 @@ export function SourceForm({ source, onSaved }: { source?: Source; onSaved: () =
         <Field
           optional
           label="Verify token"
-          hint={source ? "Meta asks for it when the URL is set." : "Postern makes one otherwise."}
+          hint={source ? "Left empty, it stays. Give Meta a new one too." : "Postern makes one otherwise."}
           error={errors.verify_token?.message}
         >
           <Input autoComplete="off" spellCheck={false} {...form.register("verify_token")} />

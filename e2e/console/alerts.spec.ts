@@ -12,8 +12,12 @@ test("alert addresses, a test email and the alerts sent", async ({ page, product
 
   await addresses.fill("oncall@example.com\nnot-an-address");
   await page.getByRole("button", { name: "Save addresses" }).click();
-  await expect(addresses).toHaveAccessibleDescription(/Use an email address/);
-  await addresses.fill(" OnCall@Example.com, lead@example.com\n");
+  await expect(addresses).toHaveAccessibleDescription(/^Line 2, “not-an-address”: Use an email address/);
+  await addresses.fill(" OnCall@Example.com, Doe, Jo <lead@example.com>\n");
+  await workspace.api("PATCH", "/v1/settings", { alert_emails: ["theirs@example.com"] });
+  await page.getByRole("button", { name: "Save addresses" }).click();
+  await expect(addresses).toHaveAccessibleDescription("Changed elsewhere to “theirs@example.com”.");
+  await expect(addresses).toHaveValue(/Doe, Jo/);
   await page.getByRole("button", { name: "Save addresses" }).click();
   await expect(addresses).toHaveValue("oncall@example.com\nlead@example.com");
 

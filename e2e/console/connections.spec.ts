@@ -104,11 +104,56 @@ test("drift is shown with its remedy, and mended by a repair or by the account's
   app.callback = theirs;
   await sheet.getByRole("button", { name: "Check now" }).click();
   await expect(sheet).toContainText("Somewhere else");
+  app.callback = { ...theirs, url: `${receiver.url}/moved` };
   await sheet.getByRole("button", { name: "Point the account at Postern" }).click();
+  await expect(page.getByText(`in place of ${receiver.url}/moved`)).toBeVisible();
   await page.getByRole("button", { name: "Set override" }).click();
   await expect(sheet.getByRole("listitem").filter({ hasText: "In force" })).toContainText(
     "Account's override",
   );
+});
+
+test("a mode changed elsewhere is not replaced, a paused forward says so, and a source with an expired token is deleted", async ({
+  page,
+  product,
+  workspace,
+  receiver,
+}) => {
+  const { app, account, source, importNumbers } = await addAccount(product, workspace);
+  const path = `/v1/connections/${(await importNumbers()).connections[0].id}`;
+  await page.goto("/connections");
+  const sheet = await openNumber(page);
+  await chooseMode(page, "Direct");
+  await page.getByLabel("Your server's URL").fill(receiver.url);
+  await page.getByLabel("Verify token").fill("my-token");
+  const { endpoint_id } = await workspace.api("PATCH", path, {
+    mode: "forward",
+    destination_url: receiver.url,
+  });
+  await page.getByRole("button", { name: "Switch to direct" }).click();
+  await expect(page.getByText("Changed elsewhere to “forward”.")).toBeVisible();
+  await expect(page.getByText("The forwarding endpoint is deleted")).toBeVisible();
+
+  await workspace.api("PATCH", `/v1/webhooks/${endpoint_id}`, { status: "disabled" });
+  await page.reload();
+  await expect(sheet).toContainText("Forwarding is paused");
+  await expect(sheet).not.toContainText("as its mode needs");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("row", { name: NUMBER })).toContainText("Paused");
+
+  await workspace.api("PATCH", path, { mode: "direct", destination_url: receiver.url, verify_token: "t" });
+  await workspace.api("POST", `/v1/sources/${source.id}/accounts/${account.id}/override`);
+  app.tokenExpired = true;
+  await page.goto("/sources");
+  await page.getByRole("button", { name: "More actions" }).click();
+  await page.getByRole("menuitem", { name: "Delete source" }).click();
+  await page.getByRole("button", { name: "Delete source" }).click();
+  await expect(page.getByRole("dialog").getByRole("listitem")).toContainText([receiver.url, account.id]);
+  await page.getByLabel("Delete it anyway").check();
+  await page.getByRole("button", { name: "Delete source" }).click();
+  await expect(page.getByText("No sources yet")).toBeVisible();
+  const [{ details }] = (await workspace.api("GET", "/v1/audit-log?action=source.deleted")).data;
+  expect(details.account_overrides_left).toEqual([account.id]);
 });
 
 test("a viewer sees the route and none of the controls", async ({ page, product, workspace }) => {

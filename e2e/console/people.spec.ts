@@ -1,5 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { expect, expectAccessible, test } from "./support/fixtures";
+import { addMember } from "./support/members";
+import { signIn } from "./support/sign-in";
 
 const PASSWORD = "a long enough password";
 const newEmail = () => `member-${randomBytes(3).toString("hex")}@example.com`;
@@ -99,6 +101,48 @@ test("an invited viewer joins, is refused changes, is promoted, and is removed",
   await context.close();
 });
 
+test("demoting and removing an owner say what else goes, and the audit log still finds them", async ({
+  page,
+  product,
+  workspace,
+  playwright,
+}) => {
+  const leaver = await addMember(product, workspace, "owner");
+  const theirs = await playwright.request.newContext({
+    baseURL: product.url,
+    storageState: { cookies: [], origins: [] },
+  });
+  await signIn(theirs, leaver);
+  await theirs.post("/v1/invitations", { data: { email: "friend@example.com", role: "viewer" } });
+  await theirs.dispose();
+  await workspace.api("PATCH", "/v1/settings", { alert_emails: [leaver.email] });
+  const dialog = page.getByRole("dialog");
+  await page.goto("/settings/members");
+  await page.getByRole("button", { name: `Manage ${leaver.email}` }).click();
+  await page.getByRole("menuitem", { name: "Change role" }).click();
+  await page.getByRole("radio", { name: /^Operator/ }).click();
+  await expect(dialog).toContainText(/withdraws 1 invitation.*friend@example.com/);
+  await workspace.api("PATCH", `/v1/members/${leaver.id}`, { role: "viewer" });
+  await dialog.getByRole("button", { name: "Change role" }).click();
+  await expect(dialog).toContainText("Changed elsewhere to “viewer”.");
+  await page.keyboard.press("Escape");
+
+  await page.getByRole("button", { name: `Manage ${leaver.email}` }).click();
+  await page.getByRole("menuitem", { name: "Remove" }).click();
+  await expect(dialog).toContainText("Alerts will go to the owners.");
+  await dialog.getByRole("button", { name: "Remove member" }).click();
+  await expect(dialog).toHaveCount(0);
+
+  await page.getByRole("link", { name: "Audit log" }).click();
+  await page.getByRole("button", { name: "Who" }).click();
+  await expect(page.getByRole("checkbox", { name: leaver.email })).toHaveAccessibleDescription(
+    "Former member",
+  );
+  await page.getByRole("checkbox", { name: leaver.email }).click();
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("row")).toHaveText([/What/, /Invitation created/, /Member joined/]);
+});
+
 test("a workspace is renamed, another is made, and its last owner cannot leave", async ({
   page,
   workspace,
@@ -106,6 +150,9 @@ test("a workspace is renamed, another is made, and its last owner cannot leave",
   const [renamed, second] = [`${workspace.name} East`, `${workspace.name} West`];
   await page.goto("/settings/workspace");
   await page.getByLabel("Workspace name").fill(renamed);
+  await workspace.api("PATCH", "/v1/workspace", { name: "Theirs" });
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("Changed elsewhere to “Theirs”.")).toBeVisible();
   await page.keyboard.press("Enter");
   await page.getByRole("button", { name: `Workspace: ${renamed}` }).click();
   await page.getByRole("menuitem", { name: "New workspace" }).click();

@@ -104,6 +104,30 @@ test("a forgotten password is reset by email", async ({ page }) => {
   await expectAccessible(page);
   await page.getByRole("button", { name: "Save and sign in" }).click();
   await expectSignedIn(page, EMAIL);
+
+  await page.goto(mail()!.links[0]!);
+  await expect(page.getByText("This link was used or has expired.")).toBeVisible();
+  await expect(page.getByLabel("New password")).toHaveCount(0);
+});
+
+test("an address that the mail server refuses is named, for an invitation and for an alert", async ({
+  page,
+}) => {
+  smtp.refusals.set("gone@example.com", "550 5.1.1");
+  await page.goto("/sign-in?callbackUrl=/settings/members%3Fadd=1");
+  await signIn(page, EMAIL, password);
+  await page.getByRole("dialog").getByLabel("Email").fill("Jo <gone@example.com>");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("dialog")).toContainText("The email has not reached gone@example.com");
+  await page.getByRole("button", { name: "Done" }).click();
+  await expect(page.getByRole("row", { name: "gone@example.com" })).toContainText("Failed");
+
+  await page.getByRole("link", { name: "Alerts" }).click();
+  await page.getByLabel("Alert addresses").fill(`${EMAIL}; gone@example.com`);
+  await page.getByRole("button", { name: "Save addresses" }).click();
+  await page.getByRole("button", { name: "Send a test email" }).click();
+  await expect(page.getByRole("main")).toContainText("refused 1 addressgone@example.com: 550 5.1.1");
+  await expect(page.getByText("not getting through")).toHaveCount(0);
 });
 
 test("postern reset-password prints a link, or takes a password", async ({ page }) => {
@@ -147,7 +171,10 @@ test("single sign-on lets in members and the invited, and nobody else", async ({
   });
 });
 
-test("guessing is stopped, whatever address the guesser claims", async ({ page, request }) => {
+test("guessing is stopped, whatever address the guesser claims, and a reset lets the person in", async ({
+  page,
+  request,
+}) => {
   const { csrfToken } = await (await request.get("/api/auth/csrf")).json();
   await Promise.all(
     Array.from({ length: 10 }, (_, index) =>
@@ -161,4 +188,12 @@ test("guessing is stopped, whatever address the guesser claims", async ({ page, 
   await page.goto("/sign-in");
   await signIn(page, EMAIL, password);
   await expect(refusal(page)).toContainText("too many wrong passwords");
+
+  const resets = () => smtp.mailsTo(EMAIL).filter(({ subject }) => subject.startsWith("Reset"));
+  await product.api("POST", "/v1/password-resets", { email: EMAIL });
+  await expect.poll(resets).toHaveLength(2);
+  await page.goto(resets()[1]!.links[0]!);
+  await page.getByLabel("New password").fill("the fourth password");
+  await page.keyboard.press("Enter");
+  await expectSignedIn(page, EMAIL);
 });

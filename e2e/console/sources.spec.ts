@@ -31,6 +31,7 @@ test("a source is added, shows bad signatures, is corrected and is deleted", asy
   await card.getByRole("button", { name: "Edit" }).click();
   await dialog.getByLabel("App secret").fill(" the-real-one ");
   await dialog.getByRole("button", { name: "Save changes" }).click();
+  await expect(card).not.toContainText("in a row refused");
   await expect.poll(postAsMeta).toBe(200);
   await expect(card).toContainText("Receiving");
 
