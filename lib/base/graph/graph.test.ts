@@ -5,11 +5,15 @@ import type { Socket } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
+import { TEMPLATES } from "@/cli/demo/templates";
 import { startGraphStandIn } from "@/e2e/support/graph-stand-in";
 import { startReceiver } from "@/e2e/support/receiver";
+import { trustingAgent } from "@/lib/base/http/connectors";
 import { graphFailureOf } from "./failures";
 import { Graph } from "./graph";
 
+const agent = trustingAgent();
+const HELLO = { messaging_product: "whatsapp", to: "12025550142", text: { body: "Hello" } };
 const anything = z.unknown();
 const failureOf = (call: Promise<unknown>) => call.then(() => undefined, graphFailureOf);
 
@@ -18,7 +22,7 @@ async function open(timeoutMs = 20_000) {
   onTestFinished(meta.stop);
   const account = meta.addAccount();
   const app = meta.addApp();
-  const graph = new Graph({ url: meta.url, timeoutMs }, app.accessToken, app.secret);
+  const graph = new Graph(agent, { url: meta.url, timeoutMs }, app.accessToken, app.secret);
   return { app, meta, account, number: meta.addNumber(account), graph };
 }
 
@@ -43,8 +47,7 @@ test.each([
 
 test("a request that may have been carried out is told from one that never left, and is not repeated", async () => {
   const { meta, number, graph } = await open();
-  const send = () =>
-    failureOf(graph.post([number.id, "messages"], anything, { messaging_product: "whatsapp", to: "1" }));
+  const send = () => failureOf(graph.post([number.id, "messages"], anything, HELLO));
   meta.fail(`POST /${number.id}/messages`, "drop");
   expect(await send()).toMatchObject({ reason: "no_answer", outcome: "unknown" });
   expect(meta.sent).toHaveLength(1);
@@ -54,7 +57,12 @@ test("a request that may have been carried out is told from one that never left,
 
 test("a failed TLS handshake sent nothing", async () => {
   const { meta } = await open();
-  const graph = new Graph({ url: meta.url.replace("http:", "https:"), timeoutMs: 20_000 }, "token", "secret");
+  const graph = new Graph(
+    agent,
+    { url: meta.url.replace("http:", "https:"), timeoutMs: 20_000 },
+    "token",
+    "secret",
+  );
   expect(await failureOf(graph.post(["1"], anything))).toMatchObject({ outcome: "not_sent" });
 });
 
@@ -67,7 +75,7 @@ test.each(["EPROTO", "ERR_SSL_WRONG_VERSION_NUMBER"])(
     subscribe("undici:client:sendHeaders", noteSocket);
     onTestFinished(() => void unsubscribe("undici:client:sendHeaders", noteSocket));
     meta.onSend = () => void socket.destroy(Object.assign(new Error(code), { code }));
-    const sending = graph.post([number.id, "messages"], anything, { messaging_product: "whatsapp", to: "1" });
+    const sending = graph.post([number.id, "messages"], anything, HELLO);
     expect(await failureOf(sending)).toMatchObject({ outcome: "unknown" });
     expect(meta.sent).toHaveLength(1);
   },
@@ -83,7 +91,7 @@ test("a proxy's page is not taken for Meta's refusal", async () => {
   const proxy = await startReceiver();
   onTestFinished(() => proxy.stop());
   proxy.onEvent = { status: 504, body: "<h1>Gateway Timeout</h1>" };
-  const graph = new Graph({ url: proxy.url, timeoutMs: 20_000 }, "token", "secret");
+  const graph = new Graph(agent, { url: proxy.url, timeoutMs: 20_000 }, "token", "secret");
   expect(await failureOf(graph.post(["1"], anything))).toMatchObject({
     outcome: "unknown",
     http_status: 504,
@@ -92,7 +100,7 @@ test("a proxy's page is not taken for Meta's refusal", async () => {
 
 test("a list is read to its last page, and an id cannot lead to another path", async () => {
   const { meta, account, graph } = await open();
-  account.templates = Array.from({ length: 250 }, (_, id) => ({ id }));
+  account.templates = Array.from({ length: 250 }, (_, id) => ({ ...TEMPLATES[0], name: `t${id}` }));
   expect(await graph.list([account.id, "message_templates"], anything)).toEqual(account.templates);
   expect(await failureOf(graph.get([`${account.id}/phone_numbers`], anything))).toMatchObject({
     reason: "unknown_object",
@@ -110,7 +118,12 @@ test("the token is not sent to a file's address on another plain-HTTP host", asy
 test("a call proves that it knows the app's secret", async () => {
   const { meta, app, number, graph } = await open();
   expect(await failureOf(graph.get([number.id], anything))).toBeUndefined();
-  const other = new Graph({ url: meta.url, timeoutMs: 20_000 }, app.accessToken, "another app's secret");
+  const other = new Graph(
+    agent,
+    { url: meta.url, timeoutMs: 20_000 },
+    app.accessToken,
+    "another app's secret",
+  );
   expect(await failureOf(other.get([number.id], anything))).toMatchObject({
     meta_message: expect.stringContaining("appsecret_proof"),
   });
@@ -126,7 +139,7 @@ test("a file's redirect is followed within Meta's hosts, a few times, and never 
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${(server.address() as any).port}`;
-  const graph = new Graph({ url, timeoutMs: 20_000 }, "token", "secret");
+  const graph = new Graph(agent, { url, timeoutMs: 20_000 }, "token", "secret");
 
   expect(await readText((await graph.download(`${url}/moved`)).body)).toBe("The file");
   expect(await failureOf(graph.download(`${url}/loop`))).toMatchObject({ http_status: 302 });

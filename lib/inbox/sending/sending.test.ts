@@ -1,6 +1,8 @@
 import { expect, it } from "vitest";
+import { openWindow } from "@/cli/demo/meta-stand-in/windows";
+import { TEMPLATES } from "@/cli/demo/templates";
 import { openAccount, reachableHarness } from "@/e2e/support/connected";
-import { statusUpdate } from "@/e2e/support/meta-bodies";
+import { statusUpdate, textMessage } from "@/e2e/support/meta-bodies";
 import { handleApiRequest } from "@/lib/api/handlers/handle-request";
 import { Graph } from "@/lib/base/graph/graph";
 import { inboxFollower } from "@/lib/inbox/projection/follower";
@@ -12,6 +14,7 @@ const HELLO = { to: "+1 202-555-0142", type: "text", text: { body: "Hello" } };
 async function openShop() {
   const shop = await openAccount(harness);
   const number = await shop.addNumber();
+  openWindow(number, "12025550142");
   return {
     ...shop,
     number,
@@ -59,6 +62,43 @@ it("puts a user id where Meta delivers to it", async () => {
   expect(sent()[0].body).not.toHaveProperty("to");
 });
 
+it("does not take a user id for the addressee's when Meta went by the phone number beside it", async () => {
+  const { send, events } = await openShop();
+  await send({ ...HELLO, recipient: "US.13490" });
+  expect((await events()).filter(({ type }) => type === "message.outbound")).toMatchObject([
+    { wa_id: "12025550142", user_id: null },
+  ]);
+});
+
+it("shows a reply after 24 hours as failed, once Meta has accepted it and then said so", async () => {
+  const { api, app, send, number } = await openShop();
+  const [from, timestamp] = ["12025550143", Math.floor(Date.now() / 1000) - 25 * 3600];
+  await harness.graph.deliver(app, textMessage({ ...number.to, from, timestamp }));
+  const { status, body } = await send({ ...HELLO, to: from });
+  expect(status).toBe(201);
+  await expect
+    .poll(async () => {
+      await followLogs(harness.services, inboxFollower);
+      return (await api("GET", `/v1/messages/${body.id}`)).body;
+    })
+    .toMatchObject({ origin: "api", text: "Hello", status: "failed", errors: [{ code: 131047 }] });
+});
+
+it("says which of a template's values Meta refuses", async () => {
+  const { send, account } = await openShop();
+  account.templates.push(...TEMPLATES);
+  const parameters = ["Ada", "44\n17"].map((text) => ({ type: "text", text }));
+  const template = {
+    name: "order_update",
+    language: { code: "en_US" },
+    components: [{ type: "body", parameters }],
+  };
+  expect((await send({ to: HELLO.to, type: "template", template })).body.error).toMatchObject({
+    message: expect.stringMatching(/^A template parameter is not allowed.*body: /),
+    details: { meta_code: 132018, safe_to_retry: true },
+  });
+});
+
 it.each(["hang", "drop"] as const)(
   "reports an unknown outcome when Meta's answer is lost (%s), and does not ask again",
   async (fault) => {
@@ -79,6 +119,15 @@ it("explains a refusal, after which the key can be used again", async () => {
   expect((await send(HELLO, "k")).body.error.message).toContain("The template was not found");
   expect((await send(HELLO, "k")).status).toBe(201);
   expect(sent()).toHaveLength(1);
+});
+
+it("advises a number's other spelling when it is not on a test number's list", async () => {
+  const { send, sent, number } = await openShop();
+  harness.graph.fail(`POST /${number.id}/messages`, { code: 131030, status: 400 });
+  const request = { ...HELLO, to: "+52 1 33 5501 0102" };
+  expect((await send(request)).body.error.message).toContain("+523355010102");
+  await send(request);
+  expect(sent()).toMatchObject([{ body: { to: request.to } }]);
 });
 
 it("refuses a direct number, another workspace's number and a body with no addressee", async () => {
@@ -158,7 +207,12 @@ it("finds no file for an unknown id, for what is not a file, or through another 
 
 it("does not take the token to an address that is not Meta's", async () => {
   const receiver = await (await openShop()).addReceiver();
-  const graph = new Graph(harness.services.config.graph, "token", "secret");
+  const graph = new Graph(
+    harness.services.outbound.trusted,
+    harness.services.config.graph,
+    "token",
+    "secret",
+  );
   for (const url of [receiver.url, receiver.url.replace("http", "https")])
     await expect(graph.download(url)).rejects.toThrow("not one of Meta's");
   expect(receiver.arrivals).toEqual([]);
