@@ -6,7 +6,7 @@ import { pipeline } from "node:stream";
 import { text } from "node:stream/consumers";
 import { createServer as createTlsServer } from "node:tls";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { makeCertificate } from "../support/certificate";
+import { makeCertificate } from "@/e2e/support/certificates";
 import { posternResult, temporaryFolder } from "../support/command";
 import { freePort } from "../support/free-port";
 import { templateUpdate, textMessage } from "../support/meta-bodies";

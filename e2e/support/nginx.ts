@@ -4,7 +4,7 @@ import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
 import { packageRoot } from "@/lib/base/config/package";
-import { makeCertificate } from "./certificate";
+import { makeCertificate } from "./certificates";
 import { temporaryFolder } from "./command";
 import { findNginx } from "./tools";
 

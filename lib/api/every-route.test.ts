@@ -42,6 +42,7 @@ const FOR_OWNERS_AND_WRITE_KEYS = [
   "revokeApiKey",
   "renameWorkspace",
   "updateSettings",
+  "confirmClock",
   "rebuildInbox",
   "eraseContact",
   "sendTestAlert",

@@ -40,8 +40,7 @@ export async function recordTime(services: Services, ownLastLook?: Date): Promis
 
   // Before the record changes, so that it is done again if this process dies.
   const before = await db.clockRecord.findFirst();
-  if (before && (before.seenAt === null || jumpSince(before.seenAt, clock.now()) < 0))
-    await endWaits(services);
+  if (before && jumpSince(before.seenAt ?? before.trustedAt, clock.now()) < 0) await endWaits(services);
 
   return db.$transaction(async (transaction) => {
     await transaction.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended('clock record', 0))`;
