@@ -39,6 +39,13 @@ export function isSignedOut(error: unknown): boolean {
   return error instanceof ApiError && error.status === 401;
 }
 
+/** How many there are by now, if an action was refused because they are more than its screen had counted. */
+export function changedCount(error: unknown): number | undefined {
+  return error instanceof ApiError && error.details.reason === "count_changed"
+    ? Number(error.details.matching)
+    : undefined;
+}
+
 /** Whether what was asked for is gone, or is not this person's to see. */
 export function isOutOfReach(error: unknown): boolean {
   return error instanceof ApiError && (error.status === 403 || error.status === 404);

@@ -15,7 +15,7 @@ import { DeliveriesTable } from "./deliveries-table";
 import { apiQueryOf, DeliveryFilterBar, useDeliveryFilters } from "./delivery-filters";
 import { DeliverySheet } from "./delivery-sheet";
 import { HeldEndpoints } from "./held-endpoints";
-import { draftFromFilters, noteOnFilters } from "./replay-actions";
+import { draftFromFilters, notesOnFilters } from "./replay-from-filters";
 import { EmptyPage, PAGE_SIZE, ShortPageNote } from "./search-reach";
 
 export function DeliveriesPage(): ReactNode {
@@ -42,7 +42,7 @@ export function DeliveriesPage(): ReactNode {
         actions={
           <>
             <ExportButton list="deliveries" href={apiUrl("/v1/exports/deliveries", { query })} />
-            <ReplayButton initial={draftFromFilters(filters.params)} note={noteOnFilters(filters.params)} />
+            <ReplayButton initial={draftFromFilters(filters.params)} notes={notesOnFilters(filters.params)} />
           </>
         }
       />

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { DeliveryStatusBadge, resultOf } from "@/components/shared/delivery-status";
+import { DeliveryStatusBadge, resultOf, standingOf } from "@/components/shared/delivery-status";
 import { EndpointName } from "@/components/shared/endpoints";
 import { Badge } from "@/components/ui/badge";
 import { DataTable, type Column } from "@/components/ui/data-table";
@@ -9,7 +9,7 @@ import { Countdown, Time } from "@/components/ui/time";
 import type { Delivery } from "@/lib/delivery/history/schemas";
 
 const COLUMNS = {
-  status: { header: "Status", cell: ({ status }) => <DeliveryStatusBadge status={status} /> },
+  status: { header: "Status", cell: (delivery) => <DeliveryStatusBadge status={standingOf(delivery)} /> },
   event: {
     header: "Event",
     cell: ({ event_type, event_seq }) => (

@@ -3,7 +3,7 @@
 import { useState, type ReactNode } from "react";
 import { useCan } from "@/components/api/me";
 import { useApiQuery } from "@/components/api/use-api";
-import { DELIVERY_LOOKS, isUnfinished } from "@/components/shared/delivery-status";
+import { isUnfinished, mayChange, STANDING_LOOKS, standingOf } from "@/components/shared/delivery-status";
 import { EndpointName } from "@/components/shared/endpoints";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
@@ -28,7 +28,8 @@ export function DeliverySheet(selection: RowSelection): ReactNode {
     { path: { id: selectedId ?? "" } },
     {
       enabled: selectedId !== null,
-      refetchInterval: ({ state }) => (state.data && isUnfinished(state.data) ? 1000 : false),
+      refetchInterval: ({ state }) =>
+        state.data !== undefined && mayChange(state.data) && (isUnfinished(state.data) ? 1000 : 3000),
     },
   );
   const delivery = query.data;
@@ -65,6 +66,7 @@ function DeliveryDetail({ delivery, onSelect }: DeliveryDetailProps): ReactNode 
   const others = chains.data?.data.filter(({ id }) => id !== delivery.id) ?? [];
   const madeGood =
     delivery.status === "dead" &&
+    delivery.resolution !== "replayed" &&
     others.some((other) => other.endpoint_id === delivery.endpoint_id && other.status === "succeeded");
 
   return (
@@ -73,7 +75,7 @@ function DeliveryDetail({ delivery, onSelect }: DeliveryDetailProps): ReactNode 
         <p
           className={cn(
             "text-lg font-semibold tracking-tight",
-            TONE_TEXT[DELIVERY_LOOKS[delivery.status].tone],
+            TONE_TEXT[STANDING_LOOKS[standingOf(delivery)].tone],
           )}
         >
           {title}

@@ -20,6 +20,14 @@ const CANCELLATIONS: Record<CancelReason, string> = {
   payload_expired: "The event's content was erased before it could be delivered.",
 };
 
+const RESOLUTIONS: Record<NonNullable<Delivery["resolution"]>, string> = {
+  open: "Postern will not try again by itself. The event can be replayed for as long as it is kept.",
+  replayed: "This delivery was given up, but a replay, below, has since brought the event to the endpoint.",
+  dismissed:
+    "It was dismissed, so the overview no longer asks. The event can be replayed for as long as it is kept.",
+  unreplayable: "Its event has been erased or its endpoint deleted, so it cannot be replayed.",
+};
+
 /** What became of a delivery, in plain words. */
 export function describeOutcome(delivery: Delivery): { title: string; detail: string } {
   const attempts = formatCount(delivery.attempt_count, "attempt");
@@ -38,12 +46,15 @@ export function describeOutcome(delivery: Delivery): { title: string; detail: st
       return { title: "Not delivered yet", detail: wait };
     case "failed":
       return { title: `Not delivered after ${attempts}`, detail: wait };
-    case "dead":
+    case "dead": {
+      const detail = RESOLUTIONS[delivery.resolution ?? "open"];
+      if (delivery.resolution === "replayed") return { title: "Recovered by a replay", detail };
       return {
         title:
           delivery.attempt_count === 0 ? "Given up behind an open circuit" : `Given up after ${attempts}`,
-        detail: "Postern will not try again by itself. The event can be replayed for as long as it is kept.",
+        detail,
       };
+    }
     case "cancelled":
       return {
         title: "Cancelled",

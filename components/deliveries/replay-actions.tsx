@@ -3,15 +3,15 @@
 import { RotateCcw } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { toast } from "sonner";
+import { isOutOfReach } from "@/components/api/api-error";
 import { api } from "@/components/api/client";
-import { useApiMutation } from "@/components/api/use-api";
+import { useApiMutation, useApiQuery } from "@/components/api/use-api";
 import { ReplayDialog } from "@/components/replays/replay-dialog";
-import { BLANK_DRAFT, type ReplayDraft } from "@/components/replays/replay-draft";
+import { BLANK_DRAFT } from "@/components/replays/replay-draft";
 import { resultOf } from "@/components/shared/delivery-status";
+import { useEndpoint } from "@/components/shared/endpoints";
 import { Button } from "@/components/ui/button";
 import type { Delivery } from "@/lib/delivery/history/schemas";
-import { REPLAYABLE_STATUSES } from "@/lib/delivery/replays/schemas";
-import type { DeliveryFilterState } from "./delivery-filters";
 
 interface DeliveryReplayActionsProps {
   delivery: Delivery;
@@ -19,13 +19,28 @@ interface DeliveryReplayActionsProps {
   onReplayed: (id: string) => void;
 }
 
+/** Why a delivery cannot be replayed, if it cannot. */
+function useObstacle({ endpoint_id, event_id }: Delivery): string | undefined {
+  const endpoint = useEndpoint(endpoint_id);
+  const event = useApiQuery(
+    "/v1/events/{id}",
+    { path: { id: event_id }, query: { include_raw: false } },
+    { gcTime: 0 },
+  );
+  if (isOutOfReach(endpoint.error)) return "No replay is possible: the endpoint has been deleted.";
+  if (event.data?.erased || isOutOfReach(event.error))
+    return "No replay is possible: the event's content has expired or been erased.";
+  return undefined;
+}
+
 /** The inspector's two ways to replay: this one, or every failure since this one. */
 export function DeliveryReplayActions({ delivery, onReplayed }: DeliveryReplayActionsProps): ReactNode {
   const [open, setOpen] = useState(false);
+  const obstacle = useObstacle(delivery);
   const replay = useApiMutation(
     () => api.post("/v1/webhook-deliveries/{id}/replay", { path: { id: delivery.id } }),
     {
-      invalidates: ["/v1/webhooks", "/v1/webhook-deliveries"],
+      invalidates: ["/v1/webhooks", "/v1/webhook-deliveries", "/v1/events"],
       onSuccess: (made) => {
         if (made.status === "succeeded") toast.success("The replay was delivered.");
         else if (made.status === "failed")
@@ -34,6 +49,7 @@ export function DeliveryReplayActions({ delivery, onReplayed }: DeliveryReplayAc
     },
   );
 
+  if (obstacle) return <p className="mr-auto text-muted">{obstacle}</p>;
   return (
     <>
       <Button onClick={() => setOpen(true)}>Replay every failure since this one</Button>
@@ -57,32 +73,4 @@ export function DeliveryReplayActions({ delivery, onReplayed }: DeliveryReplayAc
       />
     </>
   );
-}
-
-type ListFilters = DeliveryFilterState["params"];
-
-export function draftFromFilters({ endpoint_id, status, event_type, from, to }: ListFilters): ReplayDraft {
-  // An event with only cancelled deliveries is what a replay calls missing.
-  const wanted = status.map((name) => name.toLowerCase().replace("cancelled", "missing"));
-  return {
-    ...BLANK_DRAFT,
-    endpointId: endpoint_id[0]?.toLowerCase() ?? "",
-    status: REPLAYABLE_STATUSES.filter((name) => wanted.includes(name)),
-    eventTypes: event_type,
-    from,
-    to,
-  };
-}
-
-/** A sentence on the list's filters that a replay cannot follow, if there are any. */
-export function noteOnFilters(filters: ListFilters): string | undefined {
-  const left = [
-    filters.endpoint_id.length > 1 && "the other endpoints",
-    filters.http_status.length > 0 && "HTTP status",
-    filters.event_id.length > 0 && "event id",
-    (filters.replay_id.length > 0 || filters.is_replay !== null) && "replays",
-  ].filter((name) => name !== false);
-  return left.length > 0
-    ? `A replay cannot follow the list's filter by ${new Intl.ListFormat("en").format(left)}.`
-    : undefined;
 }

@@ -1,17 +1,17 @@
 import { Search, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
-import { decodeTime } from "ulid";
 import { Button } from "@/components/ui/button";
 import type { CursorList } from "@/components/ui/paged-list";
 import { EmptyState } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
+import { timeOfId } from "@/lib/base/ids";
 import type { Delivery } from "@/lib/delivery/history/schemas";
 
 export const PAGE_SIZE = 50;
 
 /** The cursor is the id of the last delivery that was looked at, and an id holds the time of its making. */
 function Reach({ cursor }: { cursor: string }): ReactNode {
-  const time = new Date(decodeTime(cursor.slice(cursor.indexOf("_") + 1)));
+  const time = new Date(timeOfId(cursor));
   return (
     <>
       Postern has looked back as far as <Time value={time.toISOString()} />. Older deliveries may match.

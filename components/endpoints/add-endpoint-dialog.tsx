@@ -11,7 +11,7 @@ import { useShownOnce } from "@/components/ui/held-secrets";
 import { LoadingState, QueryState } from "@/components/ui/states";
 import type { EndpointWithSecret } from "@/lib/delivery/endpoints/schemas";
 import { EndpointForm } from "./endpoint-form";
-import type { EndpointRequest } from "./endpoint-values";
+import { requestOf, type EndpointRequest } from "./endpoint-values";
 import { VerifyStatus } from "./verify-status";
 
 type Created = Pick<EndpointWithSecret, "id" | "secret">;
@@ -54,7 +54,7 @@ export function AddEndpointDialog({ open, onOpenChange, onAdded }: AddEndpointDi
       {created ? (
         <Reveal {...created} onDone={() => finish(created.id)} />
       ) : (
-        <EndpointForm save={async (request) => setCreated(await createEndpoint(request))} />
+        <EndpointForm save={async (values) => setCreated(await createEndpoint(requestOf(values)))} />
       )}
     </Dialog>
   );

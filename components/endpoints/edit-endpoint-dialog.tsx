@@ -5,12 +5,13 @@ import { toast } from "sonner";
 import { api } from "@/components/api/client";
 import { useInvalidate } from "@/components/api/use-api";
 import { useEdit } from "@/components/api/use-edit";
+import { canOverlap } from "@/components/shared/formats";
 import { SecretReveal } from "@/components/shared/signing-secret";
 import { Dialog, type DialogProps } from "@/components/ui/dialog";
 import { useShownOnce } from "@/components/ui/held-secrets";
 import type { Endpoint, UpdatedEndpoint } from "@/lib/delivery/endpoints/schemas";
 import { EndpointForm } from "./endpoint-form";
-import { requestOf, valuesOf, type EndpointRequest } from "./endpoint-values";
+import { requestOf, valuesOf, type EndpointValues } from "./endpoint-values";
 
 export type EndpointDialogProps = Pick<DialogProps, "open" | "onOpenChange"> & { endpoint: Endpoint };
 
@@ -57,13 +58,19 @@ interface EditFormProps {
 function EditForm({ endpoint, onSaved }: EditFormProps): ReactNode {
   const edit = useEdit(endpoint, requestOf(valuesOf(endpoint)));
 
-  async function save(request: EndpointRequest): Promise<void> {
+  async function save(values: EndpointValues): Promise<void> {
+    const request = requestOf(values);
     // Only a new endpoint's form asks for a secret.
     const saved = await edit(request, ({ secret, ...changes }) =>
       api.patch("/v1/webhooks/{id}", {
         path: { id: endpoint.id },
-        // The switch for the raw body follows the numbers without being touched.
-        body: { ...changes, ...("phone_number_ids" in changes && { include_raw: request.include_raw }) },
+        body: {
+          ...changes,
+          // The switch for the raw body follows the numbers without being touched.
+          ...("phone_number_ids" in changes && { include_raw: request.include_raw }),
+          ...(changes.format &&
+            canOverlap(endpoint.format, changes.format) && { overlap_hours: Number(values.overlap_hours) }),
+        },
       }),
     );
     await onSaved(saved);

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { endpointName } from "@/components/shared/endpoints";
 import { hasRaw } from "@/components/shared/formats";
 import { SignatureSnippet } from "@/components/shared/signing-secret";
 import { Badge } from "@/components/ui/badge";
@@ -10,6 +11,8 @@ import { formatNumber } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { Countdown, Time } from "@/components/ui/time";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
+import { useOwnNumbers } from "./numbers-field";
+import { describeNumber } from "./read-numbers";
 import { VerifyStatus } from "./verify-status";
 
 function Tags({ values, none }: { values: string[]; none: string }): ReactNode {
@@ -27,17 +30,24 @@ function Tags({ values, none }: { values: string[]; none: string }): ReactNode {
 
 export function EndpointConfiguration({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const { event_types, rate_limit_per_second: rate } = endpoint;
+  const numbers = useOwnNumbers().data;
   return (
     <Section title="Configuration">
       <DescriptionList>
         <Description term="Id">
           <CopyId value={endpoint.id} />
         </Description>
+        {endpoint.description && endpoint.description !== endpointName(endpoint) && (
+          <Description term="Description">{endpoint.description}</Description>
+        )}
         <Description term="Events">
           <Tags values={event_types.includes("*") ? [] : event_types} none="All events" />
         </Description>
         <Description term="Numbers">
-          <Tags values={endpoint.phone_number_ids} none="All numbers" />
+          <Tags
+            values={endpoint.phone_number_ids.map((id) => (numbers ? describeNumber(id, numbers) : id))}
+            none="All numbers"
+          />
         </Description>
         <Description term="Format">
           <span className="font-mono text-xs">{endpoint.format}</span>
@@ -81,8 +91,8 @@ export function EndpointSigning({ endpoint }: { endpoint: Endpoint }): ReactNode
     >
       <div className="space-y-3">
         {endpoint.previous_secret_expires_at && (
-          <Callout tone="accent" title="A rotation is under way">
-            The old secret stops signing <Countdown value={endpoint.previous_secret_expires_at} />.
+          <Callout tone="accent" title="Requests carry two signatures">
+            The old one stops <Countdown value={endpoint.previous_secret_expires_at} />.
           </Callout>
         )}
         {endpoint.verified_at !== null && <VerifyStatus endpoint={endpoint} />}

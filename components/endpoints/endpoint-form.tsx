@@ -1,38 +1,31 @@
 "use client";
 
 import { useState, type ReactNode } from "react";
-import { Controller, useForm, useFormState, useWatch, type UseFormReturn } from "react-hook-form";
+import { Controller, useForm, useWatch } from "react-hook-form";
 import { useSubmit } from "@/components/api/forms";
-import { FORMAT_HINTS, FormatSelect, hasRaw } from "@/components/shared/formats";
+import { FORMAT_HINTS, FormatSelect } from "@/components/shared/formats";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import { DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Field, FieldGroup } from "@/components/ui/field";
-import { Input, Textarea } from "@/components/ui/input";
-import { Switch } from "@/components/ui/switch";
-import { DEFAULT_MAX_CONCURRENCY, type Endpoint } from "@/lib/delivery/endpoints/schemas";
-import { MASK } from "@/lib/delivery/requests/custom-headers";
-import {
-  checkHeaderLines,
-  numbersIn,
-  requestOf,
-  valuesOf,
-  type EndpointRequest,
-  type EndpointValues,
-} from "./endpoint-values";
+import { Input } from "@/components/ui/input";
+import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
+import { EndpointOptions, OPTION_NAMES } from "./endpoint-options";
+import { checkEventTypes, valuesOf, type EndpointValues } from "./endpoint-values";
 import { EventTypePicker } from "./event-type-picker";
+import { FormatChange } from "./format-change";
 
 interface EndpointFormProps {
   /** Left out for a new one. */
   endpoint?: Endpoint;
-  save: (request: EndpointRequest) => Promise<void>;
+  save: (values: EndpointValues) => Promise<void>;
 }
 
 export function EndpointForm({ endpoint, save }: EndpointFormProps): ReactNode {
   const form = useForm({ defaultValues: valuesOf(endpoint) });
   const { errors, isSubmitting } = form.formState;
-  const submit = useSubmit(form, (values) => save(requestOf(values)));
+  const submit = useSubmit(form, save);
   const format = useWatch({ control: form.control, name: "format" });
   const [showsOptions, setShowsOptions] = useState(false);
 
@@ -58,8 +51,9 @@ export function EndpointForm({ endpoint, save }: EndpointFormProps): ReactNode {
         <Input autoComplete="off" {...form.register("description")} />
       </Field>
       <Field label="Format" hint={FORMAT_HINTS[format]} error={errors.format?.message}>
-        <FormatSelect {...form.register("format")} />
+        <FormatSelect {...form.register("format", { deps: "event_types" })} />
       </Field>
+      {endpoint && <FormatChange form={form} from={endpoint.format} />}
       {format === "meta" && (
         <Field
           label="Verify token"
@@ -73,7 +67,7 @@ export function EndpointForm({ endpoint, save }: EndpointFormProps): ReactNode {
         <Controller
           control={form.control}
           name="event_types"
-          rules={{ required: "Choose at least one event type." }}
+          rules={{ validate: (_, values) => checkEventTypes(values) }}
           render={({ field }) => <EventTypePicker value={field.value} onChange={field.onChange} />}
         />
       </FieldGroup>
@@ -92,92 +86,5 @@ export function EndpointForm({ endpoint, save }: EndpointFormProps): ReactNode {
         </Button>
       </DialogFooter>
     </form>
-  );
-}
-
-const OPTION_NAMES = [
-  "phone_number_ids",
-  "headers",
-  "max_concurrency",
-  "rate_limit_per_second",
-  "secret",
-] as const;
-
-function EndpointOptions({
-  form,
-  isNew,
-}: {
-  form: UseFormReturn<EndpointValues>;
-  isNew: boolean;
-}): ReactNode {
-  const { control, register } = form;
-  const { errors } = useFormState({ control });
-  const [numbers, includeRaw, format] = useWatch({
-    control,
-    name: ["phone_number_ids", "include_raw", "format"],
-  });
-  return (
-    <div className="grid gap-4 sm:grid-cols-2 *:sm:col-span-2">
-      <Field
-        optional
-        label="Phone number ids"
-        hint="Only events of these numbers, separated by commas. Meta's ids, not the numbers themselves."
-        error={errors.phone_number_ids?.message}
-      >
-        <Input autoComplete="off" {...register("phone_number_ids")} />
-      </Field>
-      {hasRaw(format) && (
-        <Switch
-          label="Include Meta's raw body"
-          hint="It can reach 3 MB, and can show the events of other numbers."
-          checked={includeRaw ?? numbersIn(numbers).length === 0}
-          onCheckedChange={(checked) => form.setValue("include_raw", checked)}
-        />
-      )}
-      <Field
-        optional
-        label="Custom headers"
-        hint={`One a line, stored encrypted.${isNew ? "" : ` Leave ${MASK} to keep a value.`}`}
-        error={errors.headers?.message}
-      >
-        <Textarea
-          rows={2}
-          spellCheck={false}
-          placeholder="Authorization: Bearer …"
-          className="font-mono text-xs"
-          {...register("headers", { validate: checkHeaderLines })}
-        />
-      </Field>
-      <Field
-        optional
-        label="Requests at once"
-        error={errors.max_concurrency?.message}
-        className="sm:col-span-1!"
-      >
-        <Input
-          inputMode="numeric"
-          placeholder={String(DEFAULT_MAX_CONCURRENCY)}
-          {...register("max_concurrency")}
-        />
-      </Field>
-      <Field
-        optional
-        label="Requests a second"
-        error={errors.rate_limit_per_second?.message}
-        className="sm:col-span-1!"
-      >
-        <Input inputMode="numeric" placeholder="No limit" {...register("rate_limit_per_second")} />
-      </Field>
-      {isNew && (
-        <Field
-          optional
-          label="Your own signing secret"
-          hint="Postern makes one otherwise."
-          error={errors.secret?.message}
-        >
-          <Input type="password" autoComplete="new-password" {...register("secret")} />
-        </Field>
-      )}
-    </div>
   );
 }

@@ -1,16 +1,20 @@
 "use client";
 
+import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { ApiError } from "@/components/api/api-error";
 import { useCan } from "@/components/api/me";
+import { withQuery } from "@/components/api/urls";
 import { useApiQuery } from "@/components/api/use-api";
 import { DeliveriesTable } from "@/components/deliveries/deliveries-table";
-import { endpointName, EndpointStatusBadge, useEndpoint } from "@/components/shared/endpoints";
+import { EndpointStatusBadge } from "@/components/shared/endpoint-condition";
+import { endpointName, useEndpoint } from "@/components/shared/endpoints";
 import { EndpointStats } from "@/components/stats/stats-charts";
 import { ButtonLink } from "@/components/ui/button";
-import { Section } from "@/components/ui/card";
+import { Card, Section } from "@/components/ui/card";
 import { CopyId } from "@/components/ui/copy";
 import { PageHeader } from "@/components/ui/page-header";
-import { QueryState } from "@/components/ui/states";
+import { EmptyState, QueryState } from "@/components/ui/states";
 import { EndpointActions } from "./endpoint-actions";
 import { EndpointConfiguration, EndpointSigning } from "./endpoint-details";
 import { EndpointHealth } from "./endpoint-health";
@@ -19,6 +23,7 @@ export function EndpointPage({ id }: { id: string }): ReactNode {
   const query = useEndpoint(id);
   const canOperate = useCan("operate");
   const found = query.data;
+  const isGone = query.error instanceof ApiError && query.error.status === 404;
   return (
     <>
       <PageHeader
@@ -28,20 +33,42 @@ export function EndpointPage({ id }: { id: string }): ReactNode {
         description={found && <CopyId value={found.url} />}
         actions={found && canOperate && <EndpointActions endpoint={found} />}
       />
-      <QueryState query={query}>
-        {(endpoint) => (
-          <>
-            <EndpointHealth endpoint={endpoint} />
-            <RecentDeliveries endpointId={endpoint.id} />
-            <EndpointStats endpointId={endpoint.id} />
-            <div className="grid gap-5 lg:grid-cols-2">
-              <EndpointConfiguration endpoint={endpoint} />
-              <EndpointSigning endpoint={endpoint} />
-            </div>
-          </>
-        )}
-      </QueryState>
+      {isGone ? (
+        <Gone id={id} />
+      ) : (
+        <QueryState query={query}>
+          {(endpoint) => (
+            <>
+              <EndpointHealth endpoint={endpoint} />
+              <RecentDeliveries endpointId={endpoint.id} />
+              <EndpointStats endpointId={endpoint.id} />
+              <div className="grid gap-5 lg:grid-cols-2">
+                <EndpointConfiguration endpoint={endpoint} />
+                <EndpointSigning endpoint={endpoint} />
+              </div>
+            </>
+          )}
+        </QueryState>
+      )}
     </>
+  );
+}
+
+function Gone({ id }: { id: string }): ReactNode {
+  return (
+    <Card role="status">
+      <EmptyState
+        icon={<Trash2 />}
+        tone="neutral"
+        title="This endpoint has been deleted"
+        action={
+          <ButtonLink href={withQuery("/deliveries", { endpoint_id: id })}>See its deliveries</ButtonLink>
+        }
+      >
+        Nothing more is sent to it, and its deliveries stay on record. If you did not expect this, check the
+        address and the workspace.
+      </EmptyState>
+    </Card>
   );
 }
 

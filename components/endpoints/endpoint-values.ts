@@ -2,15 +2,20 @@ import { typedNumber } from "@/components/api/forms";
 import type { BodyOf } from "@/components/api/operations";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { FormatName } from "@/lib/delivery/formats/schemas";
+import { EVENT_TYPES } from "@/lib/whatsapp/catalogue";
+import { matchesEventType } from "@/lib/whatsapp/subscriptions";
+import { USUAL_OVERLAP_HOURS } from "./overlap-select";
 
 /** An endpoint as its form holds it. */
 export interface EndpointValues {
   url: string;
   description: string;
   format: FormatName;
+  /** Counts only with a change of format. */
+  overlap_hours: string;
   verify_token: string;
   event_types: string[];
-  phone_number_ids: string;
+  phone_number_ids: string[];
   /** Null follows the numbers: raw is included unless the endpoint is limited to some. */
   include_raw: boolean | null;
   headers: string;
@@ -25,9 +30,10 @@ export function valuesOf(endpoint?: Endpoint): EndpointValues {
     url: endpoint?.url ?? "",
     description: endpoint?.description ?? "",
     format: endpoint?.format ?? "whabuzz",
+    overlap_hours: USUAL_OVERLAP_HOURS,
     verify_token: endpoint?.verify_token ?? "",
     event_types: endpoint?.event_types ?? ["*"],
-    phone_number_ids: endpoint?.phone_number_ids.join(", ") ?? "",
+    phone_number_ids: endpoint?.phone_number_ids ?? [],
     include_raw: rawIsUnusual ? endpoint.include_raw : null,
     headers: Object.entries(endpoint?.headers ?? {})
       .map(([name, value]) => `${name}: ${value}`)
@@ -36,10 +42,6 @@ export function valuesOf(endpoint?: Endpoint): EndpointValues {
     rate_limit_per_second: String(endpoint?.rate_limit_per_second ?? ""),
     secret: "",
   };
-}
-
-export function numbersIn(text: string): string[] {
-  return text.split(/[\s,;]+/).filter(Boolean);
 }
 
 function headersIn(text: string): [name: string, value: string | undefined][] {
@@ -61,12 +63,24 @@ export function checkHeaderLines(text: string): string | undefined {
   return repeated && `${repeated[0]} is given twice.`;
 }
 
+/** The meta format has no way to write the events that Postern raises. */
+export function checkEventTypes({ format, event_types }: EndpointValues): string | undefined {
+  if (event_types.length === 0) return "Choose at least one event type.";
+  const chosen = EVENT_TYPES.filter(({ name }) => matchesEventType(event_types, name));
+  const getsNothing =
+    format === "meta" &&
+    chosen.every(({ isRaised }) => isRaised) &&
+    !event_types.some((type) => type.startsWith("meta."));
+  return getsNothing
+    ? "The meta format sends only what came from Meta, and Postern raises all of these itself. Choose other events, or another format."
+    : undefined;
+}
+
 export type EndpointRequest = BodyOf<"post", "/v1/webhooks">;
 
-export function requestOf(values: EndpointValues): EndpointRequest {
+export function requestOf({ overlap_hours, ...values }: EndpointValues): EndpointRequest {
   return {
     ...values,
-    phone_number_ids: numbersIn(values.phone_number_ids),
     headers: Object.fromEntries(headersIn(values.headers).map(([name, value = ""]) => [name, value])),
     max_concurrency: typedNumber(values.max_concurrency),
     rate_limit_per_second: typedNumber(values.rate_limit_per_second),

@@ -11,17 +11,10 @@ import { Callout, FormError } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { useShownOnce } from "@/components/ui/held-secrets";
-import { Input, Select } from "@/components/ui/input";
+import { Input } from "@/components/ui/input";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { EndpointDialogProps } from "./edit-endpoint-dialog";
-
-const OVERLAPS = [
-  [0, "Not at all: the old secret has leaked"],
-  [1, "For 1 hour"],
-  [24, "For 24 hours"],
-  [72, "For 3 days"],
-  [168, "For 7 days"],
-] as const;
+import { OverlapSelect, USUAL_OVERLAP_HOURS } from "./overlap-select";
 
 export function RotateSecretDialog({ endpoint, open, onOpenChange }: EndpointDialogProps): ReactNode {
   const [secret, setSecret] = useShownOnce<string>("signing secret", String);
@@ -55,7 +48,7 @@ function RotationForm({
   endpoint: Endpoint;
   onRotated: (secret: string) => void;
 }): ReactNode {
-  const form = useForm({ defaultValues: { overlap_hours: "24", secret: "" } });
+  const form = useForm({ defaultValues: { overlap_hours: USUAL_OVERLAP_HOURS, secret: "" } });
   const { errors, isSubmitting } = form.formState;
   const invalidate = useInvalidate();
   const submit = useSubmit(form, async (values) => {
@@ -74,7 +67,7 @@ function RotationForm({
     <form noValidate onSubmit={submit} className="flex flex-col gap-4">
       {endpoint.previous_secret_expires_at && (
         <Callout tone="warning">
-          The last rotation is still in its overlap. Rotating again ends that at once.
+          An older signature is still being sent too. Rotating ends that at once.
         </Callout>
       )}
       <Field
@@ -86,13 +79,7 @@ function RotationForm({
         }
         error={errors.overlap_hours?.message}
       >
-        <Select {...form.register("overlap_hours")}>
-          {OVERLAPS.map(([hours, label]) => (
-            <option key={hours} value={hours}>
-              {label}
-            </option>
-          ))}
-        </Select>
+        <OverlapSelect none="Not at all: the old secret has leaked" {...form.register("overlap_hours")} />
       </Field>
       <Field
         optional

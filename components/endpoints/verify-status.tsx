@@ -8,7 +8,7 @@ import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/me";
 import { useApiMutation } from "@/components/api/use-api";
 import { ReceiverAnswer } from "@/components/shared/receiver-answer";
-import { Button } from "@/components/ui/button";
+import { Button, type ButtonProps } from "@/components/ui/button";
 import { RelativeTime } from "@/components/ui/time";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 
@@ -27,14 +27,26 @@ async function pingEndpoint(id: string): Promise<boolean> {
   }
 }
 
-/** How the last ping went, and the way to send another. */
-export function VerifyStatus({ endpoint }: { endpoint: Endpoint }): ReactNode {
-  const canOperate = useCan("operate");
-  const ping = endpoint.last_verification;
-  const verify = useApiMutation(() => pingEndpoint(endpoint.id), {
-    invalidates: ["/v1/webhooks"],
+export function VerifyButton({
+  endpointId,
+  size,
+}: { endpointId: string } & Pick<ButtonProps, "size">): ReactNode {
+  const verify = useApiMutation(() => pingEndpoint(endpointId), {
+    invalidates: ["/v1/webhooks", "/v1/status"],
     onSuccess: (passed) => (passed ? toast.success("The endpoint is verified") : undefined),
   });
+  if (!useCan("operate")) return null;
+  return (
+    <Button size={size} loading={verify.isPending} onClick={() => verify.mutate()}>
+      <RefreshCw />
+      Verify again
+    </Button>
+  );
+}
+
+/** How the last ping went, and the way to send another. */
+export function VerifyStatus({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const ping = endpoint.last_verification;
   const verdict = ping?.succeeded ? "Verified" : "The ping failed";
 
   return (
@@ -46,12 +58,7 @@ export function VerifyStatus({ endpoint }: { endpoint: Endpoint }): ReactNode {
           </span>
           {ping && <RelativeTime value={ping.at} className="ml-2 text-muted" />}
         </p>
-        {canOperate && (
-          <Button size="sm" loading={verify.isPending} onClick={() => verify.mutate()}>
-            <RefreshCw />
-            Verify again
-          </Button>
-        )}
+        <VerifyButton size="sm" endpointId={endpoint.id} />
       </div>
       {ping && !ping.succeeded && <ReceiverAnswer answer={ping} />}
     </div>

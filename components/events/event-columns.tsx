@@ -1,16 +1,21 @@
 import type { ReactNode } from "react";
-import { DeliveryStatusBadge } from "@/components/shared/delivery-status";
+import { DeliveryStatusBadge, type Standing } from "@/components/shared/delivery-status";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import type { Column } from "@/components/ui/data-table";
 import { Time } from "@/components/ui/time";
-import type { DeliveryStatus } from "@/lib/delivery/backlog/schemas";
 import type { ListedEvent } from "@/lib/log/events/schemas";
 import { metaErrorsOf, summarizeEvent } from "./summarize-event";
 
-const WORST_FIRST: DeliveryStatus[] = ["dead", "failed", "pending", "succeeded", "cancelled"];
+const WORST_FIRST: Standing[] = ["dead", "failed", "pending", "recovered", "succeeded", "cancelled"];
 
-function Outcome({ counts = {} }: { counts: ListedEvent["delivery_counts"] }): ReactNode {
+function Outcome({ event }: { event: ListedEvent }): ReactNode {
+  const { delivery_counts: byStatus = {}, dead_replayed: recovered = 0 } = event;
+  const counts: Partial<Record<Standing, number>> = {
+    ...byStatus,
+    dead: (byStatus.dead ?? 0) - recovered,
+    recovered,
+  };
   const present = WORST_FIRST.filter((status) => counts[status]);
   if (present.length === 0) return <span className="px-1.5 text-muted">None</span>;
   return (
@@ -64,7 +69,7 @@ export const EVENT_COLUMNS: Column<ListedEvent>[] = [
     className: "font-mono text-xs text-muted",
     cell: ({ wa_id, user_id }) => <span className="block max-w-36 truncate">{wa_id ?? user_id}</span>,
   },
-  { header: "Deliveries", cell: ({ delivery_counts }) => <Outcome counts={delivery_counts} /> },
+  { header: "Deliveries", cell: (event) => <Outcome event={event} /> },
   {
     header: "Received",
     align: "right",

@@ -4,7 +4,7 @@ import { Fragment, type ReactNode } from "react";
 import { withQuery } from "@/components/api/urls";
 import { useApiQuery } from "@/components/api/use-api";
 import { DeliveriesTable } from "@/components/deliveries/deliveries-table";
-import { isUnfinished } from "@/components/shared/delivery-status";
+import { mayChange } from "@/components/shared/delivery-status";
 import { EndpointName } from "@/components/shared/endpoints";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
@@ -26,7 +26,7 @@ export function EventSheet(selection: RowSelection): ReactNode {
     {
       enabled: selectedId !== null,
       gcTime: 0,
-      refetchInterval: ({ state }) => (state.data?.deliveries.some(isUnfinished) ? 2000 : false),
+      refetchInterval: ({ state }) => (state.data?.deliveries.some(mayChange) ? 2000 : false),
     },
   );
   const found = query.data;

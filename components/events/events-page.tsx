@@ -11,8 +11,9 @@ import { DataTable } from "@/components/ui/data-table";
 import { PageHeader } from "@/components/ui/page-header";
 import { ListCard } from "@/components/ui/paged-list";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
+import { phoneDigits } from "@/lib/whatsapp/phone-numbers";
 import { EVENT_COLUMNS } from "./event-columns";
-import { EventFilterBar, useEventFilters } from "./event-filters";
+import { EventFilterBar, useEventFilters, type EventFilterState } from "./event-filters";
 import { EventSheet } from "./event-sheet";
 import { TailControl } from "./live-tail";
 
@@ -45,10 +46,7 @@ export function EventsPage(): ReactNode {
         }
       />
       <EventFilterBar filters={filters} />
-      <ListCard
-        list={list}
-        empty={filters.isSet ? <NoMatchState noun="events" onClear={filters.clear} /> : <NoEvents />}
-      >
+      <ListCard list={list} empty={filters.isSet ? <NoMatches filters={filters} /> : <NoEvents />}>
         <DataTable
           label="Events"
           columns={EVENT_COLUMNS}
@@ -60,6 +58,22 @@ export function EventsPage(): ReactNode {
       </ListCard>
       <EventSheet list={list} selectedId={selectedId} onSelect={select} />
     </>
+  );
+}
+
+/** Shorter than this, digits are more likely a seq. */
+const SHORTEST_PHONE_NUMBER = 6;
+
+function NoMatches({ filters }: { filters: EventFilterState }): ReactNode {
+  const { q } = filters.params;
+  const isNational = !/\+|^00/.test(q) && (phoneDigits(q)?.length ?? 0) >= SHORTEST_PHONE_NUMBER;
+  return (
+    <NoMatchState noun="events" onClear={filters.clear}>
+      {isNational
+        ? "A phone number is found only in full, with its country code and no leading 0, as in +44 7700 900123."
+        : q !== "" &&
+          "The search takes a whole id, phone number or seq. It does not look at names or at the words of messages."}
+    </NoMatchState>
   );
 }
 

@@ -3,12 +3,13 @@ import { findConcerns, healthOf } from "./concerns";
 
 const NOW = Date.parse("2026-12-01T12:00:00Z");
 
-function judge({ workers = 1, mail = {}, source = {}, endpoint = {}, health = {} } = {}) {
+function judge({ workers = 1, mail = {}, source = {}, endpoint = {}, health = {}, hasSource = true } = {}) {
   const situation: any = {
     status: {
       workers: { alive: workers },
       mail: { transport: "smtp", error: null, ...mail },
       clock: { leap: null, log_ahead_until: null },
+      events_stored: 5,
       first_run: { event_received: true },
       endpoints: [{ endpoint_id: "e", dead: 0, replays_waiting: 0, last_failure: null, ...health }],
     },
@@ -20,7 +21,7 @@ function judge({ workers = 1, mail = {}, source = {}, endpoint = {}, health = {}
         last_event_at: "2026-12-01T10:00:00Z",
         ...source,
       },
-    ],
+    ].filter(() => hasSource),
     endpoints: [
       { id: "e", description: "CRM", status: "active", circuit: "closed", backlog: { size: 0 }, ...endpoint },
     ],
@@ -56,10 +57,30 @@ test.each([
   [{ source: { silence_alert_minutes: 60 } }, "Shop has been silent for 2 h"],
   [{ endpoint: { backlog: { size: 9, age_seconds: 600 } } }, "CRM has 9 deliveries waiting"],
   [{ endpoint: { status: "pending_verification" } }, "CRM is not verified"],
+  [{ endpoint: { consecutive_failures: 3 } }, "CRM failed its last 3 attempts"],
+  [{ endpoint: { status: "disabled" }, health: { is_collecting: false } }, "CRM is not verified"],
   [{ health: { dead: 1, replays_waiting: 1 } }, "1 delivery to CRM is dead"],
   [{ mail: { error: "connect ECONNREFUSED" } }, "Alert emails are not getting through"],
 ])("%j is a warning", (trouble, title) => {
   expect(judge(trouble)).toMatchObject({ tone: "warning", titles: [title] });
+});
+
+test.each([
+  [{ succeeded: true, at: "2026-12-01T11:30:00.000Z" }, "CRM answers again"],
+  [{ succeeded: true, at: "2026-12-01T10:30:00.000Z" }, "CRM is failing"],
+  [{ succeeded: false, at: "2026-12-01T11:30:00.000Z" }, "CRM is failing"],
+])("after a failure at 11:00 and the ping %j, %s", (last_verification, title) => {
+  const health = { last_failure: { at: "2026-12-01T11:00:00.000Z" } };
+  expect(judge({ endpoint: { circuit: "open", last_verification }, health }).titles).toEqual([title]);
+});
+
+test("a workspace that has lost its source is not a new one", () => {
+  expect(judge({ hasSource: false }).sentence).toBe("There is no source, so no new event can arrive.");
+});
+
+test("a long description does not swamp a title", () => {
+  const { titles } = judge({ endpoint: { description: "📦".repeat(500), circuit: "open" } });
+  expect(titles).toEqual([`${"📦".repeat(59)}… is failing`]);
 });
 
 test("a backlog that is merely busy is no concern", () => {

@@ -1,47 +1,14 @@
 import { numberName } from "@/components/connections/connection-labels";
-import { endpointName } from "@/components/shared/endpoints";
 import { formatCount, formatDuration, formatNumber, formatTime } from "@/components/ui/format";
 import type { Tone } from "@/components/ui/tone";
-import { MINUTE, SECOND } from "@/lib/base/clock";
+import { MINUTE } from "@/lib/base/clock";
 import type { Task } from "@/lib/base/tasks/schemas";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { Connection } from "@/lib/ingest/connections/schemas";
 import type { Source } from "@/lib/ingest/sources/schemas";
-import {
-  SIGNATURE_FAILURES_TO_ALERT,
-  type EndpointHealth,
-  type Status,
-} from "@/lib/monitoring/alerts/schemas";
-
-/** Most urgent first. */
-const KINDS = [
-  "signatures",
-  "workers",
-  "route",
-  "circuit",
-  "dead",
-  "clock",
-  "task",
-  "silent",
-  "behind",
-  "unverified",
-  "paused",
-  "mail",
-] as const;
-const BEHIND_AFTER_SECONDS = 5 * 60;
-
-export interface Concern {
-  kind: (typeof KINDS)[number];
-  subjectId: string;
-  /** A neutral one is worth knowing, but does not stop events. */
-  tone: "danger" | "warning" | "neutral";
-  title: string;
-  remedy: string;
-  /** Absent when the remedy lies outside the console. */
-  action?: { label: string; href: string };
-  /** In place of `action`, for those who may operate. */
-  operatorAction?: { label: string; href: string };
-}
+import { SIGNATURE_FAILURES_TO_ALERT, type Status } from "@/lib/monitoring/alerts/schemas";
+import { KINDS, type Concern, type Maybe } from "./concern";
+import { endpointConcerns } from "./endpoint-concerns";
 
 export interface Situation {
   status: Status;
@@ -51,10 +18,6 @@ export interface Situation {
   /** The unfinished ones. */
   tasks: Task[];
 }
-
-type Maybe = Concern | false;
-
-const deliveries = (count: number): string => formatCount(count, "delivery", "deliveries");
 
 function systemConcerns({ workers, mail }: Status): Maybe[] {
   const aboutMail = { kind: "mail", action: { label: "Alert settings", href: "/settings/alerts" } } as const;
@@ -156,65 +119,6 @@ function taskConcern({ id, title, status }: Task): Maybe {
   );
 }
 
-function deadConcern(endpoint: Endpoint, { dead, replays_waiting: replaying }: EndpointHealth): Maybe {
-  const list = `/deliveries?endpoint_id=${endpoint.id}&status=dead`;
-  const about = {
-    kind: "dead",
-    subjectId: endpoint.id,
-    title: `${deliveries(dead)} to ${endpointName(endpoint)} ${dead === 1 ? "is" : "are"} dead`,
-  } as const;
-  if (dead === 0) return false;
-  if (replaying >= dead) {
-    const remedy = `A replay is under way, with ${formatNumber(replaying)} still queued.`;
-    return { ...about, tone: "warning", remedy, action: { label: "See the replay", href: "/replays" } };
-  }
-  return {
-    ...about,
-    tone: "danger",
-    remedy: `The retries ran out, but the events are still stored. ${endpoint.circuit === "open" ? "Mend the receiver, then replay them." : "Replay them."}`,
-    action: { label: "See them", href: list },
-    operatorAction: { label: "Replay", href: `${list}&replay=1` },
-  };
-}
-
-function flowConcern(endpoint: Endpoint, health: EndpointHealth | undefined): Maybe {
-  const { id: subjectId, status, backlog } = endpoint;
-  const name = endpointName(endpoint);
-  const waiting = `${deliveries(backlog.size)} ${backlog.size === 1 ? "waits" : "wait"}`;
-  const failure = endpoint.consecutive_failures > 0 ? health?.last_failure : undefined;
-  const diagnosis = failure && `${failure.explanation} ${failure.fix ?? ""}`;
-  const about = {
-    subjectId,
-    tone: "warning",
-    action: { label: "Open endpoint", href: `/endpoints/${subjectId}` },
-  } as const;
-  if (status === "pending_verification") {
-    const remedy = "Nothing is sent to it until it answers a ping.";
-    return { ...about, kind: "unverified", title: `${name} is not verified`, remedy };
-  }
-  if (status === "disabled") {
-    const remedy = `${waiting}. Resume it to send them.`;
-    return (
-      backlog.size > 0 && { ...about, kind: "paused", tone: "neutral", title: `${name} is paused`, remedy }
-    );
-  }
-  if (endpoint.circuit === "open") {
-    const held = backlog.size > 0 ? waiting : "new deliveries will wait";
-    const remedy = `${diagnosis ?? ""} Its circuit is open, so ${held} for its first success.`.trim();
-    return { ...about, kind: "circuit", tone: "danger", title: `${name} is failing`, remedy };
-  }
-  const age = backlog.age_seconds ?? 0;
-  return (
-    age > BEHIND_AFTER_SECONDS && {
-      ...about,
-      kind: "behind",
-      title: `${name} has ${deliveries(backlog.size)} waiting`,
-      remedy: `The oldest is ${formatDuration(age * SECOND)} old. ${diagnosis ?? "Postern keeps trying. Open one to see what holds it up."}`,
-      action: { label: "See what waits", href: `/deliveries?endpoint_id=${subjectId}&status=pending,failed` },
-    }
-  );
-}
-
 export function findConcerns(
   { status, endpoints, sources, connections, tasks }: Situation,
   now: number,
@@ -229,7 +133,7 @@ export function findConcerns(
     ...tasks.map(taskConcern),
     ...endpoints.flatMap((endpoint) => {
       const health = status.endpoints.find(({ endpoint_id }) => endpoint_id === endpoint.id);
-      return [flowConcern(endpoint, health), health !== undefined && deadConcern(endpoint, health)];
+      return endpointConcerns(endpoint, health);
     }),
   ]
     .filter((concern) => concern !== false)
@@ -262,11 +166,23 @@ export function healthOf(situation: Situation, concerns: Concern[]): Health {
     const warnings = concerns.filter(({ tone }) => tone === "warning").length;
     return { tone: "warning", sentence: `${formatCount(warnings, "thing needs", "things need")} a look.` };
   }
-  if (sources.length === 0)
-    return { tone: "accent", sentence: "Postern is running, and ready for its first source." };
+  const hasEvents = status.events_stored > 0;
+  if (sources.length === 0) {
+    return hasEvents
+      ? { tone: "warning", sentence: "There is no source, so no new event can arrive." }
+      : { tone: "accent", sentence: "Postern is running, and ready for its first source." };
+  }
   if (!status.first_run.event_received)
-    return { tone: "accent", sentence: "Postern is waiting for Meta's first event." };
+    return {
+      tone: "accent",
+      sentence: `Postern is waiting for ${hasEvents ? "an event from Meta" : "Meta's first event"}.`,
+    };
   if (!endpoints.some((endpoint) => endpoint.status === "active"))
     return { tone: "accent", sentence: "Events are being stored, and no endpoint is active to take them." };
+  if (worst?.kind === "mended")
+    return {
+      tone: "accent",
+      sentence: "Events are being stored, and an endpoint that was failing answers again.",
+    };
   return { tone: "success", sentence: "All is well: events are being stored and delivered." };
 }

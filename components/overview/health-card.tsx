@@ -2,6 +2,7 @@
 
 import { Check, CircleAlert, Hourglass, Info, TriangleAlert } from "lucide-react";
 import { Fragment, useState, type ReactNode } from "react";
+import { changedCount } from "@/components/api/api-error";
 import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/me";
 import { useInvalidate } from "@/components/api/use-api";
@@ -9,10 +10,11 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
-import { formatCount } from "@/components/ui/format";
+import { formatCount, formatNumber } from "@/components/ui/format";
 import { RelativeTime, useNow } from "@/components/ui/time";
 import { TONE_TEXT, TONE_WASH } from "@/components/ui/tone";
-import { findConcerns, healthOf, type Concern, type Situation } from "./concerns";
+import type { Concern } from "./concern";
+import { findConcerns, healthOf, type Situation } from "./concerns";
 
 const ICONS = {
   success: Check,
@@ -69,6 +71,8 @@ function Pulse({ situation: { status, sources, endpoints } }: { situation: Situa
         <>
           Last event <RelativeTime value={lastEventAt} />
         </>
+      ) : status.events_stored > 0 ? (
+        `${formatCount(status.events_stored, "event")} so far`
       ) : (
         "No event from Meta yet"
       )}
@@ -98,7 +102,9 @@ function ConcernRow({ concern }: { concern: Concern }): ReactNode {
         {concern.subjectId === "leap" && <ConfirmClock />}
         {action && (
           <div className="flex gap-2">
-            {operatorAction && concern.kind === "dead" && <DismissDead endpointId={concern.subjectId} />}
+            {operatorAction && concern.dismissable !== undefined && (
+              <DismissDead endpointId={concern.subjectId} dead={concern.dismissable} />
+            )}
             <ButtonLink href={action.href} variant={operatorAction ? "primary" : "secondary"}>
               {action.label}
             </ButtonLink>
@@ -109,25 +115,42 @@ function ConcernRow({ concern }: { concern: Concern }): ReactNode {
   );
 }
 
-function DismissDead({ endpointId }: { endpointId: string }): ReactNode {
+function DismissDead({ endpointId, dead }: { endpointId: string; dead: number }): ReactNode {
   const [open, setOpen] = useState(false);
+  // It stands still while the dialog is open, although more may die.
+  const [count, setCount] = useState(dead);
   const invalidate = useInvalidate();
+
+  function ask(): void {
+    setCount(dead);
+    setOpen(true);
+  }
+
+  async function dismiss(): Promise<void> {
+    try {
+      await api.post("/v1/webhooks/{id}/dismiss-dead", {
+        path: { id: endpointId },
+        body: { at_most: count },
+      });
+    } catch (error) {
+      setCount(changedCount(error) ?? count);
+      throw error;
+    }
+    await invalidate("/v1/status");
+  }
+
   return (
     <>
-      <Button variant="ghost" onClick={() => setOpen(true)}>
+      <Button variant="ghost" onClick={ask}>
         Dismiss
       </Button>
       <ConfirmDialog
         open={open}
         onOpenChange={setOpen}
-        title="Dismiss these dead deliveries?"
+        title={`Dismiss ${formatCount(count, "dead delivery", "dead deliveries")}?`}
         description="The receiver will not get these events, and the overview stops asking. You can still replay them from Deliveries until they expire."
-        confirmLabel="Dismiss them"
-        onConfirm={() =>
-          api
-            .post("/v1/webhooks/{id}/dismiss-dead", { path: { id: endpointId } })
-            .then(() => invalidate("/v1/status"))
-        }
+        confirmLabel={`Dismiss ${formatNumber(count)}`}
+        onConfirm={dismiss}
       />
     </>
   );

@@ -1,5 +1,6 @@
 import { typedNumber } from "@/components/api/forms";
 import type { BodyOf } from "@/components/api/operations";
+import type { TimeLimit } from "@/components/ui/time-field";
 import type { ReplayableStatus } from "@/lib/delivery/replays/schemas";
 
 /** A bulk replay while it is being put together. Seqs are as typed, since the API is their judge. */
@@ -7,8 +8,8 @@ export interface ReplayDraft {
   endpointId: string;
   status: ReplayableStatus[];
   eventTypes: string[];
-  from?: string;
-  to?: string;
+  from?: TimeLimit;
+  to?: TimeLimit;
   fromSeq: string;
   toSeq: string;
 }
@@ -31,6 +32,11 @@ export const BLANK_DRAFT: ReplayDraft = {
 
 function seqIn(text: string): number | undefined {
   return typedNumber(text.replace(/[#,\s]/g, "")) ?? undefined;
+}
+
+/** A time that cannot be read must not pass for no limit. */
+export function isReady({ endpointId, from, to }: ReplayDraft): boolean {
+  return endpointId !== "" && from !== null && to !== null;
 }
 
 export function requestOf({

@@ -1,12 +1,12 @@
 "use client";
 
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { endpointName } from "@/components/shared/endpoints";
 import { EventTypeFilter } from "@/components/shared/event-types";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field, FieldGroup } from "@/components/ui/field";
-import { fromLocalInput, toLocalInput } from "@/components/ui/format";
 import { Input, Select } from "@/components/ui/input";
+import { TimeField } from "@/components/ui/time-field";
 import type { FieldProblem } from "@/lib/base/errors";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import { REPLAYABLE_STATUSES } from "@/lib/delivery/replays/schemas";
@@ -24,7 +24,7 @@ export function ReplayFields({ draft, endpoints, problems, onChange }: ReplayFie
     problems.find(({ path }) => path.split(".")[0] === name)?.message;
   return (
     <>
-      <Field label="Endpoint">
+      <Field label="Endpoint" error={errorAt("endpoint")}>
         <Select value={draft.endpointId} onChange={(event) => onChange({ endpointId: event.target.value })}>
           <option value="" disabled>
             Choose an endpoint
@@ -58,12 +58,18 @@ export function ReplayFields({ draft, endpoints, problems, onChange }: ReplayFie
         </div>
       </FieldGroup>
       <div className="grid gap-3 sm:grid-cols-2">
-        <Field label="Arrived from" error={errorAt("from")}>
-          <TimeInput initial={draft.from} onChange={(from) => onChange({ from })} />
-        </Field>
-        <Field label="Arrived before" error={errorAt("to")}>
-          <TimeInput initial={draft.to} onChange={(to) => onChange({ to })} />
-        </Field>
+        <TimeField
+          label="Arrived from"
+          initial={draft.from}
+          error={errorAt("from")}
+          onChange={(from) => onChange({ from })}
+        />
+        <TimeField
+          label="Arrived before"
+          initial={draft.to}
+          error={errorAt("to")}
+          onChange={(to) => onChange({ to })}
+        />
       </div>
       <div className="grid grid-cols-2 gap-3 sm:grid-cols-4">
         <Field label="First seq" error={errorAt("from_seq")}>
@@ -85,27 +91,5 @@ export function ReplayFields({ draft, endpoints, problems, onChange }: ReplayFie
         </FieldGroup>
       </div>
     </>
-  );
-}
-
-/** It keeps its own text, because a year half typed would not survive the trip through an ISO time. */
-function TimeInput({
-  initial,
-  onChange,
-}: {
-  initial?: string;
-  onChange: (time?: string) => void;
-}): ReactNode {
-  const [text, setText] = useState(toLocalInput(initial));
-  return (
-    <Input
-      type="datetime-local"
-      step={1}
-      value={text}
-      onChange={({ target }) => {
-        setText(target.value);
-        onChange(fromLocalInput(target.value));
-      }}
-    />
   );
 }

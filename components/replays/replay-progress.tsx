@@ -13,21 +13,22 @@ const PARTS: { key: keyof ReplayProgress; label: string; tone: Tone }[] = [
   { key: "waiting", label: "queued", tone: "neutral" },
 ];
 
-function total(replays: Replay[], key: keyof ReplayProgress): number {
-  return replays.reduce((sum, { progress }) => sum + progress[key], 0);
+/** Green only if everything arrived. */
+function lookOf({ status, progress, queued, finished_at }: Replay): [label: string, tone: Tone] {
+  const { succeeded, retrying, dead, cancelled } = progress;
+  if (status === "cancelled") return [finished_at ? "Cancelled" : "Cancelling", "neutral"];
+  if (status === "queued") return ["Queued", "neutral"];
+  if (status === "running") {
+    if (retrying + dead === 0) return ["Running", "accent"];
+    return [succeeded === 0 ? "Failing" : "Running with failures", "warning"];
+  }
+  if (dead > 0) return ["Ended with failures", "danger"];
+  if (cancelled > 0) return ["Partly cancelled", "neutral"];
+  return queued === 0 ? ["Empty", "neutral"] : ["Completed", "success"];
 }
 
-function lookOf(replays: Replay[]): [label: string, tone: Tone] {
-  if (replays.some(({ finished_at }) => finished_at === null))
-    return total(replays, "succeeded") > 0 ? ["Running", "accent"] : ["Queued", "neutral"];
-  if (replays.some(({ status }) => status === "cancelled")) return ["Cancelled", "neutral"];
-  if (total(replays, "dead") > 0) return ["Ended with failures", "danger"];
-  return ["Completed", "success"];
-}
-
-/** Like `ReplayBar`, it shows several replays as one, for those that continue each other. */
-export function ReplayBadge({ replays }: { replays: Replay[] }): ReactNode {
-  const [label, tone] = lookOf(replays);
+export function ReplayBadge({ replay }: { replay: Replay }): ReactNode {
+  const [label, tone] = lookOf(replay);
   return (
     <Badge dot tone={tone}>
       {label}
@@ -35,11 +36,12 @@ export function ReplayBadge({ replays }: { replays: Replay[] }): ReactNode {
   );
 }
 
-export function ReplayBar({ replays }: { replays: Replay[] }): ReactNode {
-  const parts = PARTS.map(({ key, ...part }) => ({ ...part, value: total(replays, key) }));
+export function ReplayBar({ replay }: { replay: Replay }): ReactNode {
+  const parts = PARTS.map(({ key, ...part }) => ({ ...part, value: replay.progress[key] }));
   const words = parts
     .filter(({ value }) => value > 0)
     .map(({ value, label }) => `${formatNumber(value)} ${label}`);
+  if (replay.is_queueing) words.push("looking for more");
   return (
     <div className="min-w-0 space-y-1">
       <ProportionBar parts={parts} />

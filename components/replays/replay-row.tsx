@@ -10,7 +10,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { formatCount, formatNumber, formatTime } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
-import { MAX_EVENTS_PER_REPLAY, type Replay } from "@/lib/delivery/replays/schemas";
+import type { Replay } from "@/lib/delivery/replays/schemas";
 import { STATUS_LABELS } from "./replay-draft";
 import { ReplayBadge, ReplayBar } from "./replay-progress";
 
@@ -26,24 +26,17 @@ function describeFilters({ status, event_types, from, to, from_seq, to_seq }: Re
   return parts.filter(Boolean).join(" · ");
 }
 
-/** Whether another call went on from there is not recorded, so this does not say. */
-function describeStop({ queued, next_from_seq }: Replay): string {
-  return queued < MAX_EVENTS_PER_REPLAY
-    ? `one part of a long range, which looked as far as #${Number(next_from_seq) - 1}`
-    : `one part of a long range, which was full before #${next_from_seq}`;
-}
-
 export function ReplayRow({ replay }: { replay: Replay }): ReactNode {
-  const { id, progress, skipped_expired, next_from_seq } = replay;
-  const mayCancel = useCan("operate") && replay.finished_at === null;
+  const { id, progress, skipped_expired, next_from_seq, is_queueing } = replay;
+  const mayCancel = useCan("operate") && replay.finished_at === null && replay.status !== "cancelled";
   const [confirming, setConfirming] = useState(false);
   const invalidate = useInvalidate();
 
   return (
     <li className="grid items-center gap-x-6 gap-y-3 px-4 py-3 lg:grid-cols-[minmax(0,1fr)_18rem_11rem]">
       <div className="min-w-0 space-y-0.5">
-        <p className="flex items-center gap-2">
-          <ReplayBadge replays={[replay]} />
+        <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
+          <ReplayBadge replay={replay} />
           <span className="truncate font-medium">
             {formatCount(replay.queued, "event")} to <EndpointName linked id={replay.endpoint_id} />
           </span>
@@ -51,13 +44,13 @@ export function ReplayRow({ replay }: { replay: Replay }): ReactNode {
         <p className="text-xs wrap-anywhere text-muted">
           {describeFilters(replay.filters)}
           {skipped_expired > 0 && ` · ${formatNumber(skipped_expired)} expired`}
-          {next_from_seq !== null && ` · ${describeStop(replay)}`}
+          {next_from_seq !== null && !is_queueing && ` · stopped before #${next_from_seq}`}
         </p>
         <p className="text-xs wrap-anywhere text-muted">
           <Time value={replay.created_at} /> by {replay.created_by}
         </p>
       </div>
-      <ReplayBar replays={[replay]} />
+      <ReplayBar replay={replay} />
       <div className="flex gap-2 lg:justify-end">
         {mayCancel && (
           <Button size="sm" onClick={() => setConfirming(true)}>
@@ -74,7 +67,7 @@ export function ReplayRow({ replay }: { replay: Replay }): ReactNode {
         open={confirming}
         onOpenChange={setConfirming}
         title="Stop this replay?"
-        description={`This cancels ${formatCount(progress.waiting + progress.retrying, "unfinished delivery", "unfinished deliveries")}. The events stay in the log and can be replayed again.`}
+        description={`This cancels ${formatCount(progress.waiting + progress.retrying, "unfinished delivery", "unfinished deliveries")}${is_queueing ? ", and queues no more" : ""}. The events stay in the log and can be replayed again.`}
         confirmLabel="Stop the replay"
         danger
         onConfirm={() =>

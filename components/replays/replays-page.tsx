@@ -54,7 +54,9 @@ function NoReplays(): ReactNode {
     <EmptyState
       icon={<RotateCcw />}
       title="No replays yet"
-      action={<ButtonLink href="/deliveries?status=dead">Look for dead deliveries</ButtonLink>}
+      action={
+        <ButtonLink href="/deliveries?status=dead&resolution=open">Look for dead deliveries</ButtonLink>
+      }
     >
       After an outage, or for a new endpoint, any event inside the retention window can be sent again.
     </EmptyState>

@@ -13,17 +13,31 @@ export const DELIVERY_LOOKS: Record<DeliveryStatus, { label: string; hint: strin
   cancelled: { label: "Cancelled", hint: "Stopped before it finished", tone: "neutral" },
 };
 
+export const STANDING_LOOKS = {
+  ...DELIVERY_LOOKS,
+  recovered: { label: "Recovered", hint: "Dead, and since delivered by a replay", tone: "success" },
+  dismissed: { label: "Dismissed", hint: "Dead, and no longer asked about", tone: "neutral" },
+} as const;
+
+/** A delivery's status, or what has become of it since it died. */
+export type Standing = keyof typeof STANDING_LOOKS;
+
+export function standingOf({ status, resolution }: Pick<Delivery, "status" | "resolution">): Standing {
+  if (resolution === "replayed") return "recovered";
+  return resolution === "dismissed" ? resolution : status;
+}
+
 interface DeliveryStatusBadgeProps {
-  status: DeliveryStatus;
+  status: Standing;
   count?: number;
   className?: string;
 }
 
 /** Success has no wash, so that in a long list only trouble catches the eye. */
 export function DeliveryStatusBadge({ status, count, className }: DeliveryStatusBadgeProps): ReactNode {
-  const { label, tone } = DELIVERY_LOOKS[status];
+  const { label, tone } = STANDING_LOOKS[status];
   return (
-    <Badge dot tone={tone} className={cn(status === "succeeded" && "bg-transparent", className)}>
+    <Badge dot tone={tone} className={cn(tone === "success" && "bg-transparent", className)}>
       {count === undefined ? label : `${count} ${label.toLowerCase()}`}
     </Badge>
   );
@@ -31,6 +45,11 @@ export function DeliveryStatusBadge({ status, count, className }: DeliveryStatus
 
 export function isUnfinished({ status }: Pick<Delivery, "status">): boolean {
   return status === "pending" || status === "failed";
+}
+
+/** Whether it is worth reading again: a dead one too can still be replayed or dismissed. */
+export function mayChange(delivery: Delivery): boolean {
+  return isUnfinished(delivery) || delivery.resolution === "open" || delivery.resolution === "dismissed";
 }
 
 /** The receiver's status, or the name of the error that stood in for one. */

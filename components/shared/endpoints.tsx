@@ -3,12 +3,10 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useApiQuery, type ApiQueryOptions } from "@/components/api/use-api";
-import { Badge } from "@/components/ui/badge";
 import { MultiSelectFilter } from "@/components/ui/filter-bar";
 import { formatDuration } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import type { Page } from "@/components/ui/paged-list";
-import type { Tone } from "@/components/ui/tone";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 
 export function useEndpoints(options?: ApiQueryOptions<Page<Endpoint>>): UseQueryResult<Page<Endpoint>> {
@@ -28,18 +26,34 @@ export function oldestWait({ backlog: { age_seconds } }: Endpoint): string {
   return age_seconds === 0 ? "<1 s" : formatDuration(age_seconds * 1000);
 }
 
+const MAX_NAME_LENGTH = 60;
+const URL_TAIL_LENGTH = 20;
+
+/** Short enough for a title, a row or a sentence. A URL keeps its end, which tells it from its neighbours. */
 export function endpointName({ description, url }: Pick<Endpoint, "description" | "url">): string {
-  return description || url.replace(/^https?:\/\//, "");
+  const name = description || url.replace(/^https?:\/\//, "");
+  const letters = [...name];
+  if (letters.length <= MAX_NAME_LENGTH) return name;
+  const tail = description ? "" : name.slice(-URL_TAIL_LENGTH);
+  return `${letters
+    .slice(0, MAX_NAME_LENGTH - tail.length - 1)
+    .join("")
+    .trimEnd()}…${tail}`;
+}
+
+export function useListedEndpoint(id: string): { endpoint: Endpoint | undefined; isDeleted: boolean } {
+  // An id that the list lacks may be of an endpoint that was added since the list was read.
+  const page = useEndpoints({
+    refetchInterval: ({ state }) =>
+      id !== "" && !state.data?.data.some((candidate) => candidate.id === id) && 10_000,
+  }).data;
+  const endpoint = page?.data.find((candidate) => candidate.id === id);
+  return { endpoint, isDeleted: id !== "" && !endpoint && page?.next_cursor === null };
 }
 
 export function EndpointName({ id, linked }: { id: string; linked?: boolean }): ReactNode {
-  // An id that the list lacks may be of an endpoint that was added since the list was read.
-  const page = useEndpoints({
-    refetchInterval: ({ state }) => !state.data?.data.some((candidate) => candidate.id === id) && 10_000,
-  }).data;
-  const endpoint = page?.data.find((candidate) => candidate.id === id);
+  const { endpoint, isDeleted } = useListedEndpoint(id);
   if (!endpoint) {
-    const isDeleted = page?.next_cursor === null;
     return (
       <span className="text-muted">{`${isDeleted ? "Deleted endpoint" : "Endpoint"} ${id.slice(0, 8)}`}</span>
     );
@@ -50,23 +64,6 @@ export function EndpointName({ id, linked }: { id: string; linked?: boolean }): 
     </Link>
   ) : (
     <span title={endpoint.url}>{endpointName(endpoint)}</span>
-  );
-}
-
-type Health = Pick<Endpoint, "status" | "circuit">;
-
-function lookOf({ status, circuit }: Health): [label: string, tone: Tone] {
-  if (status === "disabled") return ["Paused", "neutral"];
-  if (status === "pending_verification") return ["Not verified", "warning"];
-  return circuit === "open" ? ["Circuit open", "danger"] : ["Active", "success"];
-}
-
-export function EndpointStatusBadge({ endpoint }: { endpoint: Health }): ReactNode {
-  const [label, tone] = lookOf(endpoint);
-  return (
-    <Badge dot tone={tone}>
-      {label}
-    </Badge>
   );
 }
 

@@ -13,6 +13,11 @@ export function hasRaw(format: FormatName): boolean {
   return format === "whabuzz" || format === "standard";
 }
 
+/** One request can carry the signatures of two formats only if they have the same body. */
+export function canOverlap(from: FormatName, to: FormatName): boolean {
+  return from !== to && hasRaw(from) && hasRaw(to);
+}
+
 export function FormatSelect(props: ComponentProps<"select">): ReactNode {
   return (
     <Select {...props}>

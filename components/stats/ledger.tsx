@@ -2,7 +2,8 @@
 
 import type { ReactNode } from "react";
 import { withQuery } from "@/components/api/urls";
-import { EndpointName, EndpointStatusBadge } from "@/components/shared/endpoints";
+import { EndpointStatusBadge } from "@/components/shared/endpoint-condition";
+import { EndpointName } from "@/components/shared/endpoints";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
 import { DataTable, type Column } from "@/components/ui/data-table";
@@ -19,8 +20,8 @@ type Row = Stats["endpoints"][number] & { endpoint: Endpoint | undefined };
 
 const { delivered, waiting, dead, cancelled } = OUTCOMES;
 
-function listOf({ status }: Outcome, from: string, endpointId?: string): string {
-  return withQuery("/deliveries", { endpoint_id: endpointId, status, from });
+function listOf({ filters }: Outcome, from: string, endpointId?: string): string {
+  return withQuery("/deliveries", { endpoint_id: endpointId, ...filters, from });
 }
 
 function Totals({ stats }: { stats: Stats }): ReactNode {
@@ -54,7 +55,7 @@ function Totals({ stats }: { stats: Stats }): ReactNode {
       <Stat
         {...figure(dead)}
         tone={dead.value(stats) > 0 ? "danger" : undefined}
-        hint={recovered > 0 ? `${formatNumber(recovered)} others were replayed` : "Out of retries"}
+        hint={recovered > 0 ? `${formatNumber(recovered)} recovered by replay` : "Out of retries"}
       />
       <Stat {...figure(cancelled)} hint="Expired or deleted" />
     </StatRow>

@@ -1,11 +1,12 @@
+import type { QueryParams } from "@/components/api/urls";
 import type { Tone } from "@/components/ui/tone";
 import type { DeliveryFigures } from "@/lib/monitoring/stats/schemas";
 
 export interface Outcome {
   label: string;
   tone: Tone;
-  /** The statuses that list these deliveries. */
-  status: string;
+  /** Those that list these deliveries. The figures count no replay, except as the one that delivered an event. */
+  filters: QueryParams;
   value: (figures: DeliveryFigures) => number;
 }
 
@@ -14,15 +15,25 @@ export const OUTCOMES = {
   delivered: {
     label: "Delivered",
     tone: "success",
-    status: "succeeded",
+    filters: { status: "succeeded" },
     value: ({ succeeded, recovered, superseded }) => succeeded + recovered + superseded,
   },
-  waiting: { label: "Waiting", tone: "warning", status: "pending,failed", value: ({ waiting }) => waiting },
-  dead: { label: "Dead", tone: "danger", status: "dead", value: ({ dead, recovered }) => dead - recovered },
+  waiting: {
+    label: "Waiting",
+    tone: "warning",
+    filters: { status: "pending,failed", is_replay: false },
+    value: ({ waiting }) => waiting,
+  },
+  dead: {
+    label: "Dead",
+    tone: "danger",
+    filters: { status: "dead", resolution: "open,dismissed,unreplayable", is_replay: false },
+    value: ({ dead, recovered }) => dead - recovered,
+  },
   cancelled: {
     label: "Cancelled",
     tone: "neutral",
-    status: "cancelled",
+    filters: { status: "cancelled", is_replay: false },
     value: ({ cancelled, superseded }) => cancelled - superseded,
   },
 } satisfies Record<string, Outcome>;

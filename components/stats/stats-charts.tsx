@@ -39,6 +39,7 @@ function deliveriesChart({ deliveries }: Stats): Chart {
     summary: `${formatNumber(deliveries)} in all, by what has become of them`,
     kind: "bars",
     path: "/deliveries",
+    filters: () => ({ is_replay: false }),
     series: Object.values(OUTCOMES),
   };
 }

@@ -36,7 +36,14 @@ export function EmptyState({ icon, title, tone = "accent", action, children }: E
   );
 }
 
-export function NoMatchState({ noun, onClear }: { noun: string; onClear: () => void }): ReactNode {
+interface NoMatchStateProps {
+  noun: string;
+  onClear: () => void;
+  /** The likely reason, where one is known. */
+  children?: ReactNode;
+}
+
+export function NoMatchState({ noun, onClear, children }: NoMatchStateProps): ReactNode {
   return (
     <EmptyState
       icon={<SearchX />}
@@ -44,7 +51,7 @@ export function NoMatchState({ noun, onClear }: { noun: string; onClear: () => v
       title={`No ${noun} match`}
       action={<Button onClick={onClear}>Clear filters</Button>}
     >
-      Nothing fits all of this. Check the spelling, or remove a filter.
+      {children || "Nothing fits all of this. Check the spelling, or remove a filter."}
     </EmptyState>
   );
 }

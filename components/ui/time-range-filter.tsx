@@ -3,11 +3,10 @@
 import { Check } from "lucide-react";
 import { useState, type FormEvent, type ReactNode } from "react";
 import { Button } from "./button";
-import { Field } from "./field";
 import { FilterButton } from "./filter-bar";
-import { formatTime, fromLocalInput, toLocalInput } from "./format";
-import { Input } from "./input";
+import { formatTime } from "./format";
 import { Popover } from "./popover";
+import { TimeField, type TimeLimit } from "./time-field";
 import { TIME_PRESETS, type TimePreset, type TimeRange } from "./url-filters";
 
 const PRESETS = [undefined, ...(Object.keys(TIME_PRESETS) as TimePreset[])];
@@ -56,34 +55,26 @@ function summarize({ preset, from, to }: TimeRange): string | undefined {
 }
 
 function CustomRange({ range, onApply }: { range: TimeRange; onApply: TimeRange["set"] }): ReactNode {
-  const [from, setFrom] = useState(toLocalInput(range.from));
-  const [to, setTo] = useState(toLocalInput(range.to));
-  const error =
-    from && to && new Date(to) <= new Date(from) ? "The end must come after the start." : undefined;
+  const [from, setFrom] = useState<TimeLimit>(range.from);
+  const [to, setTo] = useState<TimeLimit>(range.to);
+  const error = from && to && to <= from ? "The end must come after the start." : undefined;
 
   function apply(event: FormEvent): void {
     event.preventDefault();
     event.stopPropagation();
-    if (!error) onApply({ from: fromLocalInput(from), to: fromLocalInput(to) });
+    if (!error && from !== null && to !== null) onApply({ from, to });
   }
 
   return (
-    <form onSubmit={apply} className="flex flex-col gap-2.5 border-t p-3">
-      <Field label="From">
-        <Input
-          type="datetime-local"
-          step={1}
-          value={from}
-          onChange={(event) => setFrom(event.target.value)}
-        />
-      </Field>
-      <Field
-        label="To"
+    <form noValidate onSubmit={apply} className="flex flex-col gap-2.5 border-t p-3">
+      <TimeField label="From" initial={range.from} onChange={setFrom} />
+      <TimeField
+        label="Before"
+        initial={range.to}
         error={error}
         hint={`In your zone, ${Intl.DateTimeFormat().resolvedOptions().timeZone}.`}
-      >
-        <Input type="datetime-local" step={1} value={to} onChange={(event) => setTo(event.target.value)} />
-      </Field>
+        onChange={setTo}
+      />
       <Button type="submit">Apply range</Button>
     </form>
   );

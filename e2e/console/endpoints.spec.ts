@@ -1,4 +1,4 @@
-import { templateUpdate } from "@/e2e/support/meta-bodies";
+import { PHONE_NUMBER_ID, templateUpdate, textMessage } from "@/e2e/support/meta-bodies";
 import { checkTimestamped } from "@/lib/base/signing/timestamped-signature";
 import { expect, expectAccessible, test } from "./support/fixtures";
 import { tabTo } from "./support/keyboard";
@@ -35,6 +35,11 @@ test("by keyboard alone: a failed ping, the secret, a fix, verified", async ({ p
   await expect(page.getByText("Not verified")).toBeVisible();
   await expect(page).toHaveURL(/\/endpoints\/[\w-]{36}\?workspace=/);
   expect(await everythingKept(page)).not.toContain(secret);
+  await press("button", "Pause");
+  await expect(page.getByText("Nothing is sent to it.")).toBeVisible();
+  await expect(page.getByText("no deliveries collect for it")).toBeVisible();
+  await press("button", "Resume");
+  await expect(page.getByText("Not verified")).toBeVisible();
 
   receiver.onPing = ({ headers, text, json }) =>
     checkTimestamped(String(headers["x-whabuzz-signature"]), Buffer.from(text), secret, new Date()) ===
@@ -50,17 +55,36 @@ test("the form puts each refusal at its field, and saves every option", async ({
   workspace,
   receiver,
 }) => {
+  await workspace.ingest(textMessage());
+  await expect.poll(async () => (await workspace.api("GET", "/v1/connections")).data).toHaveLength(1);
   await page.goto("/endpoints?add=1");
   await page.getByLabel("URL").fill("ftp://127.0.0.1/hook");
   await page.getByLabel("Description").fill(MARKUP);
   await page.getByRole("radio", { name: "Chosen events" }).click();
+  const add = () => page.getByRole("dialog").getByRole("button", { name: "Add endpoint" }).click();
+  const numbers = page.getByRole("textbox", { name: "Phone numbers" });
+  await page.getByLabel("Format").selectOption("meta");
+  await page.getByRole("checkbox", { name: "contact.created" }).check();
+  await page.getByText("More options").click();
+  await numbers.fill("+1 202-555-0199");
+  await add();
+  await expect(page.getByRole("group", { name: "Events", exact: true })).toContainText(
+    "only what came from Meta, and",
+  );
+  await expect(numbers).toHaveAccessibleDescription(
+    /^\+1 202-555-0199 is not one of this workspace's numbers/,
+  );
+
+  await page.getByLabel("Format").selectOption("whabuzz");
+  await page.getByRole("checkbox", { name: "contact.created" }).uncheck();
   await page.getByRole("checkbox", { name: "Templates" }).check();
   await page.getByRole("checkbox", { name: "message.status" }).check();
-  await page.getByText("More options").click();
-  await page.getByLabel("Phone number ids").fill(" 1065, 1066 ");
+  await numbers.fill(" +1 202-555-0100, 1066 ");
+  await expect(page.getByRole("checkbox", { name: "+12025550100" })).toBeChecked();
+  await expect(page.getByText("Not known in this workspace: 1066.")).toBeVisible();
   await page.getByLabel("Custom headers").fill("Host: elsewhere");
   await page.getByLabel("Requests at once").fill("many");
-  await page.getByRole("dialog").getByRole("button", { name: "Add endpoint" }).click();
+  await add();
 
   await expect(page.getByLabel("URL")).toHaveAccessibleDescription(/https/);
   await expect(page.getByLabel("Custom headers")).toHaveAccessibleDescription(/^Host: Postern sets/);
@@ -70,7 +94,7 @@ test("the form puts each refusal at its field, and saves every option", async ({
   await page.getByLabel("URL").fill(receiver.url);
   await page.getByLabel("Custom headers").fill("Authorization: Bearer a:b\r\n");
   await page.getByLabel("Requests at once").fill("4");
-  await page.getByRole("dialog").getByRole("button", { name: "Add endpoint" }).click();
+  await add();
   await page.getByLabel("I have stored the secret").check();
   await page.getByRole("button", { name: "Done" }).click();
 
@@ -79,7 +103,7 @@ test("the form puts each refusal at its field, and saves every option", async ({
   expect((await workspace.api("GET", "/v1/webhooks")).data).toMatchObject([
     {
       event_types: ["template.*", "message.status"],
-      phone_number_ids: ["1065", "1066"],
+      phone_number_ids: [PHONE_NUMBER_ID, "1066"],
       include_raw: false,
       max_concurrency: 4,
     },
@@ -119,17 +143,46 @@ test("an endpoint is paused, moved, tested, rotated and deleted", async ({ page,
   const secret = await page.getByText(/^whsec_/).innerText();
   await page.getByLabel("I have stored the secret").check();
   await click("Done");
-  await expect(page.getByText(/The old secret stops signing in 59 min/)).toBeVisible();
+  await expect(page.getByText(/The old one stops in 59 min/)).toBeVisible();
   expect(await everythingKept(page)).not.toContain(secret);
+
+  await click("Edit");
+  await page.getByLabel("Format").selectOption("standard");
+  await expect(page.getByRole("dialog")).toContainText("The signing secret is replaced");
+  await page.getByText("More options").click();
+  await page.getByLabel("Custom headers").fill("X-Renamed: ********");
+  await click("Save changes");
+  await expect(page.getByLabel("Custom headers")).toHaveAccessibleDescription(
+    /^X-Renamed: No value is stored/,
+  );
+  await expectAccessible(page);
+  await page.getByLabel("Custom headers").fill("X-Token: ********");
+  await click("Save changes");
+  await page.getByLabel("I have stored the secret").check();
+  await click("Done");
+  await workspace.api("POST", `/v1/webhooks/${id}/test`);
+  expect(receiver.arrivals.at(-1)!.headers).toMatchObject({
+    "x-token": "kept",
+    "x-whabuzz-signature": expect.any(String),
+    "webhook-signature": expect.any(String),
+  });
 
   await click("More actions");
   await page.getByRole("menuitem", { name: "Delete endpoint" }).click();
   await click("Delete endpoint");
   await expect(page.getByText("No endpoints yet")).toBeVisible();
+  await page.goto(`/endpoints/${id}`);
+  await expect(page.getByText("This endpoint has been deleted")).toBeVisible();
+  await expectAccessible(page);
 });
 
-test("an open circuit is explained", async ({ page, workspace, receiver }) => {
-  const { id } = await workspace.addEndpoint(receiver.url);
+test("an open circuit is explained, and so is a receiver that has been mended", async ({
+  page,
+  workspace,
+  receiver,
+}) => {
+  const description = "Orders for the warehouse in Rotterdam, which Jo looks after. ".repeat(16).trim();
+  const { id } = await workspace.addEndpoint(receiver.url, { description });
   receiver.onEvent = 503;
   await workspace.ingest(...Array.from({ length: 5 }, () => templateUpdate()));
   await page.goto(`/endpoints/${id}`);
@@ -137,4 +190,16 @@ test("an open circuit is explained", async ({ page, workspace, receiver }) => {
   await expect(page.getByText(/The circuit is open after \d+ failures in a row/)).toBeVisible();
   await page.getByRole("link", { name: "See the failures" }).click();
   await expect(page.getByRole("row", { name: /HTTP 503/ }).first()).toBeVisible();
+  await expect(page.getByRole("row", { name: /^Dead/ })).toHaveCount(5);
+
+  await page.goBack();
+  await expectAccessible(page);
+  receiver.onEvent = 200;
+  await page.getByRole("button", { name: "Verify again" }).first().click();
+  await expect(page.getByText("The receiver answers again")).toBeVisible();
+  await page.goto("/");
+  const health = page.getByRole("region", { name: "Health" });
+  await expect(health).toContainText(`${description.slice(0, 59)}… answers again`);
+  await expect(health).not.toContainText("is failing");
+  await expectAccessible(page);
 });

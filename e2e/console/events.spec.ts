@@ -43,9 +43,17 @@ test("one box finds an event by any of its names", async ({ page, workspace, rec
     await expect(rows).toHaveCount(1);
     await expect(rows).toContainText(MARKUP);
   }
+  await box.fill("(202) 555-0177");
+  await expect(page.getByText("only in full, with its country code")).toBeVisible();
   await box.fill("nobody");
   await expect(page.getByText("No events match")).toBeVisible();
   await page.getByRole("button", { name: "Clear filters" }).click();
+
+  await page.getByRole("button", { name: "Time", exact: true }).click();
+  await page.getByLabel("From", { exact: true }).fill("2020-01-01");
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Apply range" }).click();
+  await expect(page.getByRole("button", { name: "Time: Since Jan 1, 00:00" })).toBeVisible();
 
   await page.getByRole("row", { name: /message\.status/ }).click();
   const sheet = page.getByRole("dialog");

@@ -1,3 +1,4 @@
+import { administer } from "@/e2e/support/database";
 import { templateUpdate } from "@/e2e/support/meta-bodies";
 import { expect, expectAccessible, test } from "./support/fixtures";
 
@@ -56,7 +57,7 @@ test("an outage: what is wrong, what to press, and the ledger after a replay", a
   await expect(health).toContainText("6 deliveries to <b>Orders</b> are dead");
   await expect(health.getByRole("link", { name: "Replay" })).toHaveAttribute(
     "href",
-    `/deliveries?endpoint_id=${id}&status=dead&replay=1&workspace=${workspace.id}`,
+    `/deliveries?endpoint_id=${id}&status=dead&resolution=open&replay=1&workspace=${workspace.id}`,
   );
   await expect(figure("Received 6")).toBeVisible();
   await expect(figure("Dead 6")).toBeVisible();
@@ -74,13 +75,18 @@ test("an outage: what is wrong, what to press, and the ledger after a replay", a
   await workspace.api("POST", `/v1/webhooks/${id}/replay`, { status: "dead" });
   await expect(health).toContainText("All is well");
   await expect(figure("Delivered 6")).toContainText("6 by replay");
-  await expect(figure("Dead 0")).toBeVisible();
+  await figure("Dead 0").click();
+  await expect(page.getByText("No deliveries match")).toBeVisible();
 
   await page.goto(`/endpoints/${id}`);
   await expect(page.getByRole("region", { name: "Failed attempts" })).toContainText("most often 413");
 });
 
-test("dead deliveries can be dismissed, but not by a viewer", async ({ page, workspace, receiver }) => {
+test("dead deliveries are dismissed as counted, and not by a viewer", async ({
+  page,
+  workspace,
+  receiver,
+}) => {
   const health = page.getByRole("region", { name: "Health" });
   await workspace.addEndpoint(receiver.url);
   receiver.onEvent = 500;
@@ -93,6 +99,36 @@ test("dead deliveries can be dismissed, but not by a viewer", async ({ page, wor
   await workspace.becomeRole("operator");
   await page.reload();
   await health.getByRole("button", { name: "Dismiss" }).click();
-  await page.getByRole("button", { name: "Dismiss them" }).click();
-  await expect(page.getByText("is dead")).toBeHidden();
+  await workspace.ingest(templateUpdate());
+  await expect(page.getByText(/2 deliveries to .* are dead/)).toBeVisible();
+  await page.getByRole("button", { name: "Dismiss 1" }).click();
+  await expect(page.getByRole("dialog")).toContainText("Nothing was dismissed, because 2 are dead by now.");
+  await page.getByRole("button", { name: "Dismiss 2" }).click();
+  await expect(page.getByText("are dead")).toHaveCount(0);
+  await expect(health).not.toContainText("All is well");
+  await expect(health).toContainText("The receiver answered 500.");
+});
+
+test("after a leap of the clock, an owner lets the purge go on", async ({ page, product }) => {
+  const health = page.getByRole("region", { name: "Health" });
+  // The worker writes the record under the same lock.
+  const trust = (time: string) =>
+    administer(
+      `SELECT pg_advisory_xact_lock(hashtextextended('clock record', 0)); UPDATE clock_record SET trusted_at = ${time}`,
+      product.databaseUrl,
+    );
+  await trust("now() - interval '40 days'");
+  try {
+    await page.goto("/");
+    await expect(health).toContainText("The clock has leapt ahead, so the purge waits");
+    await expectAccessible(page);
+    await health.getByRole("button", { name: "The clock is right" }).click();
+    await page
+      .getByRole("dialog", { name: "Let the purge go on?" })
+      .getByRole("button", { name: "Go on" })
+      .click();
+    await expect(health).toContainText("ready for its first source");
+  } finally {
+    await trust("now()");
+  }
 });

@@ -63,7 +63,9 @@ test("an edit leaves alone what changed elsewhere, and asks before replacing it"
   await expect(dialog).toHaveCount(0);
   expect(await workspace.api("GET", `/v1/webhooks/${id}`)).toMatchObject({ ...elsewhere, description: mine });
   await page.setViewportSize({ width: 390, height: 800 });
-  expect((await page.getByRole("heading", { name: mine }).boundingBox())!.height).toBe(64);
+  expect((await page.getByRole("heading", { name: /^A long description.*…$/ }).boundingBox())!.height).toBe(
+    64,
+  );
 
   const path = `/v1/sources/${(await workspace.addSource()).id}`;
   await page.goto("/sources");

@@ -90,7 +90,7 @@ test.describe("as someone else", () => {
     await page.goto(`/endpoints/${endpoint.id}`);
     await expect(page.getByRole("heading", { name: "Orders" })).toBeVisible();
     await workspace.api("DELETE", `/v1/webhooks/${endpoint.id}`);
-    await expect(page.getByRole("heading", { level: 1 })).toHaveText("Endpoint");
+    await expect(page.getByText("This endpoint has been deleted")).toBeVisible();
 
     await page.getByRole("link", { name: "Inbox" }).click();
     await page.getByRole("button", { name: "Ada" }).click();

@@ -1,5 +1,6 @@
-import { randomFillSync } from "node:crypto";
 import { decodeTime, encodeTime, monotonicFactory } from "ulid";
+
+// The console reads ids too, so this must stay safe for the browser.
 
 export type IdPrefix =
   | "evt"
@@ -19,15 +20,15 @@ export type IdPrefix =
   | "tsk";
 
 // The library's default asks the system for one random byte at a time, which dominates its cost.
-const randomPool = Buffer.alloc(4096);
-let randomPoolOffset = randomPool.length;
+const randomPool = new DataView(new ArrayBuffer(4096));
+let randomPoolOffset = randomPool.byteLength;
 
 function pooledRandom(): number {
-  if (randomPoolOffset === randomPool.length) {
-    randomFillSync(randomPool);
+  if (randomPoolOffset === randomPool.byteLength) {
+    crypto.getRandomValues(new Uint8Array(randomPool.buffer));
     randomPoolOffset = 0;
   }
-  return randomPool.readUInt8(randomPoolOffset++) / 256;
+  return randomPool.getUint8(randomPoolOffset++) / 256;
 }
 
 let nextUlid = monotonicFactory(pooledRandom);

@@ -5,7 +5,12 @@ import { alertSchema, listAlertsSchema, statusSchema } from "@/lib/monitoring/al
 import { sendTestAlert } from "@/lib/monitoring/alerts/send-test-alert";
 import { dismissDead } from "@/lib/monitoring/stats/dismiss-dead";
 import { getStats } from "@/lib/monitoring/stats/get-stats";
-import { dismissedSchema, statsQuerySchema, statsSchema } from "@/lib/monitoring/stats/schemas";
+import {
+  dismissDeadSchema,
+  dismissedSchema,
+  statsQuerySchema,
+  statsSchema,
+} from "@/lib/monitoring/stats/schemas";
 import { defineOperation } from "../operation";
 
 const tag = "Monitoring";
@@ -44,8 +49,9 @@ export const monitoringOperations = [
     summary: "Dismiss an endpoint's dead deliveries",
     description: "They no longer count as needing attention. They stay dead, and can still be replayed.",
     access: "operate",
+    body: dismissDeadSchema,
     response: dismissedSchema,
-    run: (context, { params }) => dismissDead(context, params.id),
+    run: (context, { params, body }) => dismissDead(context, params.id, body.at_most),
   }),
   defineOperation({
     id: "listAlerts",

@@ -5,6 +5,7 @@ import { firstSeqAt } from "@/lib/log/store/head";
 import { IS_HIDDEN } from "@/lib/log/store/read";
 import { firstKeptSeq } from "@/lib/log/store/retention-window";
 import { toStoredText } from "@/lib/log/store/stored-event";
+import { phoneDigits } from "@/lib/whatsapp/phone-numbers";
 import type { EventFilters } from "./schemas";
 
 /** SQL for "the type in `column` matches one of these patterns". */
@@ -21,9 +22,7 @@ export function typeCondition(column: Sql, patterns: string[]): Sql {
 
 /** The spellings to try for a phone number: as typed, and as Meta writes it. */
 function phoneSpellings(typed: string): string[] {
-  // Numbers copied from a chat carry invisible direction marks and odd hyphens.
-  const plain = typed.normalize("NFKC").replace(/^tel:|\(0\)|[\s\p{Cf}\p{Pd}().+/]/giu, "");
-  return /^\d+$/.test(plain) ? [...new Set([typed, plain.replace(/^00/, "")])] : [typed];
+  return [...new Set([typed, phoneDigits(typed) ?? typed])];
 }
 
 function isOneOf(column: Sql, values: string[]): Sql {

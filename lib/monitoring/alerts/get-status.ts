@@ -27,9 +27,13 @@ async function mailStatus({ db, config, workspaceId }: Context): Promise<Status[
   };
 }
 
-function healthOf(endpointId: string, totals: Totals | undefined): EndpointHealth {
+function healthOf(
+  endpoint: { id: string; collectsFromSeq: bigint | null },
+  totals: Totals | undefined,
+): EndpointHealth {
   return {
-    endpoint_id: endpointId,
+    endpoint_id: endpoint.id,
+    is_collecting: endpoint.collectsFromSeq !== null,
     dead: totals?.counts.unresolved ?? 0,
     replays_waiting: totals?.counts["replay:waiting"] ?? 0,
     last_failure: totals?.lastFailure ?? null,
@@ -65,6 +69,6 @@ export async function getStatus(context: Context): Promise<Status> {
       endpoint_verified: endpoints.some(({ collectsFromSeq }) => collectsFromSeq !== null),
       delivery_succeeded: totals.some(({ counts }) => counts["live:succeeded"] || counts["replay:succeeded"]),
     },
-    endpoints: endpoints.map(({ id }) => healthOf(id, totalsById.get(id))),
+    endpoints: endpoints.map((endpoint) => healthOf(endpoint, totalsById.get(endpoint.id))),
   };
 }

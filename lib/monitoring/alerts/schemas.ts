@@ -54,6 +54,9 @@ export const alertSchema = z
 
 const endpointHealthSchema = z.object({
   endpoint_id: z.uuid(),
+  is_collecting: z
+    .boolean()
+    .describe("Whether events are queued for it, as they are from its first passed ping on."),
   dead: z.int().describe("Events whose delivery died, and was neither made good by a replay nor dismissed."),
   replays_waiting: z.int(),
   last_failure: z

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { listOf, oneOf, time, uuid } from "@/lib/base/input";
+import { listOf, oneOf, time, uuid, wholeNumber } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
 
 export const INTERVALS = ["1m", "5m", "15m", "1h", "3h", "1d", "7d"] as const;
@@ -57,6 +57,14 @@ export const statsSchema = z
       .describe("Oldest first, with no gaps. The first and last are cut to the range."),
   })
   .meta({ id: "Stats" });
+
+export const dismissDeadSchema = z.strictObject({
+  at_most: wholeNumber(0, Number.MAX_SAFE_INTEGER)
+    .optional()
+    .describe(
+      "The count that you saw. If more need attention by now, the answer is 409 and none is dismissed.",
+    ),
+});
 
 export const dismissedSchema = z.object({ dismissed: z.int() }).meta({ id: "Dismissed" });
 

@@ -90,8 +90,12 @@ test.each([
 
 test("dismissed deliveries need no attention, and stay dead", async () => {
   const { pipeline, endpoint } = await withDeadDeliveries(3);
+  const late = await pipeline.api("POST", `${endpoint.path}/dismiss-dead`, { at_most: 2 });
+  expect([late.status, late.body.error.details]).toEqual([409, { reason: "count_changed", matching: 3 }]);
   expect(await needingAttention(pipeline)).toBe(3);
-  expect((await pipeline.api("POST", `${endpoint.path}/dismiss-dead`)).body).toEqual({ dismissed: 3 });
+  expect((await pipeline.api("POST", `${endpoint.path}/dismiss-dead`, { at_most: 3 })).body).toEqual({
+    dismissed: 3,
+  });
   expect((await pipeline.api("POST", `${endpoint.path}/dismiss-dead`)).body).toEqual({ dismissed: 0 });
   expect(await needingAttention(pipeline)).toBe(0);
   expect((await pipeline.api("GET", "/v1/stats")).body).toMatchObject({ dead: 3, recovered: 0 });
