@@ -1,3 +1,5 @@
+import { otherSpellingOf } from "./phone-spellings";
+
 export interface MetaErrorExplanation {
   title: string;
   advice: string;
@@ -123,6 +125,11 @@ const ROWS: [codes: number[], title: string, advice: string][] = [
     "The whole message often follows in a moment, under the same wamid.",
   ],
   [
+    [131062],
+    "This message needs a phone number",
+    "Authentication templates cannot go to a user id. Send it with to.",
+  ],
+  [
     [132000],
     "The template has the wrong number of parameters",
     "Send one value for each of the template's variables.",
@@ -146,6 +153,11 @@ const ROWS: [codes: number[], title: string, advice: string][] = [
   ],
   [[132016], "The template is disabled", "It was paused too often. Create a new one with different content."],
   [
+    [132018],
+    "A template parameter is not allowed",
+    "Take new lines, tabs and long runs of spaces out of the values, and check each button's index and sub_type.",
+  ],
+  [
     [132068, 132069],
     "The Flow is blocked or throttled",
     "Fix the Flow's endpoint, and check its health in WhatsApp Manager.",
@@ -156,7 +168,12 @@ const EXPLANATIONS = new Map(
   ROWS.flatMap(([codes, title, advice]) => codes.map((code) => [code, { title, advice }] as const)),
 );
 
+const NOT_ON_TEST_LIST = 131030;
+
 /** What a code in a failed status, a `message.error` or a Graph API answer means, and what to do about it. */
-export function explainMetaError(code: number): MetaErrorExplanation | undefined {
-  return EXPLANATIONS.get(code);
+export function explainMetaError(code: number, recipient?: string | null): MetaErrorExplanation | undefined {
+  const known = EXPLANATIONS.get(code);
+  const other = code === NOT_ON_TEST_LIST && otherSpellingOf(recipient ?? "");
+  if (!known || !other) return known;
+  return { ...known, advice: `${known.advice} If the list has it as +${other}, send to that spelling.` };
 }
