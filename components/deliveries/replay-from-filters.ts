@@ -35,7 +35,7 @@ export function notesOnFilters(filters: ListFilters): string[] {
     filters.endpoint_id.length > 1 && "A replay is for one endpoint, so this starts with the list's first.",
     lost.length > 0 &&
       `A replay cannot follow the list's filter by ${new Intl.ListFormat("en").format(lost)}.`,
-    statuses.includes("dead") && "Dead takes the dismissed too, and leaves out the recovered.",
+    statuses.includes("dead") && "Here, Dead includes dismissed deliveries and leaves out recovered ones.",
     statuses.includes("cancelled") &&
       "Cancelled has become Never sent, which also takes events from before the endpoint was added.",
     Boolean(filters.from ?? filters.to) &&

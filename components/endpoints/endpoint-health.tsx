@@ -38,7 +38,7 @@ function Failures({ endpoint, health }: { endpoint: Endpoint; health: Health | u
         <p className="mt-1">
           To spare the receiver, Postern tries only a few deliveries at each probe, and the rest wait without
           using attempts. The first success closes the circuit and releases them all.
-          {next_probe_at && (
+          {next_probe_at && endpoint.backlog.size > 0 && (
             <>
               {" "}
               The next probe is <Countdown value={next_probe_at} done="due" />.

@@ -1,4 +1,4 @@
-import { phoneDigits } from "@/lib/whatsapp/phone-numbers";
+import { phoneDigits } from "@/lib/whatsapp/phone-spellings";
 
 /** One of the workspace's numbers. */
 export interface OwnNumber {
@@ -12,7 +12,7 @@ const SHORTEST_BARE_ID = 10;
 const SHORTEST_NATIONAL_NUMBER = 7;
 
 function idOfPhone(typed: string, own: OwnNumber[]): string | undefined {
-  const digits = phoneDigits(typed) ?? "";
+  const digits = phoneDigits(typed)?.replace(/^00/, "") ?? "";
   const national = typed.includes("+") ? "" : digits.replace(/^0/, "");
   const matches = own.filter(({ name }) => {
     const full = phoneDigits(name);

@@ -11,7 +11,7 @@ import { DataTable } from "@/components/ui/data-table";
 import { PageHeader } from "@/components/ui/page-header";
 import { ListCard } from "@/components/ui/paged-list";
 import { EmptyState, NoMatchState } from "@/components/ui/states";
-import { phoneDigits } from "@/lib/whatsapp/phone-numbers";
+import { phoneDigits } from "@/lib/whatsapp/phone-spellings";
 import { EVENT_COLUMNS } from "./event-columns";
 import { EventFilterBar, useEventFilters, type EventFilterState } from "./event-filters";
 import { EventSheet } from "./event-sheet";

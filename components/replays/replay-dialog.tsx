@@ -109,10 +109,10 @@ function ReplayForm({ initial, notes = [], endpoints }: ReplayStart & { endpoint
   const problems = dryRun.error instanceof ApiError ? dryRun.error.fields : [];
   const deleted = { path: "endpoint", message: "The endpoint that this was for has been deleted." };
   const isRecounted = changedCount(replay.error) !== undefined;
-  const warning = isRecounted
+  const warning = repeatWarning(draft);
+  const failure = isRecounted
     ? "Nothing was sent, because more events match by now. Confirm the new count."
-    : repeatWarning(draft);
-  const failure = isRecounted ? null : replay.error;
+    : (replay.error ?? (problems.length === 0 ? dryRun.error : null))?.message;
   return (
     <>
       {notes.length > 0 && (
@@ -144,11 +144,11 @@ function ReplayForm({ initial, notes = [], endpoints }: ReplayStart & { endpoint
         {/* The footer stays in view, however far the form has been scrolled. */}
         <div className="basis-full space-y-2 empty:hidden">
           {warning && (
-            <Callout tone="warning" role="alert" className="py-2">
+            <Callout tone="warning" className="py-2">
               {warning}
             </Callout>
           )}
-          <FormError message={(failure ?? (problems.length === 0 ? dryRun.error : null))?.message} />
+          <FormError message={failure} />
         </div>
         <DialogCancel />
         <Button

@@ -49,7 +49,7 @@ export function TimeField({ label, initial, hint, error, onChange }: TimeFieldPr
           aria-label={`${label}: time of day`}
           autoComplete="off"
           placeholder="00:00"
-          className="w-22 shrink-0 tabular-nums"
+          className="w-24 shrink-0 tabular-nums"
           value={typed.time}
           onChange={(event) => change({ time: event.target.value })}
         />

@@ -1,13 +1,12 @@
 import anyAscii from "any-ascii";
 import { Prisma } from "@/lib/base/db/generated/client";
-import { spellingsOf } from "@/lib/whatsapp/phone-spellings";
+import { phoneDigits, spellingsOf } from "@/lib/whatsapp/phone-spellings";
 import type { Claim } from "./claims";
 
 const MAX_WORDS = 12;
 const MAX_WORD_LENGTH = 32;
 const SHORTEST_NUMBER_ENDING = 4;
 const WRITTEN_WITHOUT_SPACES = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
-const PHONE_PUNCTUATION = /^tel:|\(0\)|[\s\p{Cf}\p{Pd}().+/]/giu;
 
 const APOSTROPHES = /['‘’`´ʻʼ]/gu;
 
@@ -50,11 +49,6 @@ export function termsOf(claims: Claim[]): string[] {
       .flatMap((word) => endingsOf(word, SHORTEST_NUMBER_ENDING));
   });
   return [...new Set(terms)];
-}
-
-/** The digits of a phone number however it was typed, or undefined for anything else. */
-export function phoneDigits(typed: string): string | undefined {
-  return /^\d+$/.exec(typed.normalize("NFKC").replace(PHONE_PUNCTUATION, ""))?.[0];
 }
 
 /** A `tsquery` for the contacts or groups that a search means. Undefined when it holds nothing to look for. */

@@ -8,6 +8,14 @@ const OPTIONAL_DIGITS = [
   { pattern: /^(54)(9?)(\d{10})$/, digit: "9" },
 ];
 
+// Numbers copied from a chat carry invisible direction marks and odd hyphens.
+const PHONE_PUNCTUATION = /^tel:|\(0\)|[\s\p{Cf}\p{Pd}().+/]/giu;
+
+/** The digits of a phone number however it was typed, or undefined for anything else. */
+export function phoneDigits(typed: string): string | undefined {
+  return /^\d+$/.exec(typed.normalize("NFKC").replace(PHONE_PUNCTUATION, ""))?.[0];
+}
+
 /** People and Meta can differ by one digit in how they spell a number. Undefined for a number with one spelling. */
 export function otherSpellingOf(number: string): string | undefined {
   for (const { pattern, digit } of OPTIONAL_DIGITS) {

@@ -3,7 +3,6 @@ import type { Context } from "@/lib/access/context";
 import type { Connection as ConnectionRow } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
 import { graphFailureOf } from "@/lib/base/graph/failures";
-import { phoneDigits } from "@/lib/inbox/search";
 import { raiseEvents } from "@/lib/ingest/commit/commit";
 import { graphOf } from "@/lib/ingest/sources/graph-of-source";
 import { raisedFact } from "@/lib/log/events/raised-fact";
@@ -12,6 +11,7 @@ import { messageRowIds, toMessageId } from "@/lib/log/messages/message-id";
 import { lockHead } from "@/lib/log/store/head";
 import { explainMetaError } from "@/lib/whatsapp/error-codes";
 import type { Fact } from "@/lib/whatsapp/fact";
+import { phoneDigits } from "@/lib/whatsapp/phone-spellings";
 import { findNumber } from "./find-number";
 import { metaAnswerSchema, type MetaAnswer, type SendMessageInput, type SentMessage } from "./schemas";
 

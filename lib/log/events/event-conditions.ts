@@ -5,7 +5,7 @@ import { firstSeqAt } from "@/lib/log/store/head";
 import { IS_HIDDEN } from "@/lib/log/store/read";
 import { firstKeptSeq } from "@/lib/log/store/retention-window";
 import { toStoredText } from "@/lib/log/store/stored-event";
-import { phoneDigits } from "@/lib/whatsapp/phone-numbers";
+import { phoneDigits } from "@/lib/whatsapp/phone-spellings";
 import type { EventFilters } from "./schemas";
 
 /** SQL for "the type in `column` matches one of these patterns". */
@@ -22,7 +22,7 @@ export function typeCondition(column: Sql, patterns: string[]): Sql {
 
 /** The spellings to try for a phone number: as typed, and as Meta writes it. */
 function phoneSpellings(typed: string): string[] {
-  return [...new Set([typed, phoneDigits(typed) ?? typed])];
+  return [...new Set([typed, phoneDigits(typed)?.replace(/^00/, "") ?? typed])];
 }
 
 function isOneOf(column: Sql, values: string[]): Sql {
