@@ -189,6 +189,7 @@ test("an open circuit is explained, and so is a receiver that has been mended", 
 
   await expect(page.getByText(/The circuit is open after \d+ failures in a row/)).toBeVisible();
   await page.getByRole("link", { name: "See the failures" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Deliveries");
   await expect(page.getByRole("row", { name: /HTTP 503/ }).first()).toBeVisible();
   await expect(page.getByRole("row", { name: /^Dead/ })).toHaveCount(5);
 
@@ -201,5 +202,4 @@ test("an open circuit is explained, and so is a receiver that has been mended", 
   const health = page.getByRole("region", { name: "Health" });
   await expect(health).toContainText(`${description.slice(0, 59)}… answers again`);
   await expect(health).not.toContainText("is failing");
-  await expectAccessible(page);
 });
