@@ -78,6 +78,7 @@ const RESOLUTIONS = [
   { value: "open", label: "Needs attention", hint: "Neither recovered nor dismissed" },
   { value: "replayed", ...STANDING_LOOKS.recovered },
   { value: "dismissed", ...STANDING_LOOKS.dismissed },
+  { value: "repeat", label: "Died again", hint: "A replay of one that was dead" },
   { value: "unreplayable", label: "Cannot be replayed", hint: "Its event or endpoint is gone" },
 ];
 const HTTP_STATUSES =

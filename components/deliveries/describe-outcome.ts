@@ -25,6 +25,7 @@ const RESOLUTIONS: Record<NonNullable<Delivery["resolution"]>, string> = {
   replayed: "This delivery was given up, but a replay, below, has since brought the event to the endpoint.",
   dismissed:
     "It was dismissed, so the overview no longer asks. The event can be replayed for as long as it is kept.",
+  repeat: "It was a replay, and died too. The event's earlier dead delivery stands for both.",
   unreplayable: "Its event has been erased or its endpoint deleted, so it cannot be replayed.",
 };
 

@@ -54,7 +54,12 @@ const ACTIONS: (Destination & { needs: Permission; keywords?: string })[] = [
     keywords: "add member user invitation",
   },
   { href: "/settings/keys?add=1", label: "Create an API key", icon: KeyRound, needs: "configure" },
-  { href: "/deliveries?status=dead", label: "Show dead deliveries", icon: CircleAlert, needs: "read" },
+  {
+    href: "/deliveries?status=dead&resolution=open",
+    label: "Show dead deliveries",
+    icon: CircleAlert,
+    needs: "read",
+  },
 ];
 
 /** What the palette offers for `search`, the likeliest first. */

@@ -7,7 +7,7 @@ import { idPageQuery } from "@/lib/base/pages";
 import { CANCEL_REASONS, DELIVERY_STATUSES } from "@/lib/delivery/backlog/schemas";
 import { envelopeSchema, eventTypePattern } from "@/lib/log/events/schemas";
 
-const RESOLUTIONS = ["open", "replayed", "dismissed", "unreplayable"] as const;
+const RESOLUTIONS = ["open", "replayed", "dismissed", "unreplayable", "repeat"] as const;
 
 export const deliveryFiltersSchema = z.strictObject({
   endpoint_id: listOf(uuid).optional(),
@@ -54,7 +54,7 @@ export const deliverySchema = z
       .enum(RESOLUTIONS)
       .nullable()
       .describe(
-        "Of a dead delivery: it is open until a replay succeeds, it is dismissed, or its event or endpoint is gone.",
+        "Of a dead delivery: it is open until a replay succeeds, it is dismissed, or its event or endpoint is gone. A replay that died too is a repeat.",
       ),
     created_at: timestamp,
     finished_at: timestamp.nullable(),

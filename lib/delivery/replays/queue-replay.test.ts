@@ -95,7 +95,7 @@ test("where more match all the same, a pinned replay queues nothing and gives th
 });
 
 test("a dead delivery says when a replay has made it good, in lists, on its event and in a late digest", async () => {
-  const { kill, deliveries, api } = await dying(2);
+  const { id, kill, deliveries, api } = await dying(2);
   await kill(0, 2, harness.clock.now());
   const [newer, older] = await deliveries();
   await api("POST", `/v1/webhook-deliveries/${newer.id}/replay`);
@@ -103,6 +103,14 @@ test("a dead delivery says when a replay has made it good, in lists, on its even
   expect(await deliveries("resolution=open")).toEqual([older]);
   const listed = (await api("GET", "/v1/events?include_outcome=true")).body.data;
   expect(listed.map(({ dead_replayed }: any) => dead_replayed)).toEqual([1, 0]);
+
+  await api("POST", `/v1/webhooks/${older.endpoint_id}/replay`, { status: "dead" });
+  const rows = await takeFromBacklog(harness.services, older.endpoint_id);
+  await endAll(harness.services.db, id, rows, { status: "dead", at: harness.clock.now() });
+  expect((await deliveries("resolution=open,repeat")).map(({ resolution }) => resolution)).toEqual([
+    "repeat",
+    "open",
+  ]);
 
   await api("POST", `/v1/webhooks/${older.endpoint_id}/dismiss-dead`);
   expect(await deliveries("resolution=dismissed")).toMatchObject([{ id: older.id }]);
