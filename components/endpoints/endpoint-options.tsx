@@ -7,7 +7,7 @@ import { Field } from "@/components/ui/field";
 import { Input, Textarea } from "@/components/ui/input";
 import { Switch } from "@/components/ui/switch";
 import { DEFAULT_MAX_CONCURRENCY } from "@/lib/delivery/endpoints/schemas";
-import { MASK } from "@/lib/delivery/requests/custom-headers";
+import { MASK } from "@/lib/delivery/formats/custom-headers";
 import { checkHeaderLines, type EndpointValues } from "./endpoint-values";
 import { NumbersField } from "./numbers-field";
 

@@ -52,6 +52,7 @@ const FOR_OWNERS_AND_WRITE_KEYS = [
 const BODIES: Record<string, object> = {
   sendSample: { event_type: "message.inbound" },
   updateConversation: { status: "resolved" },
+  previewEndpoint: { event_id: `evt_${"0".repeat(26)}` },
   changeMemberRole: { role: "operator" },
 };
 
