@@ -29,7 +29,7 @@ type Call<Verb extends Method, Format extends "json" | "text"> = <Path extends P
 
 function call<Verb extends Method, Format extends "json" | "text">(
   verb: Verb,
-  parseAs: Format,
+  format: Format,
 ): Call<Verb, Format> {
   async function send(
     path: string,
@@ -38,10 +38,14 @@ function call<Verb extends Method, Format extends "json" | "text">(
   ): Promise<unknown> {
     async function request(key?: string): Promise<unknown> {
       const headers = { "Postern-Workspace": workspaceId, "Idempotency-Key": key };
+      const parseAs = format === "text" ? "arrayBuffer" : "json";
       const init = { signal, headers, params, body, parseAs };
       const { data } = await client.request<Method, string, object>(verb, path, init);
       if (!onlyReads) forgetLostRequests();
-      return data;
+      // Unlike `Response.text`, this keeps a byte order mark, which a signature covers.
+      return format === "text"
+        ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(data as ArrayBuffer | undefined)
+        : data;
     }
     const needsKey = verb === "post" && !onlyReads;
     return needsKey ? sendOnce(JSON.stringify([workspaceId, path, params, body]), request) : request();

@@ -3,7 +3,9 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { ReceiverAnswer } from "@/components/shared/receiver-answer";
+import { editorHref } from "@/components/shared/endpoints";
+import { headerLines, ReceiverAnswer } from "@/components/shared/receiver-answer";
+import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code-block";
 import { CopyButton } from "@/components/ui/copy";
@@ -12,16 +14,26 @@ import { SheetSection } from "@/components/ui/row-sheet";
 import { LoadingState } from "@/components/ui/states";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
 import { Tooltip } from "@/components/ui/tooltip";
-import type { Attempt } from "@/lib/delivery/history/schemas";
+import type { Attempt, Delivery } from "@/lib/delivery/history/schemas";
 import { curlCommand } from "./curl-command";
 
-function headerLines(headers: Record<string, string>): string {
-  return Object.entries(headers)
-    .map(([name, value]) => `${name}: ${value}`)
-    .join("\n");
+export function AttemptDetail({ delivery, attempt }: { delivery: Delivery; attempt: Attempt }): ReactNode {
+  if (attempt.error !== "transform_error") return <SentAttempt deliveryId={delivery.id} attempt={attempt} />;
+  return (
+    <SheetSection title={`Attempt ${attempt.number}`}>
+      <ReceiverAnswer
+        answer={attempt}
+        action={
+          <ButtonLink size="sm" href={editorHref(delivery.endpoint_id, delivery.event_id)}>
+            Open in the editor
+          </ButtonLink>
+        }
+      />
+    </SheetSection>
+  );
 }
 
-export function AttemptDetail({ deliveryId, attempt }: { deliveryId: string; attempt: Attempt }): ReactNode {
+function SentAttempt({ deliveryId, attempt }: { deliveryId: string; attempt: Attempt }): ReactNode {
   const body = useQuery({
     // Not keyed by its path, so that reloading the deliveries does not fetch megabytes again.
     queryKey: ["delivery body", deliveryId, attempt.number],
@@ -65,7 +77,13 @@ export function AttemptDetail({ deliveryId, attempt }: { deliveryId: string; att
             label="Request headers"
             code={`POST ${attempt.url}\n${headerLines(attempt.request_headers)}`}
           />
-          {sent !== undefined && <JsonViewer captioned label="Request body" text={sent} />}
+          {sent !== undefined && (
+            <JsonViewer
+              captioned
+              label={attempt.is_transformed ? "Request body, as transformed" : "Request body"}
+              text={sent}
+            />
+          )}
           {body.isPending && <LoadingState rows={2} />}
           {body.error && <Callout title="The body cannot be shown">{body.error.message}</Callout>}
         </TabPanel>

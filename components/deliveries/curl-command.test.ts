@@ -33,6 +33,14 @@ test.each(["sh", "bash"])("%s sends quotes, expansions and line ends as they wer
   expect(arrival.headers).toMatchObject({ "x-note": `it's "$HOME"`, "x-empty": "" });
 });
 
+test.each(["sh", "bash"])("%s sends a transform's text with its control characters", async (shell) => {
+  const body = `\ufeffa\x007\r\n\\c ${AWKWARD}`;
+  const command = curlCommand({ url: receiver.url, request_headers: { "Content-Type": "text/csv" } }, body);
+
+  expect(command).not.toMatch(/[\0\r]/);
+  expect((await paste(shell, command)).text).toBe(body);
+});
+
 test("a body too large for one argument is sent whole", async () => {
   const body = JSON.stringify({ text: AWKWARD.repeat(5000) });
 

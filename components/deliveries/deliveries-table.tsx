@@ -5,6 +5,7 @@ import { DeliveryStatusBadge, resultOf, standingOf } from "@/components/shared/d
 import { EndpointName } from "@/components/shared/endpoints";
 import { Badge } from "@/components/ui/badge";
 import { DataTable, type Column } from "@/components/ui/data-table";
+import { Link } from "@/components/ui/link";
 import { Countdown, Time } from "@/components/ui/time";
 import type { Delivery } from "@/lib/delivery/history/schemas";
 
@@ -24,7 +25,13 @@ const COLUMNS = {
     hideBelow: "sm",
     cell: (delivery) => (
       <span className="flex items-center gap-2 font-mono text-xs">
-        {resultOf(delivery) ?? <span className="text-muted">–</span>}
+        {delivery.blocked_by ? (
+          <Link href={`/deliveries?delivery=${delivery.blocked_by}`} className="link font-sans">
+            Behind another
+          </Link>
+        ) : (
+          (resultOf(delivery) ?? <span className="text-muted">–</span>)
+        )}
         {delivery.is_replay && <Badge className="font-sans">Replay</Badge>}
       </span>
     ),

@@ -18,6 +18,7 @@ import { AttemptDetail } from "./attempt-detail";
 import { AttemptTimeline } from "./attempt-timeline";
 import { DeliveriesTable } from "./deliveries-table";
 import { describeOutcome } from "./describe-outcome";
+import { MoveActions } from "./move-actions";
 import { DeliveryReplayActions } from "./replay-actions";
 
 /** The per-attempt inspector. */
@@ -86,6 +87,7 @@ function DeliveryDetail({ delivery, onSelect }: DeliveryDetailProps): ReactNode 
             : detail}
         </p>
       </div>
+      <MoveActions delivery={delivery} onSelect={onSelect} />
       <DescriptionList className="gap-y-1.5">
         <Description term="Endpoint">
           <EndpointName linked id={delivery.endpoint_id} />
@@ -100,7 +102,7 @@ function DeliveryDetail({ delivery, onSelect }: DeliveryDetailProps): ReactNode 
       <SheetSection title="Timeline">
         <AttemptTimeline delivery={delivery} selected={attempt?.number} onSelect={setChosen} />
       </SheetSection>
-      {attempt && <AttemptDetail deliveryId={delivery.id} attempt={attempt} />}
+      {attempt && <AttemptDetail delivery={delivery} attempt={attempt} />}
       <SheetSection title="Other deliveries of this event">
         <QueryState query={chains}>
           {() =>

@@ -1,16 +1,18 @@
 import type { ReactNode } from "react";
-import { endpointName } from "@/components/shared/endpoints";
+import { editorHref, endpointName } from "@/components/shared/endpoints";
 import { hasRaw } from "@/components/shared/formats";
 import { SignatureSnippet } from "@/components/shared/signing-secret";
 import { Badge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
 import { CopyId } from "@/components/ui/copy";
 import { Description, DescriptionList } from "@/components/ui/description-list";
-import { formatNumber } from "@/components/ui/format";
+import { formatCount, formatNumber } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { Countdown, Time } from "@/components/ui/time";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
+import { VERIFICATION_LABELS } from "./endpoint-values";
 import { useOwnNumbers } from "./numbers-field";
 import { describeNumber } from "./read-numbers";
 import { VerifyStatus } from "./verify-status";
@@ -29,10 +31,17 @@ function Tags({ values, none }: { values: string[]; none: string }): ReactNode {
 }
 
 export function EndpointConfiguration({ endpoint }: { endpoint: Endpoint }): ReactNode {
-  const { event_types, rate_limit_per_second: rate } = endpoint;
+  const { event_types, filter, transform, timeout_ms: timeout, rate_limit_per_second: rate } = endpoint;
   const numbers = useOwnNumbers().data;
   return (
-    <Section title="Configuration">
+    <Section
+      title="Configuration"
+      actions={
+        <ButtonLink size="sm" href={editorHref(endpoint.id)}>
+          Filter and transform
+        </ButtonLink>
+      }
+    >
       <DescriptionList>
         <Description term="Id">
           <CopyId value={endpoint.id} />
@@ -48,6 +57,15 @@ export function EndpointConfiguration({ endpoint }: { endpoint: Endpoint }): Rea
             values={endpoint.phone_number_ids.map((id) => (numbers ? describeNumber(id, numbers) : id))}
             none="All numbers"
           />
+        </Description>
+        <Description term="Filter">
+          {filter ? <code className="line-clamp-3 font-mono text-xs">{JSON.stringify(filter)}</code> : "None"}
+        </Description>
+        <Description term="Transform">
+          {transform ? `${formatCount(transform.trim().split("\n").length, "line")} of JavaScript` : "None"}
+        </Description>
+        <Description term="Order">
+          {endpoint.ordering === "conversation" ? "Each conversation in order" : "Not kept"}
         </Description>
         <Description term="Format">
           <span className="font-mono text-xs">{endpoint.format}</span>
@@ -75,6 +93,13 @@ export function EndpointConfiguration({ endpoint }: { endpoint: Endpoint }): Rea
         </Description>
         <Description term="Requests at once">{endpoint.max_concurrency}</Description>
         <Description term="Requests a second">{rate === null ? "No limit" : formatNumber(rate)}</Description>
+        <Description term="Time to answer">
+          {timeout === null ? "3 s, then 10 s" : `${timeout / 1000} s`}
+        </Description>
+        <Description term="Statuses not retried">
+          <Tags values={endpoint.no_retry_statuses.map(String)} none="None" />
+        </Description>
+        <Description term="Verification">{VERIFICATION_LABELS[endpoint.verification ?? ""]}</Description>
         <Description term="Added">
           <Time value={endpoint.created_at} style="full" />
         </Description>

@@ -76,7 +76,7 @@ export function EndpointForm({ endpoint, save }: EndpointFormProps): ReactNode {
         open={showsOptions || OPTION_NAMES.some((name) => errors[name])}
         onToggle={(event) => setShowsOptions(event.currentTarget.open)}
       >
-        <EndpointOptions form={form} isNew={!endpoint} />
+        <EndpointOptions form={form} endpoint={endpoint} />
       </Disclosure>
       <FormError message={errors.root?.message} />
       <DialogFooter>

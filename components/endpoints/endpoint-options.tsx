@@ -4,11 +4,16 @@ import type { ReactNode } from "react";
 import { useFormState, useWatch, type UseFormReturn } from "react-hook-form";
 import { hasRaw } from "@/components/shared/formats";
 import { Field } from "@/components/ui/field";
-import { Input, Textarea } from "@/components/ui/input";
+import { Input, Select, Textarea } from "@/components/ui/input";
 import { Switch } from "@/components/ui/switch";
-import { DEFAULT_MAX_CONCURRENCY } from "@/lib/delivery/endpoints/schemas";
+import { DEFAULT_MAX_CONCURRENCY, type Endpoint } from "@/lib/delivery/endpoints/schemas";
 import { MASK } from "@/lib/delivery/formats/custom-headers";
-import { checkHeaderLines, type EndpointValues } from "./endpoint-values";
+import {
+  checkHeaderLines,
+  includesRawByDefault,
+  VERIFICATION_LABELS,
+  type EndpointValues,
+} from "./endpoint-values";
 import { NumbersField } from "./numbers-field";
 
 /** The fields under More options, which opens when one of them is refused. */
@@ -17,21 +22,26 @@ export const OPTION_NAMES = [
   "headers",
   "max_concurrency",
   "rate_limit_per_second",
+  "timeout_ms",
+  "no_retry_statuses",
+  "verification",
   "secret",
 ] as const;
 
 export function EndpointOptions({
   form,
-  isNew,
+  endpoint,
 }: {
   form: UseFormReturn<EndpointValues>;
-  isNew: boolean;
+  /** Left out for a new one. */
+  endpoint?: Endpoint;
 }): ReactNode {
+  const isNew = !endpoint;
   const { control, register } = form;
   const { errors } = useFormState({ control });
-  const [numbers, includeRaw, format] = useWatch({
+  const [numbers, includeRaw, format, ordering] = useWatch({
     control,
-    name: ["phone_number_ids", "include_raw", "format"],
+    name: ["phone_number_ids", "include_raw", "format", "ordering"],
   });
   return (
     <div className="grid gap-4 sm:grid-cols-2 *:sm:col-span-2">
@@ -39,11 +49,17 @@ export function EndpointOptions({
       {hasRaw(format) && (
         <Switch
           label="Include Meta's raw body"
-          hint="It can reach 3 MB, and can show the events of other numbers."
-          checked={includeRaw ?? numbers.length === 0}
+          hint="It can reach 3 MB, and can show other events, so it is off by default with chosen numbers or a filter."
+          checked={includeRaw ?? includesRawByDefault(numbers, endpoint?.filter)}
           onCheckedChange={(checked) => form.setValue("include_raw", checked)}
         />
       )}
+      <Switch
+        label="Keep each conversation in order"
+        hint="Its events go one at a time, so one that fails holds up those after it. Other conversations flow."
+        checked={ordering === "conversation"}
+        onCheckedChange={(checked) => form.setValue("ordering", checked ? "conversation" : "none")}
+      />
       <Field
         optional
         label="Custom headers"
@@ -77,6 +93,37 @@ export function EndpointOptions({
         className="sm:col-span-1!"
       >
         <Input inputMode="numeric" placeholder="No limit" {...register("rate_limit_per_second")} />
+      </Field>
+      <Field
+        optional
+        label="Time to answer, in ms"
+        hint="From 1000 to 60000."
+        error={errors.timeout_ms?.message}
+        className="sm:col-span-1!"
+      >
+        <Input inputMode="numeric" placeholder="3000, then 10000" {...register("timeout_ms")} />
+      </Field>
+      <Field
+        optional
+        label="Statuses not to retry"
+        hint="4xx answers that end a delivery at once, such as 400, 422."
+        error={errors.no_retry_statuses?.message}
+        className="sm:col-span-1!"
+      >
+        <Input autoComplete="off" placeholder="All are retried" {...register("no_retry_statuses")} />
+      </Field>
+      <Field
+        label="Verification"
+        hint="Choose No ping for a service that cannot answer one, such as Slack."
+        error={errors.verification?.message}
+      >
+        <Select {...register("verification")}>
+          {Object.entries(VERIFICATION_LABELS).map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </Select>
       </Field>
       {isNew && (
         <Field

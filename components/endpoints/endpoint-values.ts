@@ -16,16 +16,32 @@ export interface EndpointValues {
   verify_token: string;
   event_types: string[];
   phone_number_ids: string[];
-  /** Null follows the numbers: raw is included unless the endpoint is limited to some. */
+  /** Null is the default: raw is included unless the endpoint has a filter or is limited to some numbers. */
   include_raw: boolean | null;
   headers: string;
   max_concurrency: string;
   rate_limit_per_second: string;
+  ordering: Endpoint["ordering"];
+  timeout_ms: string;
+  no_retry_statuses: string;
+  /** Empty for the format's own. */
+  verification: NonNullable<Endpoint["verification"]> | "";
   secret: string;
 }
 
+export const VERIFICATION_LABELS: Record<EndpointValues["verification"], string> = {
+  "": "As the format asks",
+  any_2xx: "Any 2xx answer to the ping",
+  none: "No ping",
+};
+
+export function includesRawByDefault(numbers: string[], filter: Endpoint["filter"] = null): boolean {
+  return numbers.length === 0 && filter === null;
+}
+
 export function valuesOf(endpoint?: Endpoint): EndpointValues {
-  const rawIsUnusual = endpoint && endpoint.include_raw !== (endpoint.phone_number_ids.length === 0);
+  const rawIsUnusual =
+    endpoint && endpoint.include_raw !== includesRawByDefault(endpoint.phone_number_ids, endpoint.filter);
   return {
     url: endpoint?.url ?? "",
     description: endpoint?.description ?? "",
@@ -40,6 +56,10 @@ export function valuesOf(endpoint?: Endpoint): EndpointValues {
       .join("\n"),
     max_concurrency: String(endpoint?.max_concurrency ?? ""),
     rate_limit_per_second: String(endpoint?.rate_limit_per_second ?? ""),
+    ordering: endpoint?.ordering ?? "none",
+    timeout_ms: String(endpoint?.timeout_ms ?? ""),
+    no_retry_statuses: endpoint?.no_retry_statuses.join(", ") ?? "",
+    verification: endpoint?.verification ?? "",
     secret: "",
   };
 }
@@ -84,6 +104,11 @@ export function requestOf({ overlap_hours, ...values }: EndpointValues): Endpoin
     headers: Object.fromEntries(headersIn(values.headers).map(([name, value = ""]) => [name, value])),
     max_concurrency: typedNumber(values.max_concurrency),
     rate_limit_per_second: typedNumber(values.rate_limit_per_second),
+    timeout_ms: typedNumber(values.timeout_ms),
+    no_retry_statuses: values.no_retry_statuses
+      .split(/[\s,;]+/)
+      .flatMap((status) => typedNumber(status) ?? []),
+    verification: values.verification || null,
     verify_token: (values.format === "meta" && values.verify_token.trim()) || undefined,
     secret: values.secret.trim() || undefined,
   };

@@ -6,6 +6,7 @@ import { useCan } from "@/components/api/me";
 import { useCursorList } from "@/components/api/use-api";
 import { EndpointStatusBadge } from "@/components/shared/endpoint-condition";
 import { endpointName, oldestWait } from "@/components/shared/endpoints";
+import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { useAddDialog } from "@/components/ui/dialog";
@@ -30,6 +31,11 @@ const COLUMNS: Column<Endpoint>[] = [
       <span className="block py-1">
         <span className="block truncate font-medium">{endpointName(endpoint)}</span>
         <span className="block truncate font-mono text-xs text-muted">{endpoint.url}</span>
+        <span className="mt-1 flex flex-wrap gap-1 empty:hidden">
+          {endpoint.filter && <Badge>Filtered</Badge>}
+          {endpoint.transform && <Badge>Transformed</Badge>}
+          {endpoint.ordering === "conversation" && <Badge>Ordered</Badge>}
+        </span>
       </span>
     ),
   },

@@ -61,6 +61,12 @@ export function VerifyStatus({ endpoint }: { endpoint: Endpoint }): ReactNode {
         <VerifyButton size="sm" endpointId={endpoint.id} />
       </div>
       {ping && !ping.succeeded && <ReceiverAnswer answer={ping} />}
+      {ping && !ping.succeeded && endpoint.verification !== "none" && (
+        <p className="text-muted">
+          A service that is not yours, such as Slack, cannot answer a ping. For one of those, edit the
+          endpoint and change Verification, under More options.
+        </p>
+      )}
     </div>
   );
 }

@@ -19,7 +19,7 @@ function rawIn(detail: Json): Json {
   return member(detail, "raw") ?? null;
 }
 
-export function EventPayload({ id }: { id: string }): ReactNode {
+export function EventPayload({ id, className }: { id: string; className?: string }): ReactNode {
   return (
     <Tabs defaultValue="envelope">
       <TabList aria-label="Payload">
@@ -27,16 +27,16 @@ export function EventPayload({ id }: { id: string }): ReactNode {
         <Tab value="raw">Meta&apos;s raw body</Tab>
       </TabList>
       <TabPanel value="envelope" tabIndex={-1}>
-        <Part id={id} raw={false} />
+        <Part id={id} raw={false} className={className} />
       </TabPanel>
       <TabPanel value="raw" tabIndex={-1}>
-        <Part id={id} raw />
+        <Part id={id} raw className={className} />
       </TabPanel>
     </Tabs>
   );
 }
 
-function Part({ id, raw }: { id: string; raw: boolean }): ReactNode {
+function Part({ id, raw, className }: { id: string; raw: boolean; className?: string }): ReactNode {
   const query = useQuery({
     queryKey: ["event text", id, raw],
     queryFn: ({ signal }) =>
@@ -52,7 +52,12 @@ function Part({ id, raw }: { id: string; raw: boolean }): ReactNode {
             This event has no raw body: Postern raised it, could not parse it, or has erased it.
           </p>
         ) : (
-          <JsonViewer text={text} label={raw ? "Raw body" : "Envelope"} pick={raw ? rawIn : envelopeIn} />
+          <JsonViewer
+            text={text}
+            label={raw ? "Raw body" : "Envelope"}
+            pick={raw ? rawIn : envelopeIn}
+            className={className}
+          />
         )
       }
     </QueryState>

@@ -5,7 +5,7 @@ import { withQuery } from "@/components/api/urls";
 import { useApiQuery } from "@/components/api/use-api";
 import { DeliveriesTable } from "@/components/deliveries/deliveries-table";
 import { mayChange } from "@/components/shared/delivery-status";
-import { EndpointName } from "@/components/shared/endpoints";
+import { editorHref, EndpointName } from "@/components/shared/endpoints";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
 import { CopyId } from "@/components/ui/copy";
@@ -121,10 +121,15 @@ function EventDestinations({ event }: { event: EventDetail }): ReactNode {
       )}
       {skipped.length > 0 && (
         <ul className="space-y-1">
-          {skipped.map(({ endpoint_id, explanation }) => (
+          {skipped.map(({ endpoint_id, reason, explanation }) => (
             <li key={endpoint_id} className="wrap-anywhere">
               Not sent to <EndpointName linked id={endpoint_id} />.{" "}
-              <span className="text-muted">{explanation}</span>
+              <span className="text-muted">{explanation}</span>{" "}
+              {reason === "filtered_out" && (
+                <Link href={editorHref(endpoint_id, event.id)} className="link">
+                  See the filter with this event
+                </Link>
+              )}
             </li>
           ))}
         </ul>

@@ -15,14 +15,20 @@ export const DELIVERY_LOOKS: Record<DeliveryStatus, { label: string; hint: strin
 
 export const STANDING_LOOKS = {
   ...DELIVERY_LOOKS,
+  blocked: { label: "In line", hint: "Behind another of its conversation", tone: "neutral" },
   recovered: { label: "Recovered", hint: "Dead, and since delivered by a replay", tone: "success" },
   dismissed: { label: "Dismissed", hint: "Dead, and no longer asked about", tone: "neutral" },
 } as const;
 
-/** A delivery's status, or what has become of it since it died. */
+/** A delivery's status, or that it waits in a line, or what has become of it since it died. */
 export type Standing = keyof typeof STANDING_LOOKS;
 
-export function standingOf({ status, resolution }: Pick<Delivery, "status" | "resolution">): Standing {
+export function standingOf({
+  status,
+  resolution,
+  blocked_by,
+}: Pick<Delivery, "status" | "resolution" | "blocked_by">): Standing {
+  if (blocked_by) return "blocked";
   if (resolution === "replayed") return "recovered";
   return resolution === "dismissed" ? resolution : status;
 }

@@ -2,6 +2,7 @@
 
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { withQuery } from "@/components/api/urls";
 import { useApiQuery, type ApiQueryOptions } from "@/components/api/use-api";
 import { MultiSelectFilter } from "@/components/ui/filter-bar";
 import { formatDuration } from "@/components/ui/format";
@@ -19,6 +20,11 @@ export function useEndpoint(id: string): UseQueryResult<Endpoint> {
     { path: { id } },
     { refetchInterval: ({ state }) => (state.data ? 3000 : false) },
   );
+}
+
+/** The editor of an endpoint's filter and transform, with an event to try them on. */
+export function editorHref(endpointId: string, eventId?: string): string {
+  return withQuery(`/endpoints/${endpointId}/editor`, { event: eventId });
 }
 
 export function oldestWait({ backlog: { age_seconds } }: Endpoint): string {

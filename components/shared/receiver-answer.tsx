@@ -5,6 +5,12 @@ import { formatDuration } from "@/components/ui/format";
 import type { ShownAnswer } from "@/lib/base/http/answer";
 import { resultOf } from "./delivery-status";
 
+export function headerLines(headers: Record<string, string>): string {
+  return Object.entries(headers)
+    .map(([name, value]) => `${name}: ${value}`)
+    .join("\n");
+}
+
 interface ReceiverAnswerProps {
   answer: Omit<ShownAnswer, "response_headers">;
   action?: ReactNode;

@@ -8,6 +8,8 @@ import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "./dialog";
 
 interface ConfirmDialogProps extends Pick<DialogProps, "open" | "onOpenChange" | "title" | "description"> {
   confirmLabel: string;
+  /** In place of Cancel, where that is what is being confirmed. */
+  dismissLabel?: string;
   danger?: boolean;
   /** The dialog closes when this resolves, and shows the message when it rejects. */
   onConfirm: () => Promise<unknown>;
@@ -25,6 +27,7 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
 
 function Confirmation({
   confirmLabel,
+  dismissLabel,
   danger,
   onConfirm,
   onOpenChange,
@@ -36,7 +39,7 @@ function Confirmation({
       {children}
       <FormError message={confirm.error?.message} />
       <DialogFooter>
-        <DialogCancel />
+        <DialogCancel>{dismissLabel}</DialogCancel>
         <Button
           variant={danger ? "danger" : "primary"}
           loading={confirm.isPending}

@@ -12,6 +12,7 @@ const ROUTES = readdirSync(join(packageRoot, "app/(console)"), { recursive: true
 /** Addresses that need something to show: where its id goes, and the list to take one from. */
 const BY_ID: Record<string, string> = {
   "/endpoints/[id]": "/v1/webhooks",
+  "/endpoints/[id]/editor": "/v1/webhooks",
   "/events?event=[id]": "/v1/events?type=message.inbound",
   "/connections?connection=[id]": "/v1/connections",
   "/inbox?conversation=[id]": "/v1/conversations",
