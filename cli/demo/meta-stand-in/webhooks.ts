@@ -1,5 +1,4 @@
 import { randomInt } from "node:crypto";
-import type { RequestInit } from "undici";
 import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/base/signing/meta-signature";
 import { GraphRefusal, type Callback, type GraphState, type SentMessage, type StandInApp } from "./state";
 import { openWindowsOf } from "./windows";
