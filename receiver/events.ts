@@ -45,7 +45,7 @@ export interface EventData {
   "automation.detected": JsonObject;
   "handover.updated": JsonObject;
   "standby.received": JsonObject;
-  "message.outbound": { request: JsonObject; response: JsonObject };
+  "message.outbound": { request: JsonObject; response: JsonObject; template?: JsonObject };
   "contact.created": { contact: JsonObject };
   "contact.updated": Update<"contact">;
   "conversation.created": { conversation: JsonObject };

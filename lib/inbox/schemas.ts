@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { listOf, oneOf, prefixedId, queryBoolean, text } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
-import { idPageQuery, pageQuery } from "@/lib/base/pages";
+import { idPageQuery, pageOf, pageQuery } from "@/lib/base/pages";
 import { messageSchema } from "@/lib/log/messages/schemas";
 
 export const CONVERSATION_STATUSES = ["open", "resolved"] as const;
@@ -56,7 +56,11 @@ export const conversationSchema = z
   })
   .meta({ id: "Conversation" });
 
-export const listContactsSchema = z.strictObject({ ...idPageQuery, q: search });
+export const listContactsSchema = z.strictObject({
+  ...idPageQuery,
+  q: search,
+  has_conversation: queryBoolean.optional().describe("False for those who, say, only wrote in a group."),
+});
 
 export const listConversationsSchema = z.strictObject({
   ...pageQuery(/^\d{1,15}_cnv_[0-9A-Z]{26}$/),
@@ -67,7 +71,16 @@ export const listConversationsSchema = z.strictObject({
   include_last_message: queryBoolean.default(false),
 });
 
-export const updateConversationSchema = z.strictObject({ status: oneOf(CONVERSATION_STATUSES) });
+export const updateConversationSchema = z.strictObject({
+  status: oneOf(CONVERSATION_STATUSES),
+  seen_seq: z
+    .int()
+    .min(0)
+    .optional()
+    .describe(
+      "The applied_seq of the list of messages that you read. Resolving answers 409 if a message has come in since.",
+    ),
+});
 
 export const listMessagesSchema = z.strictObject({
   ...pageQuery(/^\d{1,15}_\d{1,15}_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/),
@@ -75,6 +88,10 @@ export const listMessagesSchema = z.strictObject({
   contact_id: listOf(prefixedId("con")).optional(),
   wamid: listOf(text(512)).optional(),
   failed: queryBoolean.optional().describe("Whether Meta has reported a failure of the message."),
+});
+
+export const messagePageSchema = pageOf(messageSchema).extend({
+  applied_seq: z.int().describe("The list is up to date as far as this event."),
 });
 
 export const inboxStatusSchema = z
@@ -101,7 +118,8 @@ export const erasureSchema = z
 
 export type Contact = z.infer<typeof contactSchema>;
 export type Conversation = z.infer<typeof conversationSchema>;
-export type ConversationStatus = Conversation["status"];
+export type UpdateConversationInput = z.infer<typeof updateConversationSchema>;
+export type MessagePage = z.infer<typeof messagePageSchema>;
 export type InboxStatus = z.infer<typeof inboxStatusSchema>;
 export type Erasure = z.infer<typeof erasureSchema>;
 export type ListContactsInput = z.infer<typeof listContactsSchema>;

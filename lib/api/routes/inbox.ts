@@ -14,6 +14,7 @@ import {
   listContactsSchema,
   listConversationsSchema,
   listMessagesSchema,
+  messagePageSchema,
   updateConversationSchema,
 } from "@/lib/inbox/schemas";
 import { listLeftOut } from "@/lib/log/follow/left-out";
@@ -89,7 +90,7 @@ export const inboxOperations = [
     access: "operate",
     body: updateConversationSchema,
     response: conversationSchema,
-    run: (context, { params, body }) => updateConversation(context, params.id, body.status),
+    run: (context, { params, body }) => updateConversation(context, params.id, body),
   }),
   defineOperation({
     id: "listMessages",
@@ -101,7 +102,7 @@ export const inboxOperations = [
       "Newest first: by Meta's timestamp with conversation_id or contact_id, and otherwise by arrival.",
     access: "read",
     query: listMessagesSchema,
-    response: pageOf(messageSchema),
+    response: messagePageSchema,
     run: (context, { query }) => listMessages(context, query),
   }),
   defineOperation({

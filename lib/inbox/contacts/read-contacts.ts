@@ -32,13 +32,14 @@ const { sql, empty } = Prisma;
 
 export async function listContacts(
   { db, workspaceId }: Context,
-  { q, cursor, limit }: ListContactsInput,
+  { q, has_conversation, cursor, limit }: ListContactsInput,
 ): Promise<Page<Contact>> {
   const rows = await db.$queryRaw<ContactRow[]>`
     SELECT id, created_at AS "createdAt", claims, merged_ids AS "mergedIds" FROM contacts k
     WHERE workspace_id = ${workspaceId}::uuid
       ${cursor === undefined ? empty : sql`AND id < ${cursor}`}
       ${q === undefined ? empty : sql`AND ${searchCondition(q)}`}
+      ${has_conversation === undefined ? empty : sql`AND EXISTS (SELECT FROM conversations WHERE contact_id = k.id) = ${has_conversation}`}
     ORDER BY id DESC LIMIT ${limit + 1}`;
   return toPage(
     rows.map((row) => showContact(contactState(row))),

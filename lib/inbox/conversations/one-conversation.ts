@@ -1,11 +1,12 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
 import type { Transaction } from "@/lib/base/db/database";
-import { notFound } from "@/lib/base/errors";
+import { notFound, PosternError } from "@/lib/base/errors";
 import { lockInbox } from "@/lib/inbox/lock-inbox";
-import type { Conversation, ConversationStatus } from "@/lib/inbox/schemas";
+import type { Conversation, UpdateConversationInput } from "@/lib/inbox/schemas";
 import { conversationFact, showConversations } from "@/lib/inbox/state";
 import { raiseEvents } from "@/lib/ingest/commit/commit";
+import { hasUnseenMessage } from "./unseen-message";
 
 export async function getConversation(
   db: Transaction,
@@ -21,7 +22,7 @@ export async function getConversation(
 export async function updateConversation(
   context: Context,
   id: string,
-  status: ConversationStatus,
+  { status, seen_seq }: UpdateConversationInput,
 ): Promise<Conversation> {
   const { db, workspaceId } = context;
   const { conversation, raised } = await db.$transaction(async (transaction) => {
@@ -30,6 +31,17 @@ export async function updateConversation(
     if (before.status === status) return { conversation: before };
 
     const isResolved = status === "resolved";
+    if (
+      isResolved &&
+      seen_seq !== undefined &&
+      (await hasUnseenMessage(transaction, workspaceId, before, seen_seq))
+    ) {
+      throw new PosternError(
+        "conflict",
+        "A new message has come in, so the conversation stays open. Read it, then resolve again.",
+        { reason: "unseen_message" },
+      );
+    }
     await transaction.conversation.update({
       where: { id, workspaceId },
       data: { isResolved, resolvedSeq: furthest },

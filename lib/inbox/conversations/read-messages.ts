@@ -1,10 +1,12 @@
 import type { Context } from "@/lib/access/context";
 import { Prisma, type Message as MessageRow } from "@/lib/base/db/generated/client";
 import { notFound } from "@/lib/base/errors";
-import { toPage, type Page } from "@/lib/base/pages";
+import { toPage } from "@/lib/base/pages";
 import { keyOf } from "@/lib/inbox/claims";
 import { withSurvivors } from "@/lib/inbox/contacts/read-contacts";
-import type { ListMessagesInput } from "@/lib/inbox/schemas";
+import { INBOX } from "@/lib/inbox/lock-inbox";
+import type { ListMessagesInput, MessagePage } from "@/lib/inbox/schemas";
+import { appliedSeqOf } from "@/lib/log/follow/cursor";
 import { loadMessages } from "@/lib/log/messages/load-messages";
 import { messageRowIds, toRowId } from "@/lib/log/messages/message-id";
 import type { Message } from "@/lib/log/messages/schemas";
@@ -84,8 +86,12 @@ async function conditionsOf(
 }
 
 /** Newest first: by Meta's time within conversations, and otherwise by arrival. */
-export async function listMessages(context: Context, input: ListMessagesInput): Promise<Page<Message>> {
+export async function listMessages(context: Context, input: ListMessagesInput): Promise<MessagePage> {
   const { db, workspaceId } = context;
+  // Read first, so that the list cannot be older.
+  const [{ seq }] = await db.$queryRaw<
+    [{ seq: number }]
+  >`SELECT ${appliedSeqOf(sql`${workspaceId}::uuid`, INBOX)} AS seq`;
   const conversationIds = await conversationIdsOf(context, input);
   const conditions = await conditionsOf(context, input, conversationIds !== undefined);
   const take = input.limit + 1;
@@ -113,7 +119,7 @@ export async function listMessages(context: Context, input: ListMessagesInput): 
     input.limit,
     ({ sentAt, firstSeq, id }) => `${sentAt?.getTime()}_${firstSeq}_${id}`,
   );
-  return { ...page, data: await loadMessages(db, workspaceId, page.data) };
+  return { ...page, data: await loadMessages(db, workspaceId, page.data), applied_seq: seq };
 }
 
 export async function getMessage({ db, workspaceId }: Context, id: string): Promise<Message> {

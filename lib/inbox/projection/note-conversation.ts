@@ -1,6 +1,6 @@
 import { HOUR } from "@/lib/base/clock";
 import { previousAttributes } from "@/lib/log/events/raised-fact";
-import type { Part } from "@/lib/log/messages/parts";
+import { awaitsReply, type Part } from "@/lib/log/messages/parts";
 import type { Conversation } from "../schemas";
 import {
   conversationFact,
@@ -24,12 +24,8 @@ function datesMessage({ kind, item }: Part): boolean {
   return kind === "content" || (kind === "status" && (item.status === "sent" || item.status === "failed"));
 }
 
-function opensWindow({ kind, origin, isHistory, item }: Part): boolean {
-  return (
-    origin === "contact" &&
-    !isHistory &&
-    (kind === "reaction" || (kind === "content" && item.type !== "system"))
-  );
+function opensWindow(part: Part): boolean {
+  return awaitsReply(part) || (part.kind === "reaction" && part.origin === "contact" && !part.isHistory);
 }
 
 function raiseUpdate(draft: Draft, { isNew }: Moment, before: Conversation, now: Conversation): void {
@@ -102,11 +98,12 @@ export function noteConversation(
   };
 
   const { part } = sighting;
+  // A message that was left out comes after its turn, and nobody who resolved meanwhile has seen it.
   const reopens =
     conversation.isResolved &&
-    part?.kind === "content" &&
-    opensWindow(part) &&
-    part.seq > conversation.resolvedSeq;
+    part !== undefined &&
+    awaitsReply(part) &&
+    (isNew || part.seq > conversation.resolvedSeq);
   const before = reopens && showConversation(conversation, peer);
   if (advance(conversation, sighting, moment) || !known || reopens) draft.conversations.add(conversation);
   if (before) {

@@ -2,12 +2,14 @@ import type { Context } from "@/lib/access/context";
 import type { Connection as ConnectionRow, Source as SourceRow } from "@/lib/base/db/generated/client";
 import { invalidField } from "@/lib/base/errors";
 
+export type SendingNumber = ConnectionRow & { source: SourceRow };
+
 /** `path` is the field that gave the id. */
 export async function findNumber(
   { db, workspaceId }: Context,
   phoneNumberId: string,
   path: string,
-): Promise<ConnectionRow & { source: SourceRow }> {
+): Promise<SendingNumber> {
   const connection = await db.connection.findUnique({
     where: { workspaceId_phoneNumberId: { workspaceId, phoneNumberId } },
     include: { source: true },

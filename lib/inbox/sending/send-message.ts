@@ -13,6 +13,7 @@ import { lockHead } from "@/lib/log/store/head";
 import { explainMetaError } from "@/lib/whatsapp/error-codes";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { findNumber } from "./find-number";
+import { templateNamedIn } from "./list-templates";
 import { metaAnswerSchema, type MetaAnswer, type SendMessageInput, type SentMessage } from "./schemas";
 
 const UNKNOWN_OUTCOME =
@@ -43,10 +44,10 @@ function requestOf({ from: _, to, ...rest }: SendMessageInput): Loose {
 
 function outboundFact(
   { phoneNumberId, wabaId }: ConnectionRow,
-  request: Loose,
-  response: MetaAnswer,
+  data: { request: Loose; response: MetaAnswer; template: object | undefined },
   wamid: string,
 ): Fact {
+  const { request, response } = data;
   const to = idAt(request, "to");
   const contact = response.contacts?.[0];
   const addressee =
@@ -57,11 +58,7 @@ function outboundFact(
           // Given both, Meta ignores `recipient`, which may then be someone else's.
           userId: idAt(contact, "user_id") ?? (to ? null : idAt(request, "recipient")),
         };
-  return raisedFact(
-    "message.outbound",
-    { request, response },
-    { phoneNumberId, wabaId, wamid, ...addressee },
-  );
+  return raisedFact("message.outbound", data, { phoneNumberId, wabaId, wamid, ...addressee });
 }
 
 async function record(
@@ -95,6 +92,7 @@ export async function sendMessage(context: Context, input: SendMessageInput): Pr
     );
   }
   const request = requestOf(input);
+  const template = await templateNamedIn(context, connection, request);
   const response = await graphOf(context, connection.source)
     .post([connection.phoneNumberId, "messages"], metaAnswerSchema, request)
     .catch((error: unknown) => Promise.reject(sendFailure(error, input.to)));
@@ -106,7 +104,7 @@ export async function sendMessage(context: Context, input: SendMessageInput): Pr
     context,
     connection.id,
     id,
-    outboundFact(connection, request, response, wamid),
+    outboundFact(connection, { request, response, template }, wamid),
   ).catch((err: unknown) => {
     context.log.error({ err, message_id: id }, "A message was sent but not recorded");
     throw new PosternError(

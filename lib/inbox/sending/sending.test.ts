@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { openWindow } from "@/cli/demo/meta-stand-in/windows";
 import { TEMPLATES } from "@/cli/demo/templates";
 import { openAccount, reachableHarness } from "@/e2e/support/connected";
-import { statusUpdate, textMessage } from "@/e2e/support/meta-bodies";
+import { statusUpdate, templateUpdate, textMessage } from "@/e2e/support/meta-bodies";
 import { handleApiRequest } from "@/lib/api/handlers/handle-request";
 import { Graph } from "@/lib/base/graph/graph";
 import { inboxFollower } from "@/lib/inbox/projection/follower";
@@ -96,6 +96,46 @@ it("says which of a template's values Meta refuses", async () => {
   expect((await send({ to: HELLO.to, type: "template", template })).body.error).toMatchObject({
     message: expect.stringMatching(/^A template parameter is not allowed.*body: /),
     details: { meta_code: 132018, safe_to_retry: true },
+  });
+});
+
+const orderUpdate = {
+  to: HELLO.to,
+  type: "template",
+  template: {
+    name: "order_update",
+    language: { code: "en_US" },
+    components: [{ type: "body", parameters: ["Ada", 4417].map((text) => ({ type: "text", text })) }],
+  },
+};
+
+it("keeps a template's words as they were sent, and asks Meta for them again only after a change", async () => {
+  const { api, send, post, account } = await openShop();
+  account.templates.push(...structuredClone(TEMPLATES));
+  const sent = [await send(orderUpdate), await send(orderUpdate)];
+  account.templates[0].components = [{ type: "BODY", text: "{{2}} has left, {{1}}." }];
+  await post(templateUpdate({ wabaId: account.id }));
+  sent.push(await send(orderUpdate));
+  account.templates.length = 0;
+
+  await followLogs(harness.services, inboxFollower);
+  const messages = await Promise.all(sent.map(({ body }) => api("GET", `/v1/messages/${body.id}`)));
+  const first = "Hello Ada, your order 4417 is on its way.";
+  expect(messages.map(({ body }) => body.template.body)).toEqual([first, first, "4417 has left, Ada."]);
+  expect(harness.graph.calls.filter(({ path }) => path === `/${account.id}/message_templates`)).toHaveLength(
+    2,
+  );
+});
+
+it("sends a template whose words Meta will not list", async () => {
+  const { api, send, account } = await openShop();
+  account.templates.push(...TEMPLATES);
+  harness.graph.fail(`GET /${account.id}/message_templates`, { code: 200, status: 403 });
+  const { body } = await send(orderUpdate);
+  await followLogs(harness.services, inboxFollower);
+  expect((await api("GET", `/v1/messages/${body.id}`)).body).toMatchObject({
+    type: "template",
+    template: null,
   });
 });
 

@@ -2,6 +2,7 @@ import { foldStatuses } from "./fold-statuses";
 import { objectAt, textAt, valueAt, type Loose } from "./loose";
 import { isPlaceholder, quotedBy, type Part } from "./parts";
 import type { Message } from "./schemas";
+import { templateWords } from "./template-words";
 
 export type MessageIds = Pick<Message, "id" | "conversation_id" | "contact_id"> &
   Partial<Pick<Message, "reply_to_wamid">>;
@@ -37,6 +38,11 @@ function originalOf(parts: Part[]): Part | undefined {
   const contents = parts.filter(({ kind }) => kind === "content");
   const whole = contents.filter((part) => !isPlaceholder(part));
   return whole.find(({ isHistory }) => !isHistory) ?? whole[0] ?? contents[0];
+}
+
+function forwardingOf(item: Loose | undefined): Message["forwarded"] {
+  if (valueAt(item, "context", "frequently_forwarded") === true) return "many_times";
+  return valueAt(item, "context", "forwarded") === true ? "yes" : null;
 }
 
 function reactionsOf(parts: Part[]): Message["reactions"] {
@@ -89,6 +95,9 @@ export function foldMessage(ids: MessageIds, unordered: Part[]): Message {
     type: latest?.type ?? null,
     text: revoke ? null : (latest?.text ?? null),
     content: revoke ? null : (latest?.content ?? null),
+    template: original?.template && !revoke ? templateWords(original.template, original.item.template) : null,
+    forwarded: forwardingOf(original?.item),
+    referred_product: objectAt(original?.item, "context", "referred_product"),
     reply_to_wamid: quoted && (ids.reply_to_wamid ?? quoted),
     referral: objectAt(original?.item, "referral"),
     is_placeholder: original !== undefined && edits.length === 0 && isPlaceholder(original),

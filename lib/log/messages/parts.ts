@@ -28,6 +28,8 @@ export interface Part {
   eventId: string;
   storedAt: number;
   item: Loose;
+  /** The template that the item sends, as Meta listed it then. */
+  template?: Loose | null;
 }
 
 /** The types that are about exactly one message. */
@@ -120,7 +122,7 @@ export function partsOf(event: LoggedEvent): Part[] {
     case "message.echo":
       return one("message", "business_app");
     case "message.outbound":
-      return one("request", "api");
+      return one("request", "api").map((part) => ({ ...part, template: objectAt(event.data, "template") }));
     case "history.synced":
       return historyParts(event);
     default:
@@ -135,6 +137,11 @@ export function isPlaceholder({ item }: Part): boolean {
     (item.type === "unsupported" &&
       objectsAt(item, "errors").some((error) => idAt(error, "code") === "131060"))
   );
+}
+
+/** Whether it is a message that the contact has just written, as against a reaction, a notice or history. */
+export function awaitsReply({ kind, origin, isHistory, item }: Part): boolean {
+  return kind === "content" && origin === "contact" && !isHistory && item.type !== "system";
 }
 
 /** The wamid of the message that an item replies to. */

@@ -29,6 +29,22 @@ const versionShape = {
   content: z.unknown().describe("Meta's object under the key that type names."),
 };
 
+const templateCardSchema = z.object({
+  attachment: z
+    .object({ type: z.string(), content: z.unknown() })
+    .nullable()
+    .describe("A header's image, video, document or location."),
+  header: nullableText,
+  body: nullableText,
+  footer: nullableText,
+  buttons: z.array(z.object({ text: z.string(), target: nullableText.describe("Its URL, number or code.") })),
+});
+
+const templateWordsSchema = templateCardSchema.extend({
+  offer: z.object({ text: nullableText, expires_at: timestamp.nullable() }).nullable(),
+  cards: z.array(templateCardSchema).describe("Those of a carousel."),
+});
+
 export const messageSchema = z
   .object({
     id: z.string(),
@@ -44,6 +60,13 @@ export const messageSchema = z
       .describe("api: sent through Postern. elsewhere: sent by another program, and known by its statuses."),
     sender: z.object({ wa_id: nullableText, user_id: nullableText, name: nullableText }).nullable(),
     ...versionShape,
+    template: templateWordsSchema
+      .nullable()
+      .describe(
+        "A sent template's words at that time, with its values filled in. Null if they were not recorded.",
+      ),
+    forwarded: z.enum(["yes", "many_times"]).nullable(),
+    referred_product: z.unknown().describe("The catalogue's product that the message asks about."),
     reply_to_wamid: nullableText.describe("Spelt as that message's own wamid is, once the inbox has it."),
     referral: z.unknown().describe("The ad or post that led to the message."),
     is_placeholder: z.boolean().describe("Meta has announced the message, but not sent its content."),
@@ -79,5 +102,7 @@ export const messageSchema = z
   .meta({ id: "Message" });
 
 export type Message = z.infer<typeof messageSchema>;
+export type TemplateCard = z.infer<typeof templateCardSchema>;
+export type TemplateWords = z.infer<typeof templateWordsSchema>;
 export type MessageError = z.infer<typeof errorSchema>;
 export type MessageStatus = (typeof MESSAGE_STATUSES)[number];

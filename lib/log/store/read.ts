@@ -120,6 +120,14 @@ export async function timesReceived(
   return new Map(rows.map(({ seq, times }) => [seq, times]));
 }
 
+/** The `seq` of the latest event of any of these types, or 0. */
+export async function lastSeqOfTypes(db: SqlRunner, workspaceId: string, types: string[]): Promise<number> {
+  const [{ seq }] = await db.$queryRaw<[{ seq: number }]>`
+    SELECT coalesce(max(seq), 0)::float8 AS seq FROM unnest(${types}::text[]) wanted,
+      LATERAL (SELECT seq FROM events WHERE workspace_id = ${workspaceId}::uuid AND type = wanted ORDER BY seq DESC LIMIT 1) e`;
+  return seq;
+}
+
 /** All that is needed to route an event or to point at it. */
 export interface EventLabel {
   id: string;
