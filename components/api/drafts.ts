@@ -43,8 +43,16 @@ export function useDraft(name: string): [string, SetDraft] {
   ];
 }
 
+function dropWhere(isMeant: (key: string) => boolean): void {
+  for (const key of [...texts.keys(), ...Object.keys(sessionStorage)]) if (isMeant(key)) write(key, "");
+}
+
 /** Drops this tab's drafts in one workspace, or in all. */
 export function dropDrafts(workspaceId = ""): void {
-  for (const key of [...texts.keys(), ...Object.keys(sessionStorage)])
-    if (key.startsWith(PREFIX + workspaceId)) write(key, "");
+  dropWhere((key) => key.startsWith(PREFIX + workspaceId));
+}
+
+/** Drops this tab's drafts whose names end with one of these ids. */
+export function dropDraftsAbout(ids: string[]): void {
+  dropWhere((key) => key.startsWith(PREFIX) && ids.some((id) => key.endsWith(id)));
 }

@@ -3,7 +3,7 @@
 import { Inbox } from "lucide-react";
 import { parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import { useDeferredValue, type ReactNode } from "react";
-import { useCursorList } from "@/components/api/use-api";
+import { useApiQuery, useCursorList } from "@/components/api/use-api";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
@@ -14,6 +14,8 @@ import { EmptyState, NoMatchState, QueryState } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import type { Conversation } from "@/lib/inbox/schemas";
 import { summaryOf, titleOf, useNumbers } from "./names";
+import { OtherPeople } from "./other-people";
+import { useReplyDraft, useSendFailure, useTemplateDraft } from "./use-drafts";
 
 const STATUSES = [
   { value: "all", label: "All" },
@@ -39,8 +41,14 @@ export function ConversationList({ selectedId, onSelect }: ConversationListProps
     { query: { q: search, status: status === "all" ? undefined : [status], include_last_message: true } },
     { refetchInterval: 3000 },
   );
+  const others = useApiQuery(
+    "/v1/contacts",
+    { query: { q: search, has_conversation: false, limit: 20 } },
+    { enabled: search !== "" },
+  );
 
   function nothing(): ReactNode {
+    if (search && others.data?.data.length !== 0) return null;
     if (search) return <NoMatchState noun="conversations" onClear={() => setFilters(null)} />;
     if (status !== "all") {
       const action = <Button onClick={() => setFilters(null)}>Show all</Button>;
@@ -61,7 +69,7 @@ export function ConversationList({ selectedId, onSelect }: ConversationListProps
       <div role="search" className="flex flex-col gap-2 border-b p-3">
         <SearchInput
           aria-label="Search conversations"
-          placeholder="Name or number"
+          placeholder="Name, number or group"
           maxLength={200}
           value={q}
           onChange={(event) => setFilters({ q: event.target.value })}
@@ -92,6 +100,11 @@ export function ConversationList({ selectedId, onSelect }: ConversationListProps
             )
           }
         </QueryState>
+        {search && (
+          <QueryState query={others} loading={null}>
+            {(people) => people.data.length > 0 && <OtherPeople people={people} />}
+          </QueryState>
+        )}
       </div>
       <Pager paging={list.paging} />
     </>
@@ -107,6 +120,10 @@ interface ConversationRowProps {
 function ConversationRow({ conversation, isSelected, onSelect }: ConversationRowProps): ReactNode {
   const { last_message: last, status, last_message_at, created_at, phone_number_id } = conversation;
   const numbers = useNumbers();
+  const [reply] = useReplyDraft(conversation.id);
+  const [template] = useTemplateDraft(conversation.id);
+  const [failure] = useSendFailure(conversation.id);
+  const hasDraft = reply.trim() !== "" || Boolean(template?.chosen);
   return (
     <li>
       <button
@@ -127,7 +144,8 @@ function ConversationRow({ conversation, isSelected, onSelect }: ConversationRow
             {last?.direction === "outbound" && last.type !== null && "You: "}
             <bdi>{last ? summaryOf(last) : "No messages"}</bdi>
           </span>
-          {last?.status === "failed" && <Badge tone="danger">Failed</Badge>}
+          {hasDraft && !isSelected && <Badge>Draft</Badge>}
+          {(failure || last?.status === "failed") && <Badge tone="danger">Failed</Badge>}
           {status === "resolved" && <Badge>Resolved</Badge>}
         </span>
         {numbers.count > 1 && (

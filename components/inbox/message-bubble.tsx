@@ -1,4 +1,13 @@
-import { Check, CheckCheck, CircleAlert, Clock, Info, Smartphone, type LucideIcon } from "lucide-react";
+import {
+  Check,
+  CheckCheck,
+  CircleAlert,
+  Clock,
+  Forward,
+  Info,
+  Smartphone,
+  type LucideIcon,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
 import { Time } from "@/components/ui/time";
@@ -6,6 +15,7 @@ import { TONE_TEXT, type Tone } from "@/components/ui/tone";
 import { textAt } from "@/lib/log/messages/loose";
 import type { Message } from "@/lib/log/messages/schemas";
 import { MessageContent } from "./message-content";
+import { Labelled } from "./message-pieces";
 import { addressOf, summaryOf } from "./names";
 
 interface MessageBubbleProps {
@@ -15,11 +25,26 @@ interface MessageBubbleProps {
   onInspect: () => void;
 }
 
+/** What the message answers: a product's page, an earlier message or an ad. */
+function occasionOf(
+  { referred_product, reply_to_wamid, referral }: Message,
+  quoted: Message | undefined,
+): string | undefined {
+  const product = textAt(referred_product, "product_retailer_id");
+  if (product) return `About the product ${product}`;
+  if (quoted) return summaryOf(quoted);
+  if (!referral) return reply_to_wamid === null ? undefined : "In reply to an earlier message";
+  const advert = textAt(referral, "headline") ?? textAt(referral, "body") ?? textAt(referral, "source_url");
+  const kind = textAt(referral, "source_type") === "post" ? "post" : "ad";
+  return `From your ${kind}${advert ? ` “${advert}”` : ""}`;
+}
+
 export function MessageBubble({ message, quoted, onInspect }: MessageBubbleProps): ReactNode {
-  const { direction, status, sender, reactions, origin } = message;
+  const { direction, status, sender, reactions, origin, forwarded } = message;
   const isOurs = direction === "outbound";
-  const failure = status === "failed" ? message.errors.at(-1) : undefined;
-  const advert = textAt(message.referral, "headline");
+  const failure =
+    status === "failed" || (!isOurs && !message.is_placeholder) ? message.errors.at(-1) : undefined;
+  const occasion = occasionOf(message, quoted);
   return (
     <div
       className={cn(
@@ -37,13 +62,12 @@ export function MessageBubble({ message, quoted, onInspect }: MessageBubbleProps
         {message.group_id !== null && sender && (
           <bdi className="block text-xs font-semibold text-accent">{sender.name ?? addressOf(sender)}</bdi>
         )}
-        {(message.reply_to_wamid ?? advert) !== null && (
+        {forwarded && (
+          <Labelled icon={Forward} label={forwarded === "yes" ? "Forwarded" : "Forwarded many times"} />
+        )}
+        {occasion && (
           <p dir="auto" className="line-clamp-2 border-l-2 border-line-strong pl-2 text-xs text-muted">
-            {quoted
-              ? summaryOf(quoted)
-              : advert
-                ? `From the ad “${advert}”`
-                : "In reply to an earlier message"}
+            {occasion}
           </p>
         )}
         <MessageContent message={message} />

@@ -1,9 +1,15 @@
 "use client";
 
-import { FileDown, FileX } from "lucide-react";
+import { useMutation } from "@tanstack/react-query";
+import { FileDown, FileX, Paperclip } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { fetchOrThrow } from "@/components/api/transport";
 import { apiUrl } from "@/components/api/urls";
 import { idAt, textAt } from "@/lib/log/messages/loose";
+import { Labelled, Lines } from "./message-pieces";
+import { useConnection, wordForType } from "./names";
+
+export const MEDIA_TYPES = ["image", "sticker", "video", "audio", "document"];
 
 interface MessageMediaProps {
   type: string;
@@ -13,43 +19,85 @@ interface MessageMediaProps {
 
 /** Only ever loaded through Postern. A URL inside a message is not followed. */
 export function MessageMedia({ type, content, phoneNumberId }: MessageMediaProps): ReactNode {
-  const [hasFailed, setHasFailed] = useState(false);
+  // The number's connection may be gone while its source's token still reads the file.
+  const phone_number_id = useConnection(phoneNumberId) === null ? null : phoneNumberId;
   const id = idAt(content, "id");
-  if (id === null)
+  const filename = textAt(content, "filename") ?? textAt(content, "file_name");
+  if (id === null) {
     return (
-      <p className="text-muted italic">
-        A linked {type}: {textAt(content, "link") ?? "no address"}
-      </p>
-    );
-
-  const src = apiUrl("/v1/media/{id}", { path: { id }, query: { phone_number_id: phoneNumberId } });
-  if (hasFailed) {
-    return (
-      <p className="flex gap-2 rounded-md border border-dashed border-line-strong px-3 py-2 text-xs text-muted">
-        <FileX className="size-4 shrink-0" />
-        This {type} could not be loaded. Meta keeps files for 7 days, and the source needs an access token.
-      </p>
+      <Labelled icon={Paperclip} label={wordForType(type)}>
+        <Lines lines={[filename, textAt(content, "link") ?? "No file"]} className="text-xs text-muted" />
+      </Labelled>
     );
   }
-  const source = { src, onError: () => setHasFailed(true) };
-  if (type === "video")
-    return <video {...source} controls preload="none" className="max-h-72 w-72 max-w-full rounded-md" />;
-  if (type === "audio") return <audio {...source} controls preload="none" className="h-10 max-w-full" />;
-  if (type === "document") {
-    const filename = textAt(content, "filename");
+  const src = apiUrl("/v1/media/{id}", { path: { id }, query: { phone_number_id } });
+  return <MediaFile key={src} type={type} src={src} filename={filename} />;
+}
+
+/** The browser does not say why a picture or a download failed. This rejects with Postern's reason. */
+async function checkFile(src: string): Promise<void> {
+  const response = await fetchOrThrow(new Request(src, { cache: "no-store" }));
+  await response.body?.cancel();
+}
+
+function MediaFile({
+  type,
+  src,
+  filename,
+}: {
+  type: string;
+  src: string;
+  filename: string | null;
+}): ReactNode {
+  const [isUnplayable, setIsUnplayable] = useState(false);
+  const check = useMutation({ mutationFn: checkFile });
+  const name = filename ?? wordForType(type);
+
+  if (check.error) {
     return (
-      <a href={src} download={filename ?? ""} className="inline-flex items-center gap-1.5 link">
+      <div
+        role="status"
+        className="flex gap-2 rounded-md border border-dashed border-line-strong px-3 py-2 text-xs text-muted"
+      >
+        <FileX className="size-4 shrink-0" />
+        <p>
+          <bdi className="font-medium">{name}</bdi> could not be loaded. {check.error.message}{" "}
+          <button type="button" className="link" onClick={() => check.reset()}>
+            Try again
+          </button>
+        </p>
+      </div>
+    );
+  }
+  if (type === "document" || isUnplayable) {
+    const save = (): void =>
+      Object.assign(document.createElement("a"), { href: src, download: filename ?? "" }).click();
+    return (
+      <a
+        href={src}
+        download={filename ?? ""}
+        aria-busy={check.isPending}
+        className="flex w-fit items-center gap-1.5 link"
+        onClick={(event) => {
+          event.preventDefault();
+          check.mutate(src, { onSuccess: save });
+        }}
+      >
         <FileDown className="size-4 shrink-0" />
-        {filename ?? "Document"}
+        {isUnplayable ? `${name} that could not be shown here. Download it` : name}
       </a>
     );
   }
+  const source = { src, onError: () => check.mutate(src, { onSuccess: () => setIsUnplayable(true) }) };
+  if (type === "video")
+    return <video {...source} controls preload="none" className="max-h-72 w-72 max-w-full rounded-md" />;
+  if (type === "audio") return <audio {...source} controls preload="none" className="h-10 max-w-full" />;
   return (
     <a href={src} target="_blank" rel="noreferrer" className="mt-1 block w-fit">
       {/* eslint-disable-next-line @next/next/no-img-element -- Next.js's optimiser would keep a copy on disk. */}
       <img
         {...source}
-        alt={type === "sticker" ? "Sticker" : "Photo"}
+        alt={name}
         loading="lazy"
         className={type === "sticker" ? "size-28" : "max-h-72 max-w-full rounded-md"}
       />

@@ -99,7 +99,7 @@ function Timeline({ message }: { message: Message }): ReactNode {
 }
 
 function Details({ message }: { message: Message }): ReactNode {
-  const { id, wamid, origin, event_ids } = message;
+  const { id, wamid, origin, sender, event_ids } = message;
   const deliveries = withQuery("/deliveries", { event_id: event_ids.slice(-MAX_LINKED_EVENTS).join() });
   return (
     <>
@@ -109,7 +109,17 @@ function Details({ message }: { message: Message }): ReactNode {
             <bdi className="line-clamp-3">{summaryOf(message)}</bdi>
           </Description>
         )}
-        {origin && <Description term="Sent by">{ORIGINS[origin]}</Description>}
+        {origin && (
+          <Description term="Sent by">
+            {sender ? (
+              <>
+                <bdi>{sender.name}</bdi> {addressOf(sender)}
+              </>
+            ) : (
+              ORIGINS[origin]
+            )}
+          </Description>
+        )}
         <Description term="Id">
           <CopyId value={id} />
         </Description>

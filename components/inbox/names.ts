@@ -1,8 +1,9 @@
 import { useApiQuery } from "@/components/api/use-api";
-import type { Conversation } from "@/lib/inbox/schemas";
+import type { Contact, Conversation } from "@/lib/inbox/schemas";
 import type { Connection } from "@/lib/ingest/connections/schemas";
 import { textAt } from "@/lib/log/messages/loose";
 import type { Message } from "@/lib/log/messages/schemas";
+import { readingOf } from "./readings";
 
 const TYPE_WORDS = new Map(
   Object.entries({
@@ -12,10 +13,7 @@ const TYPE_WORDS = new Map(
     document: "Document",
     sticker: "Sticker",
     location: "Location",
-    contacts: "Contact card",
-    order: "Order",
     interactive: "Interactive message",
-    unsupported: "A message that WhatsApp cannot pass on",
   }),
 );
 
@@ -23,9 +21,16 @@ export function addressOf({ wa_id, user_id }: { wa_id: string | null; user_id: s
   return wa_id === null ? (user_id ?? "Unknown") : wa_id.replace(/^(?=\d+$)/, "+");
 }
 
-export function titleOf({ contact, group_id }: Conversation): string {
-  if (!contact) return `Group ${group_id}`;
+export function nameOf(contact: Contact): string {
   return contact.address_book_name ?? contact.name ?? contact.username ?? addressOf(contact);
+}
+
+export function titleOf({ contact, group_id, group_subject }: Conversation): string {
+  return contact ? nameOf(contact) : (group_subject ?? `Group ${group_id}`);
+}
+
+export function wordForType(type: string | null): string {
+  return TYPE_WORDS.get(type ?? "") ?? `A message of type ${type}`;
 }
 
 /** What stands in for a message that has nothing to show, or undefined for any other. */
@@ -36,14 +41,30 @@ export function absenceOf({ revoked_at, is_placeholder, type }: Message): string
 }
 
 export function summaryOf(message: Message): string {
-  const { text, type, content } = message;
-  if (type === "template") return `Template ${textAt(content, "name") ?? ""}`;
-  return absenceOf(message) ?? text ?? TYPE_WORDS.get(type ?? "") ?? `A message of type ${type}`;
+  const { text, type, content, template } = message;
+  const absence = absenceOf(message);
+  if (absence) return absence;
+  if (type === "template") return template?.body ?? `Template ${textAt(content, "name") ?? ""}`;
+  const reading = readingOf(message);
+  if (reading) return [reading.label, reading.lines.find(Boolean)].filter(Boolean).join(": ");
+  return text ?? textAt(content, "filename") ?? wordForType(type);
+}
+
+/** The connection of one of the business's numbers: null if it has none, and undefined until that is known. */
+export function useConnection(
+  phoneNumberId: string | null,
+  options?: { refetchInterval: number },
+): Connection | null | undefined {
+  const { data } = useApiQuery(
+    "/v1/connections",
+    { query: { phone_number_id: [phoneNumberId ?? ""] } },
+    { enabled: phoneNumberId !== null, ...options },
+  );
+  return phoneNumberId === null ? null : data && (data.data[0] ?? null);
 }
 
 interface Numbers {
   count: number;
-  find: (phoneNumberId: string | null) => Connection | undefined;
   nameOf: (phoneNumberId: string | null) => string;
 }
 
@@ -51,10 +72,10 @@ interface Numbers {
 export function useNumbers(): Numbers {
   const connections =
     useApiQuery("/v1/connections", { query: { limit: 200 } }, { staleTime: 30_000 }).data?.data ?? [];
-  const find: Numbers["find"] = (id) => connections.find(({ phone_number_id }) => phone_number_id === id);
+  const find = (id: string | null): Connection | undefined =>
+    connections.find(({ phone_number_id }) => phone_number_id === id);
   return {
     count: connections.length,
-    find,
     nameOf: (id) => find(id)?.display_phone_number?.replace(/^(?=\d)/, "+") ?? id ?? "an unknown number",
   };
 }

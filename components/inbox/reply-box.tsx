@@ -1,18 +1,19 @@
 "use client";
 
-import { SendHorizontal } from "lucide-react";
+import { LayoutTemplate } from "lucide-react";
 import type { ReactNode } from "react";
-import { useDraft, type SetDraft } from "@/components/api/drafts";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Callout, FormError } from "@/components/ui/callout";
-import { Textarea } from "@/components/ui/input";
+import { Callout } from "@/components/ui/callout";
 import { Countdown, useNow } from "@/components/ui/time";
 import { HOUR } from "@/lib/base/clock";
 import type { Conversation } from "@/lib/inbox/schemas";
-import { useNumbers } from "./names";
+import type { Connection } from "@/lib/ingest/connections/schemas";
+import { useConnection } from "./names";
 import { TemplateReply } from "./template-reply";
-import { useSend, type Sender } from "./use-send";
+import { TextReply } from "./text-reply";
+import { useTemplateDraft } from "./use-drafts";
+import { useSend } from "./use-send";
 
 /** Milliseconds until the 24-hour window shuts: none or fewer once it has. */
 function useWindowLeft({ window_expires_at }: Conversation): number {
@@ -32,71 +33,58 @@ export function ReplyWindow({ conversation }: { conversation: Conversation }): R
   );
 }
 
-/** Meta's limit for a text message. */
-const MAX_LENGTH = 4096;
+/** Why nothing can be sent from a number, if that is so. */
+function obstacleOf(connection: Connection | null | undefined): string | undefined {
+  if (connection === null) return "This number has no connection any more, so nothing can be sent from it.";
+  if (connection?.mode === "direct")
+    return "This number is now direct, so Postern neither keeps its messages nor sends them.";
+  return undefined;
+}
 
-export function ReplyBox({ conversation }: { conversation: Conversation }): ReactNode {
-  const sender = useSend(conversation);
+export function ReplyBox({
+  conversation,
+  onSent,
+}: {
+  conversation: Conversation;
+  onSent: () => void;
+}): ReactNode {
+  const sender = useSend(conversation, onSent);
   const isOpen = useWindowLeft(conversation) > 0;
-  const isDirect = useNumbers().find(conversation.phone_number_id)?.mode === "direct";
-  if (isDirect) {
-    return (
-      <div className="border-t p-3">
-        <Callout>This number is now direct, so Postern neither keeps its messages nor sends them.</Callout>
-      </div>
-    );
-  }
-  return (
-    <div className="max-h-3/5 shrink-0 space-y-2 overflow-y-auto border-t p-3">
-      <FormError message={sender.error?.message} />
-      {isOpen ? (
-        <TextReply conversationId={conversation.id} sender={sender} />
-      ) : (
-        <TemplateReply conversation={conversation} sender={sender} />
-      )}
-    </div>
+  const connection = useConnection(conversation.phone_number_id, { refetchInterval: 3000 });
+  const obstacle = obstacleOf(connection);
+  const [templateDraft, setTemplateDraft] = useTemplateDraft(conversation.id);
+  const isChoosing = templateDraft?.chosen !== undefined;
+  const dismiss = (
+    <Button size="sm" onClick={sender.dismissFailure}>
+      Dismiss
+    </Button>
   );
-}
-
-export function useReplyDraft(conversationId: string): [string, SetDraft] {
-  return useDraft(`reply:${conversationId}`);
-}
-
-function TextReply({ conversationId, sender }: { conversationId: string; sender: Sender }): ReactNode {
-  const [text, setText] = useReplyDraft(conversationId);
-  function submit(): void {
-    // What was typed while it was being sent stays.
-    const clear = (): void =>
-      setText((current) => (current.startsWith(text) ? current.slice(text.length) : current));
-    if (text.trim()) sender.send({ type: "text", text: { body: text.trim() } }, clear);
-  }
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        submit();
-      }}
-      className="flex items-end gap-2"
-    >
-      <Textarea
-        aria-label="Reply"
-        dir="auto"
-        rows={2}
-        maxLength={MAX_LENGTH}
-        placeholder="Write a reply. Enter sends it."
-        className="field-sizing-content max-h-40 min-h-14 resize-none"
-        value={text}
-        onChange={(event) => setText(event.target.value)}
-        onKeyDown={(event) => {
-          if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
-          event.preventDefault();
-          if (!sender.mayHaveSent) submit();
-        }}
-      />
-      <Button type="submit" variant="primary" loading={sender.isPending} disabled={!text.trim()}>
-        <SendHorizontal />
-        {sender.mayHaveSent ? "Send anyway" : "Send"}
-      </Button>
-    </form>
+    <div className="flex max-h-3/5 shrink-0 flex-col gap-2 border-t py-2">
+      {sender.failure && (
+        <Callout tone="danger" role="alert" action={dismiss} className="mx-3">
+          {sender.failure.message}
+        </Callout>
+      )}
+      <div className="relative min-h-0 space-y-3 overflow-y-auto px-3 py-1">
+        {obstacle && <Callout>{obstacle}</Callout>}
+        <TextReply conversationId={conversation.id} sender={isOpen && !obstacle ? sender : undefined}>
+          <Button
+            size="icon"
+            aria-label="Use a template"
+            title="Use a template"
+            aria-expanded={isChoosing}
+            onClick={() =>
+              setTemplateDraft({ values: templateDraft?.values ?? {}, chosen: isChoosing ? undefined : "" })
+            }
+          >
+            <LayoutTemplate />
+          </Button>
+        </TextReply>
+        {!obstacle && (!isOpen || isChoosing) && (
+          <TemplateReply conversation={conversation} sender={sender} isWindowOpen={isOpen} />
+        )}
+      </div>
+    </div>
   );
 }

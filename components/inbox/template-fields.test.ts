@@ -1,5 +1,9 @@
 import { expect, it } from "vitest";
-import { fieldsOf, filledIn, previewOf } from "./template-fields";
+import { checkTemplate } from "@/cli/demo/meta-stand-in/check-template";
+import { readMessageBody } from "@/cli/demo/meta-stand-in/message-body";
+import { TEMPLATES } from "@/cli/demo/templates";
+import { templateWords } from "@/lib/log/messages/template-words";
+import { canBeFilledIn, fieldsOf, filledIn, problemWith } from "./template-fields";
 
 const templateOf = (...components: Record<string, unknown>[]) => ({
   name: "t",
@@ -24,7 +28,9 @@ it("sends numbered values by position, with a header's file and a button's URL",
     "button.1": "44",
   };
   expect(fieldsOf(template).map(({ key }) => key)).toEqual(Object.keys(values));
-  expect(previewOf(template, { "body.2": "$& lamp" })).toBe("$& lamp for {{1}}, yes $& lamp");
+  expect(templateWords(template, filledIn(template, { "body.2": "$& lamp" })).body).toBe(
+    "$& lamp for {{1}}, yes $& lamp",
+  );
   expect(filledIn(template, values)).toMatchObject({
     components: [
       { type: "header", parameters: [{ type: "image", image: { link: values.header } }] },
@@ -40,4 +46,53 @@ it("names the values of a template that names its variables", () => {
   ).toMatchObject({
     components: [{ parameters: [{ type: "text", parameter_name: "first_name", text: "Ada" }] }],
   });
+});
+
+const TYPED = {
+  text: " a\tb ",
+  link: "https://shop.test/a",
+  coordinates: "38.5, -77.25",
+  time: "2031-05-04T12:00",
+};
+
+it.each(TEMPLATES.filter(({ status }) => status === "APPROVED"))(
+  "fills in $name as Meta takes it, and leaves no blank",
+  (template: any) => {
+    const values = Object.fromEntries(fieldsOf(template).map(({ key, kind }) => [key, TYPED[kind]]));
+    const content = filledIn(template, values);
+    const body = readMessageBody({
+      messaging_product: "whatsapp",
+      to: "1",
+      type: "template",
+      template: content,
+    });
+    expect(canBeFilledIn(template)).toBe(true);
+    expect(checkTemplate(TEMPLATES, body.template!)).toBe(template);
+    expect(JSON.stringify(templateWords(template, content))).not.toContain("{{");
+  },
+);
+
+it.each(["38.5,-77.25", "38,5 -77,25", "(38.5, −77.25)", "38.5° N, 77.25° W"])(
+  "reads the coordinates %s",
+  (typed) => {
+    expect(
+      filledIn(templateOf({ type: "HEADER", format: "LOCATION" }), { "place.coordinates": typed }),
+    ).toMatchObject({
+      components: [{ parameters: [{ location: { latitude: 38.5, longitude: -77.25 } }] }],
+    });
+  },
+);
+
+it.each([
+  ["text", "  ", "Fill this in"],
+  ["link", "shop.test/a.png", "https://"],
+  ["coordinates", "138.5, 7", "degrees"],
+  ["coordinates", "38.5", "degrees"],
+  ["time", "2020-01-01T10:00", "still to come"],
+] as const)("says what is wrong with the %s %j", (kind, value, words) => {
+  expect(problemWith({ key: "k", label: "", kind }, { k: value }, Date.UTC(2026, 0))).toContain(words);
+});
+
+it("does not offer to fill in a template that takes products", () => {
+  expect(canBeFilledIn(templateOf({ type: "BUTTONS", buttons: [{ type: "MPM" }] }))).toBe(false);
 });

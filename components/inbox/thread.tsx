@@ -1,38 +1,28 @@
 "use client";
 
-import { useInfiniteQuery } from "@tanstack/react-query";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
-import { api } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { formatTime } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/states";
 import type { Message } from "@/lib/log/messages/schemas";
 import { MessageBubble } from "./message-bubble";
 import { MessageSheet } from "./message-sheet";
+import type { ThreadState } from "./use-thread";
 
 const dayOf = ({ timestamp, created_at }: Message): string => formatTime(timestamp ?? created_at, "date");
 
-export function Thread({ conversationId }: { conversationId: string }): ReactNode {
+export function Thread({ query, scrollerProps }: ThreadState): ReactNode {
   const [inspectedId, inspect] = useQueryState("message");
-  const query = useInfiniteQuery({
-    queryKey: ["/v1/messages", { conversation_id: conversationId }, "thread"],
-    queryFn: ({ pageParam, signal }) =>
-      api.get(
-        "/v1/messages",
-        { query: { conversation_id: [conversationId], cursor: pageParam } },
-        { signal },
-      ),
-    initialPageParam: "",
-    getNextPageParam: ({ next_cursor }) => next_cursor,
-    refetchInterval: 1500,
-  });
   const messages = query.data?.pages.flatMap(({ data }) => data).reverse() ?? [];
   const byWamid = new Map(messages.map((message) => [message.wamid, message]));
 
   return (
     // A reversed column starts at its end and stays there as messages come.
-    <div className="flex min-h-0 flex-1 flex-col-reverse overflow-y-auto bg-canvas">
+    <div
+      {...scrollerProps}
+      className="relative flex min-h-0 flex-1 flex-col-reverse overflow-y-auto bg-canvas"
+    >
       <QueryState query={query}>
         {() => (
           <div className="flex flex-col items-center gap-3 p-3 sm:p-4">

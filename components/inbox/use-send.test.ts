@@ -8,6 +8,7 @@ it.each([
   ["meta_error", { reason: "no_answer", outcome: "unknown" }, true],
   ["conflict", { reason: "outcome_unknown" }, true],
   ["conflict", { reason: "in_progress" }, true],
+  ["unavailable", { outcome: "sent" }, true],
   ["unavailable", {}, false],
 ] as const)("after %s with %j, it may have been sent: %s", (code, details, sent) => {
   expect(mayHaveSent(new ApiError(500, code, "", details))).toBe(sent);
