@@ -2,6 +2,7 @@
 
 import { LayoutTemplate } from "lucide-react";
 import type { ReactNode } from "react";
+import { useApiQuery } from "@/components/api/use-api";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -41,6 +42,17 @@ function obstacleOf(connection: Connection | null | undefined): string | undefin
   return undefined;
 }
 
+/** Says so before a reply is written, rather than at Send. */
+function TokenWarning({ sourceId }: { sourceId: string }): ReactNode {
+  const source = useApiQuery("/v1/sources/{id}", { path: { id: sourceId } }).data;
+  if (!source || source.has_access_token) return null;
+  return (
+    <Callout tone="warning">
+      Replies cannot go out until this number&apos;s source has an access token.
+    </Callout>
+  );
+}
+
 export function ReplyBox({
   conversation,
   onSent,
@@ -68,6 +80,7 @@ export function ReplyBox({
       )}
       <div className="relative min-h-0 space-y-3 overflow-y-auto px-3 py-1">
         {obstacle && <Callout>{obstacle}</Callout>}
+        {connection && !obstacle && isOpen && <TokenWarning sourceId={connection.source_id} />}
         <TextReply conversationId={conversation.id} sender={isOpen && !obstacle ? sender : undefined}>
           <Button
             size="icon"

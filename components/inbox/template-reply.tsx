@@ -141,7 +141,7 @@ function TemplateForm({ template, values, onChange, onSent, sender }: TemplateFo
         </div>
         <Button type="submit" variant="primary" loading={sender.isPending}>
           <SendHorizontal />
-          {sender.failure?.mayHaveSent ? "Send anyway" : "Send"}
+          {sender.failure?.mayHaveSent ? "Send anyway" : "Send template"}
         </Button>
       </div>
     </form>

@@ -87,7 +87,7 @@ test("offers approved templates once the window has shut, and warns when an outc
   await expect(page.getByText("Order 4417 is ready.")).toBeVisible();
 
   product.graph.fail(`POST /${to.phoneNumberId}/messages`, "drop");
-  await page.getByRole("button", { name: "Send", exact: true }).click();
+  await page.getByRole("button", { name: "Send template" }).click();
   await expect(page.getByText("the message may have been sent")).toBeVisible();
   await page.reload();
   await page.getByRole("button", { name: "Send anyway" }).click();
@@ -272,7 +272,7 @@ test("keeps a reply and a half-filled template as the window shuts, and sends a 
   async function send(values: Record<string, string>, shown: RegExp) {
     for (const [label, value] of Object.entries(values))
       await page.getByLabel(label, { exact: true }).fill(value);
-    await page.getByRole("button", { name: "Send", exact: true }).click();
+    await page.getByRole("button", { name: "Send template" }).click();
     await expect(thread).toContainText(shown);
   }
   await reply.fill("Half a thought");
@@ -285,7 +285,7 @@ test("keeps a reply and a half-filled template as the window shuts, and sends a 
   await page.getByRole("button", { name: /Ada.*Draft/ }).click();
   await expect(reply).toHaveValue("Half a thought");
 
-  await page.getByRole("button", { name: "Send", exact: true }).click();
+  await page.getByRole("button", { name: "Send template" }).click();
   await expect(page.getByLabel("Address")).toBeFocused();
   await expectAccessible(page);
   await send(
