@@ -17,7 +17,12 @@ export function bundleOptions(outdir) {
     { ...shared, entryPoints: { cli: "cli/main.ts" }, splitting: true, chunkNames: "cli-[name]-[hash]" },
     {
       ...shared,
-      entryPoints: { web: "server/main.ts", worker: "workers/main.ts", sandbox: "workers/sandbox.ts", receiver: "receiver/index.ts" },
+      entryPoints: {
+        web: "server/main.ts",
+        worker: "workers/main.ts",
+        sandbox: "workers/sandbox.ts",
+        receiver: "receiver/index.ts",
+      },
     },
   ];
 }

@@ -1,9 +1,9 @@
 import { purgeIdempotencyKeys } from "@/lib/access/idempotency/forget-answers";
 import { purgeExpiredCredentials } from "@/lib/access/sign-in/purge-expired";
 import { HOUR, MINUTE } from "@/lib/base/clock";
-import { onTrustedTime } from "@/lib/base/db/trusted-time";
 import type { Services } from "@/lib/base/process/services";
 import { purgeTasks } from "@/lib/base/tasks/tasks";
+import { onTrustedTime } from "@/lib/base/time/trusted-time";
 import { purge, PURGE_EVERY_MS } from "@/lib/data/retention/purge";
 import { SETTLE_EVERY_MS, settleReplays } from "@/lib/delivery/replays/read-replays";
 import { checkDueRoutes } from "@/lib/ingest/connections/check-routes";

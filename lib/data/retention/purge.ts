@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { after, DAY, SECOND } from "@/lib/base/clock";
-import { onTrustedTime } from "@/lib/base/db/trusted-time";
 import { idBoundAt } from "@/lib/base/ids";
 import type { Services } from "@/lib/base/process/services";
+import { onTrustedTime } from "@/lib/base/time/trusted-time";
 import { windowStart } from "@/lib/log/store/retention-window";
 import { deleteStubs, eraseExpired } from "./expire-events";
 import { RETENTION_CHOICES, STUB_DAYS } from "./schemas";

@@ -32,11 +32,16 @@ function transformedIn({ transformed }: AttemptRow): Partial<Transformed & Trans
 
 function headersAsSent(attempt: AttemptRow, event: StoredEvent): Record<string, string> {
   if (attempt.error === "transform_error") return {};
+  const { [WORKSPACE_HEADER]: workspace = "", ...released } = deliveryHeaders(
+    formatOf(attempt),
+    event,
+    attempt,
+  );
   const headers = {
-    ...deliveryHeaders(formatOf(attempt), event, attempt),
+    ...released,
+    ...(attempt.namedWorkspace && { [WORKSPACE_HEADER]: workspace }),
     ...(attempt.requestHeaders as Record<string, string>),
   };
-  if (!attempt.namedWorkspace) delete headers[WORKSPACE_HEADER];
   return overlaid(headers, transformedIn(attempt)?.headers ?? {});
 }
 

@@ -1,8 +1,8 @@
 import { after } from "@/lib/base/clock";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { sql, type SqlRunner } from "@/lib/base/db/sql";
-import { trustedAtIn, unseenSince } from "@/lib/base/db/trusted-time";
 import type { EndpointKey } from "@/lib/base/queue/queues";
+import { trustedAtIn, unseenSince } from "@/lib/base/time/trusted-time";
 import type { EndpointClock } from "@/lib/delivery/backlog/endpoint-clock";
 import { leasedByOthers } from "@/lib/delivery/backlog/lease";
 import { isPersonDue } from "@/lib/delivery/backlog/measure";

@@ -1,6 +1,6 @@
 import { after, SECOND } from "@/lib/base/clock";
-import { trustedTime } from "@/lib/base/db/trusted-time";
 import type { Services } from "@/lib/base/process/services";
+import { trustedTime } from "@/lib/base/time/trusted-time";
 import { cancelDeliveries } from "@/lib/delivery/backlog/cancel";
 import type { LeaseChoice, LeaseHolder } from "@/lib/delivery/backlog/choose";
 import {

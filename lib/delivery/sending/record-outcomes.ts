@@ -1,7 +1,7 @@
 import { after } from "@/lib/base/clock";
 import type { RetryPolicy } from "@/lib/base/config/settings";
-import { isJump } from "@/lib/base/db/trusted-time";
 import type { Services } from "@/lib/base/process/services";
+import { isJump } from "@/lib/base/time/trusted-time";
 import { recordAfterCancel, type AttemptRecord } from "@/lib/delivery/backlog/attempts";
 import type { LeaseHolder } from "@/lib/delivery/backlog/choose";
 import { toEndpointTime, toWallTime } from "@/lib/delivery/backlog/endpoint-clock";

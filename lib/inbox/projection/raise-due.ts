@@ -1,8 +1,8 @@
 import { after, DAY, MINUTE } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
 import { sql, type SqlRunner } from "@/lib/base/db/sql";
-import { hasLeapt, readTrustedAt } from "@/lib/base/db/trusted-time";
 import type { Services } from "@/lib/base/process/services";
+import { hasLeapt, readTrustedAt } from "@/lib/base/time/trusted-time";
 import { showConversations } from "@/lib/inbox/state";
 import { raiseEvents } from "@/lib/ingest/commit/commit";
 import { raisedFact } from "@/lib/log/events/raised-fact";

@@ -3,8 +3,8 @@ import type { Context } from "@/lib/access/context";
 import type { Raising } from "@/lib/base/alerting/raise-alert";
 import { after, DAY, MINUTE } from "@/lib/base/clock";
 import type { SqlRunner } from "@/lib/base/db/sql";
-import { BELIEVE_LEAP_AFTER_MS, hasLeapt, readTrustedAt } from "@/lib/base/db/trusted-time";
 import { PosternError } from "@/lib/base/errors";
+import { BELIEVE_LEAP_AFTER_MS, hasLeapt, readTrustedAt } from "@/lib/base/time/trusted-time";
 import { logsAheadOf, timeOfLog } from "@/lib/log/store/head";
 import type { ClockStatus } from "./schemas";
 

@@ -2,9 +2,9 @@ import { raiseAlert } from "@/lib/base/alerting/raise-alert";
 import { after, MINUTE, SECOND } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
 import type { ClockRecord } from "@/lib/base/db/generated/client";
-import { BELIEVE_LEAP_AFTER_MS, hasLeapt, isJump } from "@/lib/base/db/trusted-time";
 import type { Services } from "@/lib/base/process/services";
 import { repeat, type Repeating } from "@/lib/base/repeat";
+import { BELIEVE_LEAP_AFTER_MS, hasLeapt, isJump } from "@/lib/base/time/trusted-time";
 import { leaveOutOfHorizons } from "@/lib/delivery/backlog/clock-jumps";
 import { endWaits } from "./end-waits";
 

@@ -1,5 +1,5 @@
 import { after, DAY, MINUTE, type Clock } from "@/lib/base/clock";
-import { sql, type Sql, type SqlRunner } from "./sql";
+import { sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 
 // A clock can be wrong, and some of what it causes cannot be undone. The workers therefore keep a record of the time
 // (see monitoring/clock), and such work goes by the last time that was believed.
