@@ -43,7 +43,11 @@ export class Sandbox {
   }
 
   private start(): Worker {
-    const thread = new Worker(join(packageRoot, "dist/sandbox.js"), { env: {}, execArgv: [], stderr: true });
+    // Turbopack takes `new Worker(…)` for a module of its own bundle, and rewrites the path.
+    const thread: Worker = Reflect.construct(Worker, [
+      join(packageRoot, "dist/sandbox.js"),
+      { env: {}, execArgv: [], stderr: true },
+    ]);
     thread.stderr.resume();
     let quietSince = performance.now();
     thread.on("message", (report: Report) => {
