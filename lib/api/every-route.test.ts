@@ -52,7 +52,6 @@ const FOR_OWNERS_AND_WRITE_KEYS = [
 const BODIES: Record<string, object> = {
   sendSample: { event_type: "message.inbound" },
   updateConversation: { status: "resolved" },
-  previewEndpoint: { event_id: `evt_${"0".repeat(26)}` },
   changeMemberRole: { role: "operator" },
 };
 
@@ -186,7 +185,7 @@ describe("another workspace", () => {
       ({ id, method, path, body }) => ({
         id,
         method,
-        body: body && (BODIES[id] ?? {}),
+        body: body && (id.startsWith("preview") ? { event_id: first.realIds.events } : (BODIES[id] ?? {})),
         path: path.replace(/([\w-]+)\/\{\w+\}/g, (_, word) => {
           expect(
             first.realIds[word],

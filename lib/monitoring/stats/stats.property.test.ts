@@ -46,6 +46,7 @@ async function makeHistory(pipeline: Pipeline, endpointIds: string[], seed: numb
         ...request,
         responseHeaders: null,
         excerpt: null,
+        transformed: null,
       };
       const next =
         status === "failed"
