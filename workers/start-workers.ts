@@ -1,9 +1,11 @@
 import { SECOND } from "@/lib/base/clock";
+import { startOutbox } from "@/lib/base/outbox/outbox";
 import type { Services } from "@/lib/base/process/services";
 import { repeat } from "@/lib/base/repeat";
 import { Dispatcher, sweep } from "@/lib/delivery/sending/dispatcher";
 import { startMonitoring } from "@/lib/monitoring/alerts/start-monitoring";
 import { CHORES } from "./chores";
+import { EFFECT_KINDS } from "./effects";
 import { startTasks } from "./tasks";
 
 const SWEEP_EVERY_MS = 2 * SECOND;
@@ -29,6 +31,7 @@ export async function startWorkers(services: Services): Promise<Workers> {
     ),
     startMonitoring(services, "worker"),
     startTasks(services),
+    startOutbox(services, EFFECT_KINDS),
     // These two are timers of the process, not jobs, because they are what repairs a wiped queue.
     repeat(
       SWEEP_EVERY_MS,

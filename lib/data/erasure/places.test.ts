@@ -24,6 +24,7 @@ const IMPERSONAL_TABLES = [
     "alerts",
     "alert_topics",
     "mail",
+    "outbox",
     "tasks",
     "replays",
     "relays",
