@@ -1,4 +1,5 @@
 import { cpus, totalmem } from "node:os";
+import { clients, manyClients } from "@/bench/scenarios/clients";
 import { missed } from "./report";
 import { against } from "./scenarios/against";
 import { choosing, priority } from "./scenarios/choosing";
@@ -17,6 +18,8 @@ const SCENARIOS = new Map(
     variants,
     choosing,
     priority,
+    clients,
+    "many-clients": manyClients,
     limits,
     scale,
     heavy,

@@ -85,10 +85,9 @@ export async function startPostern(env: Record<string, string> = {}, program?: s
     query,
     addEndpoint: async () => (await addEndpoint()).sink,
     async settle() {
-      for (; ; await sleep(50)) {
-        const { applied_seq, last_seq } = (await product.api("GET", "/v1/inbox")).body;
-        if (applied_seq === last_seq) return;
-      }
+      const behind = `SELECT FROM log_heads h WHERE last_seq > coalesce(
+        (SELECT seq FROM cursors WHERE workspace_id = h.workspace_id AND follower = 'inbox'), 0)`;
+      while ((await query(behind)).length > 0) await sleep(50);
     },
     async stop() {
       for (const sink of sinks) sink.stop();

@@ -2,8 +2,12 @@ import { randomBytes } from "node:crypto";
 
 const CONTACTS = 1000;
 const STATUSES = ["sent", "delivered", "read"];
-const NUMBER =
-  '"messaging_product":"whatsapp","metadata":{"display_phone_number":"12025550100","phone_number_id":"300000000000002"}';
+
+/** The account of that number, and its one phone number. */
+export function accountOf(number: number): { wabaId: string; phoneNumberId: string } {
+  const first = 300_000_000_000_001 + 10 * number;
+  return { wabaId: String(first), phoneNumberId: String(first + 1) };
+}
 
 export interface Traffic {
   /** The next single-event POST, which carries `index` for the receiver to find. */
@@ -22,8 +26,8 @@ function newWamid(): string {
   return `wamid.HBgLMTU1NTAwMDAwMDAVAgASGB${randomBytes(21).toString("base64")}`;
 }
 
-/** One inbound message, then three statuses of a message sent to the same contact, over and over. */
-export function createTraffic(): Traffic {
+/** One inbound message, then three statuses of a message sent to the same contact, over and over. The contacts are dealt to `accounts` in turn. */
+export function createTraffic(accounts = [accountOf(0)]): Traffic {
   let count = 0;
   let sentWamid = "";
 
@@ -51,10 +55,12 @@ export function createTraffic(): Traffic {
     },
     next() {
       const index = count++;
-      const change = `{"value":{${NUMBER},${members(index)}},"field":"messages"}`;
+      const { wabaId, phoneNumberId } = accounts[Math.floor(index / 4) % accounts.length] ?? accountOf(0);
+      const number = `"messaging_product":"whatsapp","metadata":{"display_phone_number":"12025550100","phone_number_id":"${phoneNumberId}"}`;
+      const change = `{"value":{${number},${members(index)}},"field":"messages"}`;
       return {
         index,
-        body: `{"object":"whatsapp_business_account","entry":[{"id":"300000000000001","changes":[${change}]}]}`,
+        body: `{"object":"whatsapp_business_account","entry":[{"id":"${wabaId}","changes":[${change}]}]}`,
       };
     },
   };

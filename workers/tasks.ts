@@ -4,6 +4,7 @@ import type { Services } from "@/lib/base/process/services";
 import { repeat, type Repeating } from "@/lib/base/repeat";
 import type { TaskKind } from "@/lib/base/tasks/schemas";
 import { stepNextTask, type TaskStep } from "@/lib/base/tasks/tasks";
+import { eraseClient } from "@/lib/data/erasure/erase-client";
 import { eraseHiddenEvents } from "@/lib/data/erasure/erase-contact";
 import { freeLines, releaseMore, retryFailedTransforms } from "@/lib/delivery/backlog/release";
 import { cancelDeletedEndpoint } from "@/lib/delivery/endpoints/delete-endpoint";
@@ -20,6 +21,7 @@ export const TASK_STEPS: Record<TaskKind, TaskStep> = {
   release_backlog: releaseMore,
   free_lines: freeLines,
   retry_transforms: retryFailedTransforms,
+  erase_client: eraseClient,
 };
 
 /** A timer of the process rather than a job: the tasks' rows are the queue, and their locks keep workers apart. */

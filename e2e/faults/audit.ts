@@ -12,10 +12,13 @@ const countOf = async ({ stack }: Scene, statement: string) =>
 
 /** What Postern still has to do, by its own account. */
 export async function unfinishedWork(scene: Scene) {
-  const { body: inbox } = await scene.stack.products[0]!.api("GET", "/v1/inbox");
   const testMails = scene.stack.smtp.mails.filter(({ subject }) => /test/i.test(subject));
   return {
-    "events that the inbox has not reached": inbox.last_seq - inbox.applied_seq,
+    "events that the inbox has not reached": await countOf(
+      scene,
+      `SELECT sum(last_seq - coalesce(seq, 0)) AS count FROM log_heads h
+        LEFT JOIN cursors c ON c.workspace_id = h.workspace_id AND follower = 'inbox'`,
+    ),
     "deliveries still waiting": await countOf(scene, "SELECT count(*) FROM backlog"),
     "emails not sent": Math.max(0, scene.mailsAccepted - testMails.length),
   };
@@ -24,7 +27,8 @@ export async function unfinishedWork(scene: Scene) {
 /** Compares the sender's ledger, the database and the receivers' ledgers. Every count must be zero. */
 export async function audit(scene: Scene, { acknowledged, firstSentAt }: Sender, ids: EndpointIds) {
   const { stack, steady, moody, ordered, gracefulStops } = scene;
-  const events = await stack.query("SELECT id, seq::int, type, dedupe_key AS key FROM events ORDER BY seq");
+  const events = await stack.query(`
+    SELECT id, seq::int, type, dedupe_key AS key, row_number() OVER (PARTITION BY workspace_id ORDER BY seq)::int AS place FROM events`);
   const fromMeta = events.filter(({ type }) => type.startsWith("message."));
   const stored = new Set(fromMeta.map(({ key }) => key));
   const missing = (wanted: any[], { accepted }: Scene["steady"]) =>
@@ -33,7 +37,7 @@ export async function audit(scene: Scene, { acknowledged, firstSentAt }: Sender,
   async function failedAttemptsOf(endpointId: string) {
     const attempts = await stack.query(`
       SELECT error, started_at, duration_ms FROM attempts JOIN deliveries ON id = delivery_id
-      WHERE endpoint_id = '${endpointId}' AND http_status IS DISTINCT FROM 200 ORDER BY started_at`);
+      WHERE endpoint_id IN (SELECT id FROM endpoints WHERE '${endpointId}' IN (id, original_id)) AND http_status IS DISTINCT FROM 200 ORDER BY started_at`);
     return attempts.filter(
       ({ started_at, duration_ms }) => !receiversStalledDuring(+started_at, +started_at + duration_ms),
     );
@@ -48,7 +52,12 @@ export async function audit(scene: Scene, { acknowledged, firstSentAt }: Sender,
     "facts never acknowledged": firstSentAt.size - acknowledged.size,
     "facts stored twice": fromMeta.length - stored.size,
     "events that nobody sent": [...stored].filter((key) => !firstSentAt.has(key)).length,
-    "events after a gap in seq": events.filter(({ seq }, index) => seq !== index + 1).length,
+    "events after a gap in seq": events.filter(({ seq, place }) => seq !== place).length,
+    "events in another client's log": await countOf(
+      scene,
+      `SELECT count(*) FROM events e LEFT JOIN client_accounts a USING (waba_id) JOIN workspaces w ON w.id = e.workspace_id
+        WHERE e.type LIKE 'message.%' AND a.workspace_id IS DISTINCT FROM CASE WHEN w.parent_id IS NOT NULL THEN w.id END`,
+    ),
     "events missing at a receiver":
       missing(events, steady) +
       missing(events, ordered) +

@@ -47,8 +47,8 @@ export async function startLedgerReceiver(like?: { misbehaviour: keyof typeof MI
 
   const latestSeqs = new Map<string, number>();
 
-  function noteOrder({ phone_number_id, waba_id, wa_id, seq }: any) {
-    const line = wa_id ? `${phone_number_id} ${wa_id}` : waba_id;
+  function noteOrder({ phone_number_id, waba_id, wa_id, seq }: any, workspace: unknown) {
+    const line = `${workspace} ${wa_id ? `${phone_number_id} ${wa_id}` : waba_id}`;
     if (seq < (latestSeqs.get(line) ?? 0)) ledger.wentBackwardsAt.push(Date.now());
     else latestSeqs.set(line, seq);
   }
@@ -69,7 +69,9 @@ export async function startLedgerReceiver(like?: { misbehaviour: keyof typeof MI
     } catch {
       ledger.complaints.add("a signature was wrong");
     }
-    noteOrder(json);
+    if (json.raw?.entry.some(({ id }) => id !== json.waba_id))
+      ledger.complaints.add("raw showed another client's account");
+    noteOrder(json, headers["postern-workspace"]);
     const { misbehaviour } = like ?? ledger;
     if (misbehaviour) {
       if (MISBEHAVIOURS[misbehaviour](response)) accept(json);

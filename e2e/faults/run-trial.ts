@@ -3,7 +3,7 @@ import { audit, unfinishedWork } from "./audit";
 import type { Fault, Scene } from "./faults";
 import { RECEIVER_SECRET, startLedgerReceiver, type LedgerReceiver } from "./ledger-receiver";
 import { seededRandom } from "./random";
-import { startSender, type Sender } from "./sender";
+import { ACCOUNTS, startSender, type Sender } from "./sender";
 import { killFamilies, startStack, type Layout } from "./stack";
 import { waitUntil } from "./wait-until";
 
@@ -27,7 +27,7 @@ export interface TrialResult {
 }
 
 async function addEndpoint({ stack }: Scene, { url }: LedgerReceiver, eventType: string, ordering = "none") {
-  const endpoint = { url, event_types: [eventType], ordering, secret: RECEIVER_SECRET };
+  const endpoint = { url, event_types: [eventType], ordering, secret: RECEIVER_SECRET, for_clients: true };
   const { status, body, text } = await stack.products[0]!.api("POST", "/v1/webhooks", endpoint);
   if (status !== 201) throw new Error(`The endpoint was refused: ${text}`);
   return body.id as string;
@@ -77,6 +77,8 @@ export async function runTrial(trial: Trial): Promise<TrialResult> {
       moody: await addEndpoint(scene, moody, "message.inbound"),
     };
     await addEndpoint(scene, ordered, "*", "conversation");
+    for (const { wabaId } of ACCOUNTS.slice(1))
+      await stack.products[0]!.api("POST", "/v1/clients", { name: wabaId, waba_ids: [wabaId] });
     const source = await stack.products[0]!.addSource();
     sender = startSender({
       ingestUrls: stack.products.map(({ url }) => `${url}/ingest/${source.id}`),

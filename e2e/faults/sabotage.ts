@@ -19,8 +19,8 @@ export const SABOTAGES: Sabotage[] = [
   {
     name: "acknowledge before the commit",
     file: "lib/ingest/commit/group-commit.ts",
-    find: "return queue.batcher.add(post);",
-    replace: "queue.batcher.add(post).catch(() => {}); return Promise.resolve();",
+    find: "return queue.batcher.add(entry);",
+    replace: "queue.batcher.add(entry).catch(() => {}); return Promise.resolve(true);",
     faults: ["kill -9 a web process", "kill -9 PostgreSQL"],
     expectedProblem: "acknowledged facts that are not stored",
   },

@@ -1,15 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Agent, request } from "undici";
+import { groupBy } from "@/lib/base/group-by";
 import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/base/signing/meta-signature";
-import { contactItem, messageItem, messagesBody, statusItem } from "../support/meta-bodies";
+import { contactItem, messageItem, messagesBody, statusItem, together } from "../support/meta-bodies";
 import type { Random } from "./random";
 
 const CONTACTS = 200;
 const MAX_UNACKNOWLEDGED_POSTS = 300;
 const TICK_MS = 10;
+/** The first belongs to no client. One POST can hold facts of all three. */
+export const ACCOUNTS = [1, 2, 3].map((digit) => ({
+  wabaId: `30000000000${digit}001`,
+  phoneNumberId: `30000000000${digit}002`,
+}));
 
 interface Fact {
   key: string;
+  account: (typeof ACCOUNTS)[number];
   message?: object;
   contact?: object;
   status?: object;
@@ -26,13 +33,29 @@ function factNumber(index: number): Fact {
   const from = String(15_550_000_000 + (Math.floor(index / 4) % CONTACTS));
   const status = [undefined, "sent", "delivered", "read"][index % 4];
   const id = `wamid.${status ? "out" : "in"}${Math.floor(index / 4)}`;
+  const account = ACCOUNTS[Math.floor(index / 4) % ACCOUNTS.length]!;
   const timestamp = Math.floor(Date.now() / 1000);
   return status
     ? {
+        account,
         key: `st:${id}:${status}:${timestamp}`,
         status: statusItem({ id, status, timestamp, recipientId: from }),
       }
-    : { key: `msg:${id}`, message: messageItem({ id, from, timestamp }), contact: contactItem({ from }) };
+    : {
+        account,
+        key: `msg:${id}`,
+        message: messageItem({ id, from, timestamp }),
+        contact: contactItem({ from }),
+      };
+}
+
+function bodyOfAccount(facts: Fact[]) {
+  const itemsOf = (name: keyof Fact) => facts.flatMap((fact) => fact[name] ?? []);
+  const members = { contacts: itemsOf("contact"), messages: itemsOf("message"), statuses: itemsOf("status") };
+  return messagesBody(
+    Object.fromEntries(Object.entries(members).filter(([, list]) => list.length)),
+    facts[0]!.account,
+  );
 }
 
 /** Sends as Meta does: in batches, again until it gets a 200, and now and then again after that. */
@@ -53,13 +76,7 @@ export function startSender({ ingestUrls, appSecret, factsPerSecond, random }: S
   }
 
   async function post(facts: Fact[]) {
-    const itemsOf = (name: keyof Fact) => facts.flatMap((fact) => fact[name] ?? []);
-    const members = {
-      contacts: itemsOf("contact"),
-      messages: itemsOf("message"),
-      statuses: itemsOf("status"),
-    };
-    const body = messagesBody(Object.fromEntries(Object.entries(members).filter(([, list]) => list.length)));
+    const body = together(...[...groupBy(facts, ({ account }) => account).values()].map(bodyOfAccount));
     while (!(await tryPost(body).catch(() => false))) {
       if (state === "closed") return;
       await sleep(random.between(200, 600));

@@ -49,7 +49,7 @@ async function addWorkspace(services: Services) {
   const { id } = await db.workspace.create({
     data: { name: "Test", createdAt: clock.now(), logHead: { create: {} } },
   });
-  const addKey = async (scope: "read" | "write") => {
+  const addKey = async (scope: "read" | "write" | "send") => {
     const key = randomBytes(24).toString("hex");
     await db.apiKey.create({
       data: {

@@ -44,6 +44,11 @@ export function bodyOf(...entries: unknown[]) {
   return JSON.stringify({ object: "whatsapp_business_account", entry: entries });
 }
 
+/** One POST with the entries of all of these. */
+export function together(...bodies: string[]) {
+  return bodyOf(...bodies.flatMap((body) => JSON.parse(body).entry));
+}
+
 /** A whole POST with one change of any field. */
 export function changeBody(
   field: string,

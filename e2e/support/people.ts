@@ -19,10 +19,14 @@ export const uniqueEmail = () => `person-${randomBytes(4).toString("hex")}@examp
 export const tokenIn = (link: string) => new URL(link).searchParams.get("token")!;
 
 /** A client with the cookie that signing in gives. */
-export async function logIn({ services }: Harness, userId: string) {
+export async function logIn(harness: Harness, userId: string) {
+  return withLogin(harness, await startLogin(harness.services, userId));
+}
+
+export async function withLogin({ services }: Harness, loginId: string) {
   const { cookieName, secret } = loginCookie(services);
   const token = await encode({
-    token: { sub: await startLogin(services, userId) },
+    token: { sub: loginId },
     secret,
     salt: cookieName,
   });

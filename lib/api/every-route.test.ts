@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { enterPortal } from "@/e2e/support/agency";
 import { openAccount, reachableHarness } from "@/e2e/support/connected";
-import { callApi } from "@/e2e/support/harness";
+import { callApi, clientOf } from "@/e2e/support/harness";
 import { textMessage } from "@/e2e/support/meta-bodies";
 import { addPerson, uniqueEmail } from "@/e2e/support/people";
 import { startTask } from "@/lib/base/tasks/tasks";
@@ -20,6 +21,7 @@ const OPEN_TO_ANYONE = [
   "resetPassword",
   "previewInvitation",
   "signUpWithInvitation",
+  "previewPortalLink",
 ];
 const FOR_PEOPLE = [
   "getMe",
@@ -46,41 +48,66 @@ const FOR_OWNERS_AND_WRITE_KEYS = [
   "rebuildInbox",
   "eraseContact",
   "sendTestAlert",
+  ...["createClient", "updateClient", "deleteClient", "createPortalLink", "revokePortalLinks"],
 ];
+const FOR_SEND_KEYS_TOO = ["sendMessage", "markMessageRead", "listTemplates"];
 
 /** For routes with an id whose body cannot be `{}`. */
 const BODIES: Record<string, object> = {
   sendSample: { event_type: "message.inbound" },
   updateConversation: { status: "resolved" },
   changeMemberRole: { role: "operator" },
+  createPortalLink: { role: "viewer" },
 };
 
 const CALLERS = [
   "nobody",
   "a wrong key",
+  "a send key",
   "a read key",
   "a write key",
   "viewer",
   "operator",
   "owner",
+  "a portal's operator",
 ] as const;
 type Caller = (typeof CALLERS)[number];
 
 function whoMay({ id, method }: Operation): readonly Caller[] {
   if (OPEN_TO_ANYONE.includes(id)) return CALLERS;
+  if (id === "getMe") return ["viewer", "operator", "owner", "a portal's operator"];
   if (FOR_PEOPLE.includes(id)) return ["viewer", "operator", "owner"];
   if (FOR_OWNERS.includes(id)) return ["owner"];
   if (FOR_OWNERS_AND_WRITE_KEYS.includes(id)) return ["a write key", "owner"];
-  return method === "GET" ? CALLERS.slice(2) : ["a write key", "operator", "owner"];
+  const usual: Caller[] =
+    method === "GET" ? CALLERS.slice(3) : ["a write key", "operator", "owner", "a portal's operator"];
+  return FOR_SEND_KEYS_TOO.includes(id) ? [...usual, "a send key"] : usual;
 }
 
 const harness = reachableHarness();
+
+/** A client, and each kind of caller that it has of its own. */
+async function addClientOf({ api }) {
+  const { id } = (await api("POST", "/v1/clients", { name: "Shop", waba_ids: [] })).body;
+  const { key } = (
+    await api("POST", "/v1/api-keys", { name: "Own", scope: "write" }, { "postern-workspace": id })
+  ).body;
+  const { url } = (await api("POST", `/v1/clients/${id}/portal-links`, { role: "operator" })).body;
+  return {
+    id,
+    ...clientOf(harness.services, { authorization: `Bearer ${key}` }),
+    owner: await addPerson(harness, { id }, "owner"),
+    visitor: (await enterPortal(harness, url))!,
+  };
+}
 
 async function headersOf(caller: Caller): Promise<Record<string, string>> {
   if (caller === "nobody") return {};
   if (caller === "a wrong key") return { authorization: "Bearer not-a-key" };
   const workspace = await harness.addWorkspace();
   if (caller === "a read key") return { authorization: `Bearer ${await workspace.addKey("read")}` };
+  if (caller === "a send key") return { authorization: `Bearer ${await workspace.addKey("send")}` };
+  if (caller === "a portal's operator") return { cookie: (await addClientOf(workspace)).visitor.cookie };
   if (caller === "a write key") return { authorization: `Bearer ${workspace.key}` };
   return { cookie: (await addPerson(harness, workspace, caller)).cookie };
 }
@@ -149,6 +176,7 @@ async function furnishWorkspace() {
   await followLogs(harness.services, inboxFollower);
   const ids: Record<string, string> = {
     sources: workspace.source.id,
+    clients: (await workspace.api("POST", "/v1/clients", { name: "Sibling", waba_ids: [] })).body.id,
     accounts: workspace.account.id,
     connections: number.connectionId,
     webhooks: endpoint.id,
@@ -196,8 +224,12 @@ describe("another workspace", () => {
       }),
     );
 
+    const client = await addClientOf(first);
     for (const { id, method, path, body } of requests) {
-      for (const { api } of FOR_OWNERS.includes(id) ? [stranger.owner] : [stranger, stranger.owner]) {
+      const callers = [stranger.owner, client.owner];
+      if (!FOR_OWNERS.includes(id)) callers.push(stranger, client);
+      if (![...FOR_OWNERS, ...FOR_OWNERS_AND_WRITE_KEYS].includes(id)) callers.push(client.visitor);
+      for (const { api } of callers) {
         const { status, text } = await api(method, path, body);
         expect.soft(status, `${id} answered ${text}. For a 422, add a valid body to BODIES.`).toBe(404);
       }
@@ -211,6 +243,24 @@ describe("another workspace", () => {
     ]) {
       const { status, text } = await first.owner.api(method, path, body);
       expect.soft([403, 404, 500], `${id} answered its own workspace ${text}`).not.toContain(status);
+    }
+  });
+
+  test("is not found by a client's people who name their parent or a sibling", async () => {
+    const parent = await harness.addWorkspace();
+    const [client, sibling] = [await addClientOf(parent), await addClientOf(parent)];
+    for (const { id, method, path, access } of OPERATIONS) {
+      if (access === "public" || FOR_PEOPLE.includes(id)) continue;
+      for (const [index, { api }] of [client, client.owner, client.visitor].entries()) {
+        // One check serves both, so each caller takes them in turn.
+        const named = (index + path.length) % 2 ? parent.id : sibling.id;
+        const { body } = await api(method, path.replace(/\{\w+\}/g, "1"), undefined, {
+          "postern-workspace": named,
+        });
+        expect
+          .soft(body.error, id)
+          .toMatchObject({ code: "not_found", details: { reason: "no_such_workspace" } });
+      }
     }
   });
 

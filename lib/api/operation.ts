@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Context, PersonContext, VisitorContext } from "@/lib/access/context";
+import type { Context, LoginContext, PersonContext, VisitorContext } from "@/lib/access/context";
 import type { Permission } from "@/lib/access/permissions";
 import type { ErrorCode, FieldProblem } from "@/lib/base/errors";
 import type { JsonText, PlainText } from "@/lib/base/output";
@@ -7,14 +7,16 @@ import type { JsonText, PlainText } from "@/lib/base/output";
 /** Of an `Idempotency-Key`, which every POST takes. */
 export const MAX_KEY_LENGTH = 255;
 
-/** A permission in a workspace, any signed-in `person`, or no credentials at all. */
-export type Access = Permission | "person" | "public";
+/** A permission in a workspace, any signed-in `person`, any `login` (a portal's visitor too), or no credentials at all. */
+export type Access = Permission | "person" | "login" | "public";
 
 type ContextFor<Needed extends Access> = Needed extends "public"
   ? VisitorContext
   : Needed extends "person"
     ? PersonContext
-    : Context;
+    : Needed extends "login"
+      ? LoginContext
+      : Context;
 
 type PathParameters<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
   ? Record<Name, string> & PathParameters<Rest>
@@ -53,6 +55,8 @@ export interface Operation<
   summary: string;
   description?: string;
   access: Needed;
+  /** Whether a key of the `send` scope, which has no permission, may call it too. */
+  takesSendKey?: boolean;
   query?: Query;
   body?: Body;
   /** For a body that failed its schema: the faults that only `run` would find, so that one answer names them all. */

@@ -17,6 +17,7 @@ export type IdPrefix =
   | "req"
   | "conn"
   | "rly"
+  | "prt"
   | "tsk";
 
 // The library's default asks the system for one random byte at a time, which dominates its cost.

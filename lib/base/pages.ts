@@ -28,6 +28,23 @@ export function pageQuery(cursorPattern: RegExp): {
 /** For lists that are ordered by a prefixed ULID, which then is the cursor. */
 export const idPageQuery = pageQuery(/^[a-z]+_[0-9A-Z]{26}$/);
 
+/** For lists whose ids are UUIDs. They are ordered by `createdAt` and then `id`, and the cursor holds both. */
+export const datedPageQuery = pageQuery(/^\d{1,14}\.[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/);
+
+export function datedCursorOf({ createdAt, id }: { createdAt: Date; id: string }): string {
+  return `${createdAt.getTime()}.${id}`;
+}
+
+/** The condition for the rows that follow such a cursor. */
+export function afterDatedCursor(cursor: string | undefined): {
+  OR?: [{ createdAt: { lt: Date } }, { createdAt: Date; id: { lt?: string } }];
+} {
+  if (cursor === undefined) return {};
+  const [time, id] = cursor.split(".");
+  const createdAt = new Date(Number(time));
+  return { OR: [{ createdAt: { lt: createdAt } }, { createdAt, id: { lt: id } }] };
+}
+
 export function pageOf<Item extends z.ZodType>(
   item: Item,
 ): z.ZodObject<{ data: z.ZodArray<Item>; next_cursor: z.ZodNullable<z.ZodString> }> {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { PERMISSIONS, ROLES } from "@/lib/access/permissions";
 import { emailAddress, expectedValues, text } from "@/lib/base/input";
+import { timestamp } from "@/lib/base/output";
 
 export const MIN_PASSWORD_LENGTH = 8;
 
@@ -49,6 +50,13 @@ export const meSchema = z
     role: z.enum(ROLES),
     permissions: z.array(z.enum(PERMISSIONS)),
     workspaces: z.array(z.object({ id: z.uuid(), name: z.string(), role: z.enum(ROLES) })),
+    parent: z
+      .object({ id: z.uuid().nullable().describe("Only for its own members."), name: z.string() })
+      .nullable()
+      .describe("In a client: the workspace that runs it."),
+    portal_ends_at: timestamp
+      .nullable()
+      .describe("Set for a visitor who came through a portal link, and so has no account or email address."),
   })
   .meta({ id: "Me" });
 

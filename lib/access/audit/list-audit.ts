@@ -41,7 +41,7 @@ export async function listAudit(
 
 /** Steps through the index from one actor to the next, so it reads one entry for each. */
 export async function listAuditActors(
-  { db, workspaceId }: Context,
+  { db, clock, workspaceId }: Context,
   { limit, cursor }: PageQuery,
 ): Promise<Page<AuditActor>> {
   const latestWhere = (condition: Sql): Sql => sql`(
@@ -53,8 +53,9 @@ export async function listAuditActors(
       UNION ALL SELECT next.* FROM actor, LATERAL ${latestWhere(sql`actor_id < actor.actor_id`)} next
     )
     SELECT actor_type AS type, actor_id AS id, actor_name AS name,
-      EXISTS (SELECT FROM memberships WHERE workspace_id = ${workspaceId}::uuid AND user_id = actor_id)
-        OR EXISTS (SELECT FROM api_keys WHERE workspace_id = ${workspaceId}::uuid AND id = actor_id AND revoked_at IS NULL) AS has_access
-    FROM actor LIMIT ${limit + 1}`;
+      EXISTS (SELECT FROM memberships WHERE workspace_id IN (w.id, w.parent_id) AND user_id = actor_id)
+        OR EXISTS (SELECT FROM api_keys WHERE workspace_id IN (w.id, w.parent_id) AND id = actor_id AND revoked_at IS NULL)
+        OR EXISTS (SELECT FROM logins WHERE portal_link_id = actor_id AND expires_at > ${clock.now()}) AS has_access
+    FROM actor, workspaces w WHERE w.id = ${workspaceId}::uuid ORDER BY actor_id DESC LIMIT ${limit + 1}`;
   return toPage(actors, limit, ({ id }) => id);
 }

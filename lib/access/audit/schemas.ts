@@ -21,7 +21,7 @@ export const auditEntrySchema = z
     id: z.string(),
     action: z.string().describe("What happened to what, such as endpoint.paused."),
     actor: z.object({
-      type: z.string().describe("user, api_key or system."),
+      type: z.string().describe("user, api_key, portal or system."),
       id: z.string().nullable(),
       name: z.string().describe("The email address or the key's name at the time."),
     }),
@@ -35,7 +35,7 @@ export const listAuditActorsSchema = z.strictObject(idPageQuery);
 
 export const auditActorSchema = z
   .object({
-    type: z.string().describe("user or api_key."),
+    type: z.string().describe("user, api_key or portal."),
     id: z.string(),
     name: z.string().describe("The email address or the key's name in their latest entry."),
     has_access: z.boolean().describe("False for a former member or a revoked key."),

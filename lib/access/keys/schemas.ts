@@ -6,7 +6,7 @@ import { idPageQuery } from "@/lib/base/pages";
 
 export const createKeySchema = z.strictObject({
   name: text(100).describe("What will use the key."),
-  scope: oneOf(KEY_SCOPES),
+  scope: oneOf(KEY_SCOPES).describe("A send key only sends messages, marks them read and lists templates."),
 });
 
 export const listKeysSchema = z.strictObject(idPageQuery);

@@ -84,7 +84,9 @@ async function withdrawInvitationsOf(
 
 async function stepDown(transaction: Transaction, context: Context, { role, email }: Member): Promise<void> {
   if (role !== "owner") return;
-  if ((await transaction.membership.count({ where: { workspaceId: context.workspaceId, role } })) === 1) {
+  // A client always has its parent's owners.
+  const where = { workspaceId: context.workspaceId, role, workspace: { parentId: null } };
+  if ((await transaction.membership.count({ where })) === 1) {
     throw new PosternError("conflict", "A workspace needs an owner. Make someone else an owner first.");
   }
   await withdrawInvitationsOf(transaction, context, email);

@@ -1,5 +1,6 @@
 import { getToken } from "next-auth/jwt";
-import { after, DAY } from "@/lib/base/clock";
+import { takePortalLink } from "@/lib/access/clients/portal-links";
+import { after, DAY, HOUR } from "@/lib/base/clock";
 import { newId } from "@/lib/base/ids";
 import type { Services } from "@/lib/base/process/services";
 
@@ -20,6 +21,19 @@ export async function startLogin({ db, clock }: Services, userId: string): Promi
     data: { id: newId("lgn", now), userId, expiresAt: after(now, LOGIN_LIFETIME_MS) },
   });
   return login.id;
+}
+
+const PORTAL_VISIT_MS = 8 * HOUR;
+
+/** Uses up a portal link. Gives its login's id, or nothing if the link does not work. */
+export function startPortalLogin(services: Services, token: string): Promise<string | undefined> {
+  const now = services.clock.now();
+  return services.db.$transaction(async (transaction) => {
+    const link = await takePortalLink(transaction, services, token);
+    if (!link) return undefined;
+    const data = { id: newId("lgn", now), portalLinkId: link.id, expiresAt: after(now, PORTAL_VISIT_MS) };
+    return (await transaction.login.create({ data })).id;
+  });
 }
 
 export async function endLogin({ db }: Services, id: string): Promise<void> {

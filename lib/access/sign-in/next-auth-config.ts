@@ -5,7 +5,7 @@ import { clientAddressOf } from "@/lib/access/client-address";
 import { SECOND } from "@/lib/base/clock";
 import { PosternError } from "@/lib/base/errors";
 import type { Services } from "@/lib/base/process/services";
-import { endLogin, LOGIN_LIFETIME_MS, loginCookie, startLogin } from "./logins";
+import { endLogin, LOGIN_LIFETIME_MS, loginCookie, startLogin, startPortalLogin } from "./logins";
 import { oidcProvider, type Provider } from "./oidc-provider";
 import { admit, claimsOf } from "./single-sign-on";
 
@@ -26,6 +26,20 @@ function passwordProvider(services: Services): Provider {
   });
 }
 
+const PORTAL = "portal";
+
+/** Its visitor has no account, so the "user" that it gives is the login itself. */
+function portalProvider(services: Services): Provider {
+  return Credentials({
+    id: PORTAL,
+    credentials: { token: {} },
+    async authorize({ token }) {
+      const id = typeof token === "string" && (await startPortalLogin(services, token));
+      return id ? { id } : null;
+    },
+  });
+}
+
 export function nextAuthConfig(services: Services, origin: string): NextAuthConfig {
   const { log, config, outbound } = services;
   const { cookieName, secret } = loginCookie(services);
@@ -39,6 +53,7 @@ export function nextAuthConfig(services: Services, origin: string): NextAuthConf
     pages: { signIn: "/sign-in", error: "/sign-in" },
     providers: [
       passwordProvider(services),
+      portalProvider(services),
       ...(config.oidc ? [oidcProvider(config.oidc, outbound.trusted)] : []),
     ],
     callbacks: {
@@ -49,7 +64,10 @@ export function nextAuthConfig(services: Services, origin: string): NextAuthConf
         user.id = admission.userId;
         return true;
       },
-      jwt: async ({ token, user }) => (user?.id ? { sub: await startLogin(services, user.id) } : token),
+      async jwt({ token, user, account }) {
+        if (!user?.id) return token;
+        return { sub: account?.provider === PORTAL ? user.id : await startLogin(services, user.id) };
+      },
     },
     events: {
       async signOut(message) {

@@ -36,8 +36,14 @@ export function insertWorkspace(transaction: Transaction, name: string, now: Dat
 /** Only for owners: in a workspace of their own, a viewer could send requests and mail from this server. */
 export async function createWorkspace(person: PersonContext, name: string): Promise<Workspace> {
   const { db, clock, userId } = person;
-  const user = await db.user.findUnique({ where: { id: userId, memberships: { some: { role: "owner" } } } });
-  if (!user) throw new PosternError("forbidden", "Only the owner of a workspace may create another.");
+  const user = await db.user.findUnique({
+    where: { id: userId, memberships: { some: { role: "owner", workspace: { parentId: null } } } },
+  });
+  if (!user)
+    throw new PosternError(
+      "forbidden",
+      "Only the owner of a workspace that is not a client may create another.",
+    );
   return db.$transaction(async (transaction) => {
     const workspace = await insertWorkspace(transaction, name, clock.now());
     const context = await addMember(transaction, person, user, { workspaceId: workspace.id, role: "owner" });

@@ -35,7 +35,7 @@ function present(operation: Operation, result: unknown): HttpAnswer {
 async function respond(services: Services, request: Request, url: URL, requestId: string): Promise<Response> {
   const match = findOperation(request.method, url.pathname);
   const { operation, params } = match;
-  const caller = await authorize(services, request, operation.access);
+  const caller = await authorize(services, request, match);
   const key = idempotencyKeyOf(request);
   const isChange = operation.method !== "GET";
   const input = {

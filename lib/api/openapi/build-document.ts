@@ -6,7 +6,12 @@ import { DELIVERY_PARAMETERS, describeWebhooks } from "./describe-webhooks";
 import { SchemaBook } from "./schema-book";
 
 const SECURITY_SCHEMES = {
-  apiKey: { type: "http", scheme: "bearer", description: "A read or write key of one workspace." },
+  apiKey: {
+    type: "http",
+    scheme: "bearer",
+    description:
+      "A key of one workspace. With the header Postern-Workspace, it acts in one of that workspace's clients.",
+  },
   login: {
     type: "apiKey",
     in: "header",

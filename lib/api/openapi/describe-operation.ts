@@ -9,7 +9,8 @@ import { jsonContent, type SchemaBook } from "./schema-book";
 const WHO_MAY: Record<Access, string> = {
   public: "Needs no credentials.",
   person: "Needs a login.",
-  read: "Needs any key or role.",
+  login: "Needs a login, which may be through a portal link.",
+  read: "Needs a read or write key, or any role.",
   operate: "Needs a write key, an operator or an owner.",
   configure: "Needs a write key or an owner.",
   own: "Needs an owner's login.",
@@ -44,14 +45,14 @@ function queryParameters(book: SchemaBook, query: z.ZodType): object[] {
 
 function securityOf(access: Access): object[] {
   if (access === "public") return [];
-  return access === "person" || access === "own" ? [{ login: [] }] : [{ apiKey: [] }, { login: [] }];
+  return ["person", "login", "own"].includes(access) ? [{ login: [] }] : [{ apiKey: [] }, { login: [] }];
 }
 
 function errorsOf({ access, path, query, body, errors = [] }: Operation): ErrorCode[] {
   const codes = [...errors];
-  if (access !== "public") codes.push("unauthorized");
-  if (access !== "public" && access !== "read") codes.push("forbidden");
-  if (path.includes("{")) codes.push("not_found");
+  if (access !== "public") codes.push("unauthorized", "forbidden");
+  // Any call can name a workspace that is not there.
+  if (access !== "public" || path.includes("{")) codes.push("not_found");
   if (query ?? body) codes.push("validation_failed");
   return codes;
 }
@@ -82,7 +83,9 @@ export function describeOperation(book: SchemaBook, operation: Operation): objec
     operationId: id,
     tags: [tag],
     summary,
-    description: [description, WHO_MAY[access]].filter(Boolean).join(" "),
+    description: [description, WHO_MAY[access], operation.takesSendKey && "A send key may call it too."]
+      .filter(Boolean)
+      .join(" "),
     security: securityOf(access),
     parameters: parameters.length > 0 ? parameters : undefined,
     requestBody: bodySchema && {

@@ -40,7 +40,7 @@ export const accountOperations = [
     tag,
     summary: "Get the signed-in person",
     description: "With their workspaces, and their role in the one that Postern-Workspace names.",
-    access: "person",
+    access: "login",
     response: meSchema,
     run: (context) => getMe(context),
   }),

@@ -1,6 +1,7 @@
 import type { Operation } from "@/lib/api/operation";
 import { accountOperations } from "./account";
 import { auditOperations } from "./audit";
+import { clientOperations } from "./clients";
 import { connectionOperations } from "./connections";
 import { deliveryOperations } from "./deliveries";
 import { endpointOperations } from "./endpoints";
@@ -35,6 +36,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...inboxOperations,
   ...sendingOperations,
   ...workspaceOperations,
+  ...clientOperations,
   ...auditOperations,
   ...keyOperations,
   ...memberOperations,

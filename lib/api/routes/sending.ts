@@ -24,6 +24,7 @@ export const sendingOperations = [
     description:
       'Under one Idempotency-Key it is never sent twice. When Meta does not answer, the error has details.outcome "unknown".',
     access: "operate",
+    takesSendKey: true,
     body: sendMessageSchema,
     status: 201,
     response: sentMessageSchema,
@@ -37,6 +38,7 @@ export const sendingOperations = [
     tag,
     summary: "List the approved templates of a number's account",
     access: "read",
+    takesSendKey: true,
     query: listTemplatesSchema,
     response: pageOf(templateSchema),
     errors: ["conflict", "meta_error"],

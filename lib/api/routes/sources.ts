@@ -27,6 +27,7 @@ export const sourceOperations = [
     body: createSourceSchema,
     status: 201,
     response: sourceSchema,
+    errors: ["conflict"],
     run: (context, { body }) => createSource(context, body),
   }),
   defineOperation({

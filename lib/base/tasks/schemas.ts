@@ -11,6 +11,7 @@ const TASK_KINDS = [
   "release_backlog",
   "free_lines",
   "retry_transforms",
+  "erase_client",
 ] as const;
 
 export const TASK_TITLES: Record<TaskKind, string> = {
@@ -21,6 +22,7 @@ export const TASK_TITLES: Record<TaskKind, string> = {
   release_backlog: "Bringing a recovered endpoint's retries forward",
   free_lines: "Freeing the deliveries that waited their turn",
   retry_transforms: "Retrying the deliveries that the old transform failed on",
+  erase_client: "Erasing what a deleted client held",
 };
 
 export const taskSchema = z
@@ -28,7 +30,7 @@ export const taskSchema = z
     id: z.string(),
     kind: z.enum(TASK_KINDS),
     title: z.string(),
-    subject_id: z.string().describe("The contact, endpoint or replay."),
+    subject_id: z.string().describe("The contact, endpoint, replay or client."),
     status: z
       .enum(["running", "failing", "completed"])
       .describe("A failing task is tried again until it completes."),

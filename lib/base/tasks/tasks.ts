@@ -39,15 +39,18 @@ const FAILURES_TO_ALERT = 5;
 const LONGEST_RETRY_MS = 5 * MINUTE;
 const KEEP_FINISHED_MS = 30 * DAY;
 
-/** Call it in the transaction that makes the work necessary. Gives the task's id. */
-export async function startTask(
-  db: SqlRunner,
-  { workspaceId, kind, subjectId, total, now }: NewTask,
-): Promise<string> {
-  const id = newId("tsk", now);
+/** Call it in the transaction that makes the work necessary. Gives the tasks' ids. */
+export async function startTasksOf(db: SqlRunner, tasks: NewTask[]): Promise<string[]> {
+  const rows = tasks.map((task) => ({ ...task, id: newId("tsk", task.now) }));
   await db.$queryRaw`
     INSERT INTO tasks (id, workspace_id, kind, subject_id, total, created_at, due_at)
-    VALUES (${id}, ${workspaceId}::uuid, ${kind}, ${subjectId}, ${total ?? null}::int, ${now}, ${now})`;
+    SELECT *, now FROM json_to_recordset(${JSON.stringify(rows)}::json)
+      AS task(id text, "workspaceId" uuid, kind text, "subjectId" text, total int, now timestamptz)`;
+  return rows.map(({ id }) => id);
+}
+
+export async function startTask(db: SqlRunner, task: NewTask): Promise<string> {
+  const [id = ""] = await startTasksOf(db, [task]);
   return id;
 }
 

@@ -17,7 +17,7 @@ const IMPERSONAL_TABLES = [
     "api_keys",
     "rate_limits",
   ],
-  ...["sources", "connections", "endpoints"],
+  ...["sources", "connections", "endpoints", "client_accounts", "client_files", "portal_links"],
   // Postern's own ids, counts and words.
   ...[
     "audit_entries",

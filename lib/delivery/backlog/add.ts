@@ -6,6 +6,7 @@ import { toEndpointTime, type EndpointClock } from "./endpoint-clock";
 import { PRIORITY } from "./rows";
 
 export interface NewDelivery {
+  workspaceId: string;
   id: string;
   endpointId: string;
   seq: number;
@@ -18,8 +19,7 @@ export interface NewDelivery {
 }
 
 export interface Addition {
-  workspaceId: string;
-  /** In order of `seq`. */
+  /** Each workspace's in order of `seq`. */
   deliveries: NewDelivery[];
   /** The time in their ids. */
   createdAt: Date;
@@ -29,6 +29,7 @@ export interface Addition {
 }
 
 const DELIVERIES = new Columns<NewDelivery & { isParked: boolean }>({
+  workspaceId: "uuid",
   id: "text",
   endpointId: "uuid",
   seq: "int8",
@@ -43,9 +44,19 @@ const DELIVERIES = new Columns<NewDelivery & { isParked: boolean }>({
 function lineUp(deliveries: NewDelivery[]): (NewDelivery & { isParked: boolean })[] {
   const firsts = new Map<number, NewDelivery>();
   return deliveries.map((delivery) => {
-    const { id, endpointId, seq, type, horizonFrom, priority, line } = delivery;
+    const { workspaceId, id, endpointId, seq, type, horizonFrom, priority, line } = delivery;
     const first = line === null ? undefined : firsts.get(line);
-    const entry = { id, endpointId, seq, type, horizonFrom, priority, line, isParked: first !== undefined };
+    const entry = {
+      workspaceId,
+      id,
+      endpointId,
+      seq,
+      type,
+      horizonFrom,
+      priority,
+      line,
+      isParked: first !== undefined,
+    };
     if (first) first.priority = Math.min(first.priority, priority);
     else if (line !== null) firsts.set(line, entry);
     return entry;
@@ -53,20 +64,20 @@ function lineUp(deliveries: NewDelivery[]): (NewDelivery & { isParked: boolean }
 }
 
 /** Clauses for a WITH, which record the deliveries and put them in the backlog. */
-export function addingDeliveries(
-  { workspaceId, deliveries, createdAt, dueAt, replay }: Addition,
-  counter: Counter,
-): Sql {
+export function addingDeliveries({ deliveries, createdAt, dueAt, replay }: Addition, counter: Counter): Sql {
   const isReplay = replay !== undefined;
-  const added = new Map<string, number>();
-  for (const { endpointId } of deliveries) added.set(endpointId, (added.get(endpointId) ?? 0) + 1);
-  for (const [endpointId, amount] of added)
-    counter.add(endpointId, createdAt.getTime(), isReplay ? "replay:waiting" : "live:waiting", amount);
+  const added = new Map<string, { workspaceId: string; amount: number }>();
+  for (const { workspaceId, endpointId } of deliveries)
+    added.set(endpointId, { workspaceId, amount: (added.get(endpointId)?.amount ?? 0) + 1 });
+  for (const [endpointId, { workspaceId, amount }] of added)
+    counter
+      .of(workspaceId)
+      .add(endpointId, createdAt.getTime(), isReplay ? "replay:waiting" : "live:waiting", amount);
   return sql`
     added AS ${DELIVERIES.of(lineUp(deliveries))},
     new_deliveries AS (
       INSERT INTO deliveries (workspace_id, created_at, is_replay, replay_id, id, endpoint_id, event_seq, event_type)
-      SELECT ${workspaceId}::uuid, ${createdAt}::timestamptz, ${isReplay}::boolean, ${replay?.id ?? null}::text, id, "endpointId", seq, type
+      SELECT "workspaceId", ${createdAt}::timestamptz, ${isReplay}::boolean, ${replay?.id ?? null}::text, id, "endpointId", seq, type
       FROM added
     ),
     new_backlog AS (
@@ -87,6 +98,7 @@ export async function addReplays(
   const { id: endpointId, workspaceId } = endpoint;
   const horizonFrom = toEndpointTime(endpoint, terms.createdAt);
   const deliveries = events.map(({ seq, type, line = null }) => ({
+    workspaceId,
     id: newId("dlv", terms.createdAt),
     endpointId,
     seq,
@@ -96,7 +108,7 @@ export async function addReplays(
     line,
   }));
   const counter = new Counter(workspaceId);
-  const added = addingDeliveries({ workspaceId, deliveries, ...terms }, counter);
+  const added = addingDeliveries({ deliveries, ...terms }, counter);
   await write(db, sql`WITH ${added} ${counter.toSql()}`);
   return deliveries.map(({ id }) => id);
 }

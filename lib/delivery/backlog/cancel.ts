@@ -18,6 +18,10 @@ export interface Cancellation {
 
 const KEYS = new Columns<DeliveryKey>({ endpointId: "uuid", deliveryId: "text" });
 
+function placesOf(keys: DeliveryKey[]): Sql {
+  return sql`SELECT place FROM ${KEYS.of(keys)} wanted, LATERAL ${rowOf(sql`wanted."endpointId"`, sql`wanted."deliveryId"`)} found`;
+}
+
 /** Locks their endpoints, and gives the number that were still unfinished. */
 export async function cancelDeliveries(
   db: SqlRunner,
@@ -26,10 +30,7 @@ export async function cancelDeliveries(
 ): Promise<number> {
   if (keys.length === 0) return 0;
   await lockEndpointRows(db, workspaceId, [...new Set(keys.map(({ endpointId }) => endpointId))]);
-  const rows = await takeAt(
-    db,
-    sql`SELECT place FROM ${KEYS.of(keys)} wanted, LATERAL ${rowOf(sql`wanted."endpointId"`, sql`wanted."deliveryId"`)} found`,
-  );
+  const rows = await takeAt(db, placesOf(keys));
   return endAll(db, workspaceId, rows, { status: "cancelled", at: now, reason });
 }
 
@@ -92,4 +93,15 @@ export async function buryExpired(
   const rows = await takeAt(db, sql`${batch} WHERE NOT ${isBehind(endpointId)}`);
   const done = await endAll(db, workspaceId, rows, { status: "dead", at: now });
   return { done, isFinished: parked.done + done < END_AT_ONCE };
+}
+
+/** For a workspace that is being erased: deletes a batch of its deliveries, finished or not, and gives their number. */
+export async function deleteSomeDeliveries(db: SqlRunner, workspaceId: string): Promise<number> {
+  const keys = await db.$queryRaw<DeliveryKey[]>`
+    DELETE FROM deliveries WHERE ctid = ANY (ARRAY(
+      SELECT ctid FROM deliveries WHERE workspace_id = ${workspaceId}::uuid ORDER BY id LIMIT ${END_AT_ONCE}))
+    RETURNING endpoint_id AS "endpointId", id AS "deliveryId"`;
+  await takeAt(db, placesOf(keys));
+  await db.$queryRaw`DELETE FROM attempts WHERE delivery_id = ANY (${keys.map(({ deliveryId }) => deliveryId)}::text[])`;
+  return keys.length;
 }

@@ -48,11 +48,23 @@ export async function nextDueAt(db: SqlRunner, endpointId: string): Promise<Date
   return dueAt;
 }
 
+/** One look-up, where `firstDueAt` takes one for each queue. */
+function hasBacklog(endpointId: Sql): Sql {
+  return sql`(SELECT delivery_id FROM backlog WHERE endpoint_id = ${endpointId} ORDER BY delivery_id LIMIT 1) IS NOT NULL`;
+}
+
 /** Of every workspace: the active endpoints with a delivery or a circuit's tick that is due. */
 export function overdueEndpoints(db: SqlRunner, now: Date): Promise<EndpointKey[]> {
   return db.$queryRaw`
     SELECT workspace_id AS "workspaceId", id AS "endpointId" FROM endpoints e
-    WHERE status = 'active' AND ${now}::timestamptz >= least(next_probe_at, ${firstDueAt(sql`e.id`, sql`TRUE`)})`;
+    WHERE status = 'active' AND ${now}::timestamptz >= least(next_probe_at,
+      CASE WHEN ${hasBacklog(sql`e.id`)} THEN ${firstDueAt(sql`e.id`, sql`TRUE`)} END)`;
+}
+
+export async function endpointsWithBacklog(db: SqlRunner, ids: string[]): Promise<Set<string>> {
+  const found = await db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM unnest(${ids}::uuid[]) id WHERE ${hasBacklog(sql`id`)}`;
+  return new Set(found.map(({ id }) => id));
 }
 
 /** SQL for whether a person's event is due at an endpoint. */

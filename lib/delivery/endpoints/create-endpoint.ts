@@ -4,6 +4,7 @@ import type { Context } from "@/lib/access/context";
 import type { Transaction } from "@/lib/base/db/database";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
+import { labelColumns, refuseTakenExternalId } from "@/lib/base/labels";
 import { asRefusal } from "@/lib/base/process/as-refusal";
 import { formatOf } from "@/lib/delivery/formats/formats";
 import { sealHeaders } from "@/lib/delivery/requests/destination";
@@ -26,7 +27,9 @@ export async function insertEndpoint(
   const { clock, config, vault, workspaceId } = context;
   // Creates take turns, so that none slips past the limit.
   await transaction.$executeRaw`SELECT FROM workspaces WHERE id = ${workspaceId}::uuid FOR NO KEY UPDATE`;
-  if ((await transaction.endpoint.count({ where: { workspaceId } })) >= config.maxEndpoints) {
+  if (
+    (await transaction.endpoint.count({ where: { workspaceId, originalId: null } })) >= config.maxEndpoints
+  ) {
     throw new PosternError(
       "limit_reached",
       `A workspace can have ${config.maxEndpoints} endpoints. Delete one, or raise POSTERN_MAX_ENDPOINTS.`,
@@ -40,23 +43,26 @@ export async function insertEndpoint(
     details: { host: new URL(checked.url).host },
   });
   const now = clock.now();
-  return transaction.endpoint.create({
-    data: {
-      ...checked,
-      workspaceId,
-      description: input.description || null,
-      eventTypes: [...new Set(input.event_types ?? ["*"])],
-      phoneNumberIds: [...new Set(input.phone_number_ids)],
-      includeRaw: input.include_raw,
-      sealedHeaders: sealHeaders(vault, input.headers),
-      maxConcurrency: input.max_concurrency ?? DEFAULT_MAX_CONCURRENCY,
-      rateLimitPerSecond: input.rate_limit_per_second,
-      status: "pending_verification",
-      stoppedAt: now,
-      createdAt: now,
-      updatedAt: now,
-    },
-  });
+  return transaction.endpoint
+    .create({
+      data: {
+        ...checked,
+        ...labelColumns(input),
+        workspaceId,
+        description: input.description || null,
+        eventTypes: [...new Set(input.event_types ?? ["*"])],
+        phoneNumberIds: [...new Set(input.phone_number_ids)],
+        includeRaw: input.include_raw,
+        sealedHeaders: sealHeaders(vault, input.headers),
+        maxConcurrency: input.max_concurrency ?? DEFAULT_MAX_CONCURRENCY,
+        rateLimitPerSecond: input.rate_limit_per_second,
+        status: "pending_verification",
+        stoppedAt: now,
+        createdAt: now,
+        updatedAt: now,
+      },
+    })
+    .catch(refuseTakenExternalId("endpoint"));
 }
 
 export async function createEndpoint(

@@ -8,7 +8,8 @@ import { startTask, takeFirstSteps, type TaskStep } from "@/lib/base/tasks/tasks
 import { cancelSomeOfEndpoint } from "@/lib/delivery/backlog/cancel";
 import { readBacklog } from "@/lib/delivery/backlog/measure";
 import { lockHead } from "@/lib/log/store/head";
-import { lockEndpoint } from "./get-endpoint";
+import { removeCopies } from "./copies";
+import { lockOwnEndpoint } from "./get-endpoint";
 
 export const cancelDeletedEndpoint: TaskStep = ({ clock }, transaction, { workspaceId, subjectId }) =>
   cancelSomeOfEndpoint(transaction, { workspaceId, reason: "endpoint_deleted", now: clock.now() }, subjectId);
@@ -25,6 +26,7 @@ export async function removeEndpoint(
   const { clock, workspaceId } = context;
   const { id, url } = endpoint;
   const now = clock.now();
+  await removeCopies(transaction, endpoint, now);
   // So that no commit adds a delivery after the task has looked.
   await lockHead(transaction, workspaceId);
   const { size: cancelled } = await readBacklog(transaction, endpoint, now);
@@ -46,7 +48,7 @@ export async function removeEndpoint(
 
 export async function deleteEndpoint(context: Context, id: string): Promise<Deleted> {
   const cancelFirst = await context.db.$transaction(async (transaction) => {
-    const endpoint = await lockEndpoint(transaction, context.workspaceId, id);
+    const endpoint = await lockOwnEndpoint(transaction, context.workspaceId, id);
     if (endpoint.connectionId !== null) {
       throw new PosternError(
         "conflict",

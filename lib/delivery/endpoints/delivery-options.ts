@@ -1,7 +1,8 @@
 import type { Context } from "@/lib/access/context";
 import type { Transaction } from "@/lib/base/db/database";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
-import { PosternError, type FieldProblem } from "@/lib/base/errors";
+import { invalidField, PosternError, type FieldProblem } from "@/lib/base/errors";
+import type { TaskKind } from "@/lib/base/tasks/schemas";
 import { startTask, takeFirstSteps, type TaskStep } from "@/lib/base/tasks/tasks";
 import { freeLines, retryFailedTransforms } from "@/lib/delivery/backlog/release";
 import { compileFilter } from "@/lib/delivery/matching/filter";
@@ -11,10 +12,13 @@ import { createEndpointSchema, type CreateEndpointInput } from "./schemas";
 
 type Options = Pick<
   CreateEndpointInput,
-  "filter" | "transform" | "ordering" | "timeout_ms" | "no_retry_statuses" | "verification"
+  "filter" | "transform" | "ordering" | "timeout_ms" | "no_retry_statuses" | "verification" | "for_clients"
 >;
 export type OptionColumns = Partial<
-  Pick<EndpointRow, "filter" | "transform" | "ordering" | "timeoutMs" | "noRetryStatuses" | "verification">
+  Pick<
+    EndpointRow,
+    "filter" | "transform" | "ordering" | "timeoutMs" | "noRetryStatuses" | "verification" | "forClients"
+  >
 >;
 
 /** Checked, and as it is stored. */
@@ -29,6 +33,7 @@ export async function optionColumns(context: Context, options: Options): Promise
   const { transform, ordering, no_retry_statuses: statuses } = options;
   const filter = filterText(options.filter);
   if (transform) await checkTransform(context, transform);
+  if (options.for_clients && context.side) throw invalidField("for_clients", "A client has no clients.");
   return {
     filter,
     transform,
@@ -36,6 +41,7 @@ export async function optionColumns(context: Context, options: Options): Promise
     timeoutMs: options.timeout_ms,
     noRetryStatuses: statuses === undefined ? undefined : [...new Set(statuses)].sort(),
     verification: options.verification,
+    forClients: options.for_clients === null ? false : options.for_clients,
   };
 }
 
@@ -51,6 +57,15 @@ export async function endpointProblemsIn(context: Context, body: unknown): Promi
   return problems;
 }
 
+/** The tasks that a change calls for. */
+export function backlogChanges(before: EndpointRow, updated: EndpointRow): [TaskKind, TaskStep][] {
+  const changes: [TaskKind, TaskStep][] = [];
+  if (before.ordering !== "none" && updated.ordering === "none") changes.push(["free_lines", freeLines]);
+  if (before.transform !== null && before.transform !== updated.transform)
+    changes.push(["retry_transforms", retryFailedTransforms]);
+  return changes;
+}
+
 /** Starts what a change means for the backlog. Gives the tasks' first steps, to take after the commit. */
 export async function startBacklogChanges(
   transaction: Transaction,
@@ -60,13 +75,8 @@ export async function startBacklogChanges(
 ): Promise<() => Promise<void>> {
   const task = { workspaceId: updated.workspaceId, subjectId: updated.id, now: updated.updatedAt };
   const started: [id: string, step: TaskStep][] = [];
-  if (before.ordering !== "none" && updated.ordering === "none")
-    started.push([await startTask(transaction, { ...task, kind: "free_lines" }), freeLines]);
-  if (before.transform !== null && before.transform !== updated.transform)
-    started.push([
-      await startTask(transaction, { ...task, kind: "retry_transforms" }),
-      retryFailedTransforms,
-    ]);
+  for (const [kind, step] of backlogChanges(before, updated))
+    started.push([await startTask(transaction, { ...task, kind }), step]);
   return async () => {
     for (const [id, step] of started) await takeFirstSteps(context, id, step);
   };

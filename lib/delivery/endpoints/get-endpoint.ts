@@ -1,9 +1,10 @@
+import { seenEndpoints } from "@/lib/access/clients/parents-endpoints";
 import type { Context } from "@/lib/access/context";
 import type { Transaction } from "@/lib/base/db/database";
-import type { Endpoint as EndpointRow, Prisma } from "@/lib/base/db/generated/client";
-import { notFound } from "@/lib/base/errors";
+import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
+import { notFound, PosternError } from "@/lib/base/errors";
 import { isUuid } from "@/lib/base/input";
-import { toPage, type Page } from "@/lib/base/pages";
+import { afterDatedCursor, datedCursorOf, toPage, type Page } from "@/lib/base/pages";
 import { lockEndpointRows } from "@/lib/delivery/backlog/rows";
 import type { Endpoint, ListEndpointsInput } from "./schemas";
 import { showEndpoint } from "./show-endpoint";
@@ -24,25 +25,41 @@ export async function lockEndpoint(
   return findEndpoint(transaction, workspaceId, id);
 }
 
+/** For a change to its settings. */
+export async function lockOwnEndpoint(
+  transaction: Transaction,
+  workspaceId: string,
+  id: string,
+): Promise<EndpointRow> {
+  return refuseCopy(await lockEndpoint(transaction, workspaceId, id));
+}
+
+export function refuseCopy(endpoint: EndpointRow): EndpointRow {
+  if (endpoint.originalId === null) return endpoint;
+  throw new PosternError("conflict", "All clients share this endpoint. Change it in the parent workspace.", {
+    parent_endpoint_id: endpoint.originalId,
+  });
+}
+
 export async function getEndpoint(context: Context, id: string): Promise<Endpoint> {
   return showEndpoint(context, await findEndpoint(context.db, context.workspaceId, id));
 }
 
-function before(cursor: string): Prisma.EndpointWhereInput {
-  const [time, id] = cursor.split(".");
-  const createdAt = new Date(Number(time));
-  return { OR: [{ createdAt: { lt: createdAt } }, { createdAt, id: { lt: id } }] };
-}
-
 export async function listEndpoints(
   context: Context,
-  { limit, cursor, status }: ListEndpointsInput,
+  { limit, cursor, status, external_id }: ListEndpointsInput,
 ): Promise<Page<Endpoint>> {
   const endpoints = await context.db.endpoint.findMany({
-    where: { workspaceId: context.workspaceId, status: { in: status }, ...(cursor && before(cursor)) },
+    where: {
+      workspaceId: context.workspaceId,
+      status: { in: status },
+      externalId: { in: external_id },
+      ...seenEndpoints(context),
+      ...afterDatedCursor(cursor),
+    },
     orderBy: [{ createdAt: "desc" }, { id: "desc" }],
     take: limit + 1,
   });
-  const page = toPage(endpoints, limit, ({ createdAt, id }) => `${createdAt.getTime()}.${id}`);
+  const page = toPage(endpoints, limit, datedCursorOf);
   return { ...page, data: await Promise.all(page.data.map((endpoint) => showEndpoint(context, endpoint))) };
 }

@@ -2,8 +2,9 @@ import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
 import { after, HOUR } from "@/lib/base/clock";
 import { formatOf } from "@/lib/delivery/formats/formats";
+import { updateCopies } from "./copies";
 import { secretFor } from "./credentials";
-import { lockEndpoint } from "./get-endpoint";
+import { lockOwnEndpoint } from "./get-endpoint";
 import type { EndpointWithSecret, RotateSecretInput } from "./schemas";
 import { showEndpoint } from "./show-endpoint";
 
@@ -16,7 +17,7 @@ export async function rotateSecret(
   const { db, clock, vault, workspaceId } = context;
   const { overlap_hours } = input;
   const { endpoint, secret } = await db.$transaction(async (transaction) => {
-    const before = await lockEndpoint(transaction, workspaceId, id);
+    const before = await lockOwnEndpoint(transaction, workspaceId, id);
     const secret = secretFor(formatOf(before), input.secret);
     const now = clock.now();
     await recordAudit(transaction, context, {
@@ -34,6 +35,7 @@ export async function rotateSecret(
         updatedAt: now,
       },
     });
+    await updateCopies(transaction, before, endpoint);
     return { endpoint, secret };
   });
   return { ...(await showEndpoint(context, endpoint)), secret };

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { answerShape, LONGEST_TIMEOUT_MS } from "@/lib/base/http/answer";
 import { expectedValues, listOf, oneOf, prefixedId, text, wholeNumber } from "@/lib/base/input";
+import { labelFields, labelFilter, labelsShape } from "@/lib/base/labels";
 import { timestamp } from "@/lib/base/output";
-import { pageQuery } from "@/lib/base/pages";
+import { datedPageQuery } from "@/lib/base/pages";
 import { customHeadersSchema } from "@/lib/delivery/formats/custom-headers";
 import { FORMATS } from "@/lib/delivery/formats/schemas";
 import { verificationSchema } from "@/lib/delivery/requests/schemas";
@@ -86,6 +87,11 @@ export const createEndpointSchema = z.strictObject({
   verification: oneOf(VERIFICATIONS)
     .nullish()
     .describe("Null is the format's own. any_2xx takes any 2xx to the ping, and none sends no ping."),
+  for_clients: z
+    .boolean("Use true or false.")
+    .nullish()
+    .describe("Also gets every client's events, with a backlog and a circuit for each client."),
+  ...labelFields,
   secret: text(500, 8).optional().describe("Your own signing secret. One is made if left out."),
 });
 
@@ -112,7 +118,8 @@ export const updateEndpointSchema = createEndpointSchema
   });
 
 export const listEndpointsSchema = z.strictObject({
-  ...pageQuery(/^\d{1,14}\.[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/),
+  ...datedPageQuery,
+  ...labelFilter,
   status: listOf(oneOf(ENDPOINT_STATUSES)).optional(),
 });
 
@@ -136,6 +143,14 @@ export const endpointSchema = z
     format: z.enum(FORMATS),
     verify_token: z.string().nullable().describe("Only in the meta format."),
     connection_id: z.string().nullable().describe("The connection that forwards through this endpoint."),
+    for_clients: z.boolean(),
+    parent_endpoint_id: z
+      .uuid()
+      .nullable()
+      .describe(
+        "Set on the copy that a client has of its parent's for_clients endpoint. Only the parent sees it.",
+      ),
+    ...labelsShape,
     event_types: z.array(z.string()),
     phone_number_ids: z.array(z.string()),
     include_raw: z.boolean(),

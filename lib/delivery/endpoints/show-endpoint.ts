@@ -1,5 +1,6 @@
 import type { Context } from "@/lib/access/context";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
+import { showLabels } from "@/lib/base/labels";
 import { isoOrNull } from "@/lib/base/output";
 import type { Vault } from "@/lib/base/vault";
 import { readBacklog } from "@/lib/delivery/backlog/measure";
@@ -36,6 +37,8 @@ export function showSettings(vault: Vault, endpoint: EndpointRow): Settings {
     timeout_ms: endpoint.timeoutMs,
     no_retry_statuses: endpoint.noRetryStatuses,
     verification: endpointSchema.shape.verification.parse(endpoint.verification),
+    for_clients: endpoint.forClients,
+    ...showLabels(endpoint),
   };
 }
 
@@ -45,6 +48,7 @@ export async function showEndpoint(context: Context, endpoint: EndpointRow): Pro
     id: endpoint.id,
     ...showSettings(context.vault, endpoint),
     connection_id: endpoint.connectionId,
+    parent_endpoint_id: endpoint.originalId,
     circuit: endpoint.circuitOpenedAt ? "open" : "closed",
     circuit_opened_at: isoOrNull(endpoint.circuitOpenedAt),
     next_probe_at: isoOrNull(endpoint.nextProbeAt),

@@ -4,13 +4,15 @@ import { refuseIfChanged } from "@/lib/base/changed-elsewhere";
 import { after, HOUR } from "@/lib/base/clock";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { invalidField } from "@/lib/base/errors";
+import { labelColumns, refuseTakenExternalId } from "@/lib/base/labels";
 import { withStatus } from "@/lib/delivery/backlog/endpoint-clock";
 import { formatOf } from "@/lib/delivery/formats/formats";
 import { sealHeaders } from "@/lib/delivery/requests/destination";
 import { checkUrl } from "./check-url";
+import { updateCopies } from "./copies";
 import { credentialsFor, formatOverlap } from "./credentials";
 import { optionColumns, startBacklogChanges } from "./delivery-options";
-import { lockEndpoint } from "./get-endpoint";
+import { lockOwnEndpoint } from "./get-endpoint";
 import { DEFAULT_MAX_CONCURRENCY, type UpdatedEndpoint, type UpdateEndpointInput } from "./schemas";
 import { showEndpoint, showSettings } from "./show-endpoint";
 import { pingAndRecord } from "./verify-endpoint";
@@ -27,6 +29,7 @@ function keepConnectionsFields(
 ): void {
   const how = `This endpoint belongs to a connection. Use PATCH /v1/connections/${before.connectionId}, or the Connections page, to change its`;
   if (url !== undefined && url !== before.url) throw invalidField("url", `${how} destination_url.`);
+  if (input.for_clients) throw invalidField("for_clients", "This endpoint forwards one connection's number.");
   if (input.format !== undefined && input.format !== before.format)
     throw invalidField("format", `${how} format.`);
 }
@@ -46,7 +49,7 @@ export async function updateEndpoint(
   const options = await optionColumns(context, input);
 
   const { endpoint, secret, needsPing, changeBacklog } = await db.$transaction(async (transaction) => {
-    const before = await lockEndpoint(transaction, workspaceId, id);
+    const before = await lockOwnEndpoint(transaction, workspaceId, id);
     refuseIfChanged(showSettings(vault, before), expected, input);
     if (before.connectionId && changesNumbers(before, input))
       throw invalidField(
@@ -60,29 +63,35 @@ export async function updateEndpoint(
     const moved = url !== undefined && url !== before.url;
     const paused = (input.status ?? before.status) === "disabled";
     const verified = before.verifiedAt !== null && !moved;
-    const updated = await transaction.endpoint.update({
-      where: { id, workspaceId },
-      data: {
-        ...(moved && { url, verifiedAt: null, lastVerification: null }),
-        ...withStatus(before, paused ? "disabled" : verified ? "active" : "pending_verification", now),
-        description: input.description === "" ? null : input.description,
-        ...columns,
-        ...options,
-        transformVersion: {
-          increment: Number(options.transform !== undefined && options.transform !== before.transform),
+    const updated = await transaction.endpoint
+      .update({
+        where: { id, workspaceId },
+        data: {
+          ...(moved && { url, verifiedAt: null, lastVerification: null }),
+          ...withStatus(before, paused ? "disabled" : verified ? "active" : "pending_verification", now),
+          description: input.description === "" ? null : input.description,
+          ...columns,
+          ...options,
+          ...labelColumns(input),
+          transformVersion: {
+            increment: Number(options.transform !== undefined && options.transform !== before.transform),
+          },
+          ...(input.overlap_hours
+            ? formatOverlap(before, format, after(now, input.overlap_hours * HOUR))
+            : {}),
+          eventTypes: input.event_types && [...new Set(input.event_types)],
+          phoneNumberIds:
+            input.phone_number_ids === undefined ? undefined : [...new Set(input.phone_number_ids)],
+          includeRaw: input.include_raw,
+          sealedHeaders:
+            input.headers === undefined ? undefined : sealHeaders(vault, input.headers, before.sealedHeaders),
+          maxConcurrency: input.max_concurrency === null ? DEFAULT_MAX_CONCURRENCY : input.max_concurrency,
+          rateLimitPerSecond: input.rate_limit_per_second,
+          updatedAt: now,
         },
-        ...(input.overlap_hours ? formatOverlap(before, format, after(now, input.overlap_hours * HOUR)) : {}),
-        eventTypes: input.event_types && [...new Set(input.event_types)],
-        phoneNumberIds:
-          input.phone_number_ids === undefined ? undefined : [...new Set(input.phone_number_ids)],
-        includeRaw: input.include_raw,
-        sealedHeaders:
-          input.headers === undefined ? undefined : sealHeaders(vault, input.headers, before.sealedHeaders),
-        maxConcurrency: input.max_concurrency === null ? DEFAULT_MAX_CONCURRENCY : input.max_concurrency,
-        rateLimitPerSecond: input.rate_limit_per_second,
-        updatedAt: now,
-      },
-    });
+      })
+      .catch(refuseTakenExternalId("endpoint"));
+    await updateCopies(transaction, before, updated);
     await recordAudit(transaction, context, {
       action: actionOf(before, updated),
       targetId: id,

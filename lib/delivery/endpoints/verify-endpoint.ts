@@ -8,7 +8,8 @@ import { withStatus } from "@/lib/delivery/backlog/endpoint-clock";
 import { ping } from "@/lib/delivery/requests/ping";
 import type { Verification } from "@/lib/delivery/requests/schemas";
 import { lockHead } from "@/lib/log/store/head";
-import { findEndpoint, lockEndpoint } from "./get-endpoint";
+import { updateCopies } from "./copies";
+import { findEndpoint, lockEndpoint, refuseCopy } from "./get-endpoint";
 import type { Endpoint } from "./schemas";
 import { showEndpoint } from "./show-endpoint";
 
@@ -34,7 +35,7 @@ export async function pingAndRecord(
   id: string,
 ): Promise<{ endpoint: EndpointRow; verification: Verification }> {
   const { db, clock, workspaceId } = context;
-  const pinged = await findEndpoint(db, workspaceId, id);
+  const pinged = refuseCopy(await findEndpoint(db, workspaceId, id));
   const verification = await safeToRetry(ping(context, pinged), context.log);
 
   const endpoint = await db.$transaction(async (transaction) => {
@@ -43,13 +44,15 @@ export async function pingAndRecord(
       throw new PosternError("conflict", "The URL was changed during the ping. Verify again.");
     if (verification.succeeded)
       await recordAudit(transaction, context, { action: "endpoint.verified", targetId: id });
-    return transaction.endpoint.update({
+    const updated = await transaction.endpoint.update({
       where: { id, workspaceId },
       data: {
         lastVerification: JSON.stringify(verification),
         ...(verification.succeeded && (await asVerified(transaction, current, clock.now()))),
       },
     });
+    await updateCopies(transaction, current, updated);
+    return updated;
   });
 
   if (verification.succeeded) context.wakeups.wake({ workspaceId, endpointId: id });

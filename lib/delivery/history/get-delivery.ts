@@ -1,3 +1,4 @@
+import { maySee } from "@/lib/access/clients/parents-endpoints";
 import type { Context } from "@/lib/access/context";
 import type { Attempt as AttemptRow } from "@/lib/base/db/generated/client";
 import { sql } from "@/lib/base/db/sql";
@@ -142,7 +143,7 @@ export async function getDeliveryBody(
 ): Promise<JsonText | PlainText> {
   const { db, workspaceId } = context;
   const delivery = await db.delivery.findUnique({ where: { workspaceId_id: { workspaceId, id } } });
-  if (!delivery) throw notFound("delivery");
+  if (!delivery || !maySee(context, delivery.endpointId)) throw notFound("delivery");
   const event = await keptEventAt(context, Number(delivery.eventSeq));
   if (!event) throw payloadExpired("This event's content has expired or been erased.");
 

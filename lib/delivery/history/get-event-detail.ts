@@ -1,3 +1,4 @@
+import { seenEndpoints } from "@/lib/access/clients/parents-endpoints";
 import type { Context } from "@/lib/access/context";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { sql } from "@/lib/base/db/sql";
@@ -29,7 +30,7 @@ function reasonFor(endpoint: EndpointRow, event: StoredEvent): SkippedEndpoint["
 }
 
 async function skippedEndpoints(
-  { db, workspaceId }: Context,
+  { db, workspaceId, side }: Context,
   event: StoredEvent,
 ): Promise<SkippedEndpoint[]> {
   const served = await db.delivery.groupBy({
@@ -37,7 +38,11 @@ async function skippedEndpoints(
     where: { workspaceId, eventSeq: event.seq },
   });
   const endpoints = await db.endpoint.findMany({
-    where: { workspaceId, id: { notIn: served.map(({ endpointId }) => endpointId) } },
+    where: {
+      workspaceId,
+      ...seenEndpoints({ side }),
+      id: { notIn: served.map(({ endpointId }) => endpointId) },
+    },
     orderBy: { createdAt: "desc" },
   });
   return endpoints.map((endpoint) => {

@@ -1,3 +1,4 @@
+import { isSeen } from "@/lib/access/clients/parents-endpoints";
 import type { Context } from "@/lib/access/context";
 import { join, sql, type Sql } from "@/lib/base/db/sql";
 import { idBoundAt } from "@/lib/base/ids";
@@ -38,7 +39,7 @@ function allOf(conditions: (Sql | false | undefined)[]): Sql {
 }
 
 async function searchFor(
-  { workspaceId, db }: Context,
+  { workspaceId, db, side }: Context,
   { limit, cursor, ...filters }: ListDeliveriesInput,
 ): Promise<Search> {
   const {
@@ -70,6 +71,7 @@ async function searchFor(
     [endpoint_id && sql`d.endpoint_id IN (${join(endpoint_id)})`, false],
     [resolution && sql`d.status = 'dead'`, true],
     [resolution && sql`${RESOLUTION} IN (${join(resolution)})`, false],
+    [isSeen({ side }, sql`d.endpoint_id`), false],
     [status && sql`d.status IN (${join(status)})`, false],
   ];
   return {

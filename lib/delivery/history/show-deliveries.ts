@@ -1,3 +1,4 @@
+import { isSeen } from "@/lib/access/clients/parents-endpoints";
 import type { Context } from "@/lib/access/context";
 import { after } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
@@ -64,7 +65,7 @@ function outlookOf(row: Outstanding, tried: boolean, horizonMs: number, now: Dat
 
 /** The newest deliveries that meet `where`, which is SQL over `deliveries d`. */
 export async function showDeliveries(
-  { db, clock, config, workspaceId }: Omit<Context, "db"> & { db: Transaction },
+  { db, clock, config, workspaceId, side }: Omit<Context, "db"> & { db: Transaction },
   where: Sql,
   limit: number,
 ): Promise<Delivery[]> {
@@ -74,7 +75,8 @@ export async function showDeliveries(
       (SELECT id FROM ${labelsOf(workspaceId)} e WHERE seq = d.event_seq) AS event_id,
       ${RESOLUTION} AS resolution, waiting.*
     FROM (
-      SELECT * FROM deliveries d WHERE d.workspace_id = ${workspaceId}::uuid AND ${where} ORDER BY d.id DESC LIMIT ${limit}
+      SELECT * FROM deliveries d WHERE d.workspace_id = ${workspaceId}::uuid AND ${where} AND ${isSeen({ side }, sql`d.endpoint_id`)}
+      ORDER BY d.id DESC LIMIT ${limit}
     ) d
     LEFT JOIN LATERAL (
       SELECT b.*, e.ordering, e.status AS "endpointStatus", e.next_probe_at AS "nextProbeAt", e.stopped_at AS "stoppedAt", e.stopped_ms AS "stoppedMs"

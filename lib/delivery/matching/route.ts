@@ -1,4 +1,5 @@
 import type { SqlRunner } from "@/lib/base/db/sql";
+import { groupBy } from "@/lib/base/group-by";
 import { newId } from "@/lib/base/ids";
 import type { NewDelivery } from "@/lib/delivery/backlog/add";
 import { toEndpointTime } from "@/lib/delivery/backlog/endpoint-clock";
@@ -8,6 +9,7 @@ import { mismatchOf, type Subscription } from "./subscription";
 
 /** An endpoint that gets a delivery for each event it takes. It does from its first verification on, paused or not. */
 export interface Collector extends Subscription {
+  workspaceId: string;
   /** Active, with its circuit closed. Otherwise a wake-up would find nothing to send. */
   isSending: boolean;
   ordering: string;
@@ -15,15 +17,18 @@ export interface Collector extends Subscription {
   stoppedMs: number;
 }
 
-/** Run it after `lockHead`: an endpoint starts and stops collecting under that lock. */
-export async function readCollectors(db: SqlRunner, workspaceId: string): Promise<Collector[]> {
+/** By workspace. Run it after `lockHeads`: an endpoint starts and stops collecting under that lock. */
+export async function readCollectors(
+  db: SqlRunner,
+  workspaceIds: string[],
+): Promise<Map<string, Collector[]>> {
   const [{ collectors }] = await db.$queryRaw<[{ collectors: Collector[] | null }]>`
     SELECT json_agg(collector) AS collectors FROM (
-      SELECT id, format, filter, ordering, event_types AS "eventTypes", phone_number_ids AS "phoneNumberIds",
+      SELECT workspace_id AS "workspaceId", id, format, filter, ordering, event_types AS "eventTypes", phone_number_ids AS "phoneNumberIds",
         status = 'active' AND circuit_opened_at IS NULL AS "isSending", stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs"
-      FROM endpoints WHERE workspace_id = ${workspaceId}::uuid AND collects_from_seq IS NOT NULL
+      FROM endpoints WHERE workspace_id = ANY (${workspaceIds}::uuid[]) AND collects_from_seq IS NOT NULL
     ) collector`;
-  return collectors ?? [];
+  return groupBy(collectors ?? [], ({ workspaceId }) => workspaceId);
 }
 
 /** Event by event, so that most indexes grow only at their end. */
@@ -40,6 +45,7 @@ export function route(collectors: Collector[], events: StoredEvent[], createdAt:
       if (mismatchOf(endpoint, event) !== undefined) continue;
       const line = lineOf(endpoint, event);
       deliveries.push({
+        workspaceId: endpoint.workspaceId,
         id: newId("dlv", createdAt),
         endpointId: endpoint.id,
         seq,

@@ -1,3 +1,4 @@
+import { maySee } from "@/lib/access/clients/parents-endpoints";
 import type { Context } from "@/lib/access/context";
 import { SECOND } from "@/lib/base/clock";
 import type { Database } from "@/lib/base/db/database";
@@ -70,7 +71,7 @@ async function showReplay({ db }: Context, replay: ReplayRow): Promise<Replay> {
 
 export async function getReplay(context: Context, id: string): Promise<Replay> {
   const replay = await context.db.replay.findUnique({ where: { id, workspaceId: context.workspaceId } });
-  if (!replay) throw notFound("replay");
+  if (!replay || !maySee(context, replay.endpointId)) throw notFound("replay");
   return showReplay(context, replay);
 }
 
@@ -86,7 +87,7 @@ export async function listReplays(
   const page = toPage(rows, limit, ({ id }) => id);
   const data: Replay[] = [];
   // In turn, so that a page of running replays takes one connection and not the whole pool.
-  for (const row of page.data) data.push(await showReplay(context, row));
+  for (const row of page.data) if (maySee(context, row.endpointId)) data.push(await showReplay(context, row));
   return { ...page, data };
 }
 

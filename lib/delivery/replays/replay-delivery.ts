@@ -1,4 +1,5 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
+import { maySee } from "@/lib/access/clients/parents-endpoints";
 import type { Context } from "@/lib/access/context";
 import { notFound, PosternError } from "@/lib/base/errors";
 import { addReplays } from "@/lib/delivery/backlog/add";
@@ -25,7 +26,7 @@ async function findOriginal(
 ): Promise<{ endpointId: string; event: StoredEvent }> {
   const { db, workspaceId } = context;
   const delivery = await db.delivery.findUnique({ where: { workspaceId_id: { workspaceId, id } } });
-  if (!delivery) throw notFound("delivery");
+  if (!delivery || !maySee(context, delivery.endpointId)) throw notFound("delivery");
   const event = await keptEventAt(context, Number(delivery.eventSeq));
   if (!event)
     throw payloadExpired("This event's content has expired or been erased, so it cannot be sent again.");

@@ -30,6 +30,8 @@ export interface SendableEndpoint
       | "maxConcurrency"
       | "rateLimitPerSecond"
       | "nextSendAt"
+      | "forClients"
+      | "originalId"
     > {
   /** Requests that other processes may have in flight, which count against `maxConcurrency`. */
   leasedElsewhere: number;
@@ -53,7 +55,8 @@ export async function readEndpoint(
       previous_secret_expires_at AS "previousSecretExpiresAt", previous_format AS "previousFormat", sealed_headers AS "sealedHeaders",
       filter, transform, transform_version AS "transformVersion", ordering, timeout_ms AS "timeoutMs", no_retry_statuses AS "noRetryStatuses",
       CASE WHEN rate_limit_per_second IS NOT NULL THEN ${isPersonDue(endpointId, now)} ELSE FALSE END AS "isPersonDue",
-      max_concurrency AS "maxConcurrency", rate_limit_per_second AS "rateLimitPerSecond", next_send_at AS "nextSendAt",
+      max_concurrency AS "maxConcurrency", rate_limit_per_second AS "rateLimitPerSecond", for_clients AS "forClients", original_id AS "originalId",
+      (SELECT next_send_at FROM endpoints original WHERE id = coalesce(endpoints.original_id, endpoints.id)) AS "nextSendAt",
       stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs", consecutive_failures AS "consecutiveFailures",
       circuit_opened_at AS "circuitOpenedAt", next_probe_at AS "nextProbeAt",
       (SELECT retention_days FROM workspaces WHERE id = endpoints.workspace_id) AS "retentionDays",
@@ -108,11 +111,15 @@ export function writeNextProbe(
   return db.$queryRaw`UPDATE endpoints SET next_probe_at = ${nextProbeAt}::timestamptz WHERE workspace_id = ${workspaceId}::uuid AND id = ${endpointId}::uuid AND circuit_opened_at IS NOT NULL`;
 }
 
-export function writeNextSend(
+/** Moves the rate limit's next free slot, unless another has since it was read. An endpoint's copies share the original's. */
+export async function moveNextSend(
   db: SqlRunner,
-  workspaceId: string,
-  endpointId: string,
-  nextSendAt: Date,
-): Promise<unknown> {
-  return db.$queryRaw`UPDATE endpoints SET next_send_at = ${nextSendAt}::timestamptz WHERE workspace_id = ${workspaceId}::uuid AND id = ${endpointId}::uuid`;
+  { id, originalId }: SendableEndpoint,
+  from: Date | null,
+  to: Date,
+): Promise<boolean> {
+  const moved = await db.$queryRaw<unknown[]>`
+    UPDATE endpoints SET next_send_at = ${to}::timestamptz
+    WHERE id = ${originalId ?? id}::uuid AND next_send_at IS NOT DISTINCT FROM ${from}::timestamptz RETURNING 1`;
+  return moved.length > 0;
 }

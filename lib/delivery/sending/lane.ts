@@ -7,7 +7,7 @@ import { nextDueAt } from "@/lib/delivery/backlog/measure";
 import { formatOf } from "@/lib/delivery/formats/formats";
 import { buryBehindCircuit } from "./bury-behind-circuit";
 import { FAILURES_TO_OPEN, hasStoppedTicking, PROBES_PER_TICK } from "./circuit";
-import { writeNextProbe, writeNextSend, type SendableEndpoint } from "./endpoint-state";
+import { moveNextSend, writeNextProbe, type SendableEndpoint } from "./endpoint-state";
 import { Leaser, type Lease } from "./leaser";
 import { Linger } from "./linger";
 import { freeSlots, slotAfter, type Slots } from "./rate-limit";
@@ -140,16 +140,21 @@ export class Lane {
     width: number,
     slots: Slots,
   ): Promise<Lease> {
+    const { hotSql } = this.services;
     const notBefore = performance.now() + slots.waitMs;
+    // Where the lanes of many clients keep to one rate, the slots are held before it is known how many are needed.
+    const isContested = slots.intervalMs > 0 && endpoint.forClients;
+    const heldUntil = isContested ? slotAfter(slots, slots.count) : undefined;
+    if (heldUntil && !(await moveNextSend(hotSql, endpoint, endpoint.nextSendAt, heldUntil)))
+      return { parcels: [], exhausted: false, onlyParked: false };
+
     const lease = await this.leaser.lease(endpoint, limit, this.window.freeBytes);
+    const { length } = lease.parcels;
     this.window.accept(lease.parcels, { width, intervalMs: slots.intervalMs, notBefore });
-    if (slots.intervalMs > 0 && lease.parcels.length > 0) {
-      await writeNextSend(
-        this.services.hotSql,
-        this.holder.workspaceId,
-        this.holder.endpointId,
-        slotAfter(slots, lease.parcels.length),
-      );
+    if (heldUntil || (slots.intervalMs > 0 && length > 0)) {
+      const nextSendAt = slotAfter(slots, length);
+      if (await moveNextSend(hotSql, endpoint, heldUntil ?? endpoint.nextSendAt, nextSendAt))
+        endpoint.nextSendAt = nextSendAt;
     }
     return lease;
   }

@@ -1,6 +1,7 @@
 import type { Context } from "@/lib/access/context";
 import type { Connection as ConnectionRow, Source as SourceRow } from "@/lib/base/db/generated/client";
 import { invalidField } from "@/lib/base/errors";
+import { findFeedingSource } from "@/lib/ingest/sources/read-sources";
 
 export type SendingNumber = ConnectionRow & { source: SourceRow };
 
@@ -12,12 +13,11 @@ export async function findNumber(
 ): Promise<SendingNumber> {
   const connection = await db.connection.findUnique({
     where: { workspaceId_phoneNumberId: { workspaceId, phoneNumberId } },
-    include: { source: true },
   });
   if (!connection)
     throw invalidField(
       path,
       "No connection has this phone number id. Use a phone_number_id from GET /v1/connections.",
     );
-  return connection;
+  return { ...connection, source: await findFeedingSource(db, workspaceId, connection.sourceId) };
 }

@@ -1,11 +1,13 @@
 import { Readable } from "node:stream";
 import { z } from "zod";
+import { numberWithFile } from "@/lib/access/clients/client-files";
 import type { Context } from "@/lib/access/context";
 import type { Source as SourceRow } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
 import { graphFailureOf } from "@/lib/base/graph/failures";
 import { partOfFile } from "@/lib/base/http/byte-range";
 import { graphOf } from "@/lib/ingest/sources/graph-of-source";
+import { feedingSources } from "@/lib/ingest/sources/read-sources";
 import { findNumber } from "./find-number";
 
 export interface Media {
@@ -42,7 +44,7 @@ function noSuchMedia(): PosternError {
 async function sourcesToAsk(context: Context, phoneNumberId: string | undefined): Promise<SourceRow[]> {
   if (phoneNumberId !== undefined)
     return [(await findNumber(context, phoneNumberId, "phone_number_id")).source];
-  const sources = await context.db.source.findMany({ where: { workspaceId: context.workspaceId } });
+  const sources = await feedingSources(context.db, context.workspaceId);
   const withToken = sources.filter(({ sealedAccessToken }) => sealedAccessToken !== null);
   return withToken.length > 0 ? withToken : sources.slice(0, 1);
 }
@@ -51,10 +53,14 @@ async function sourcesToAsk(context: Context, phoneNumberId: string | undefined)
 export async function getMedia(
   context: Context,
   id: string,
-  phoneNumberId: string | undefined,
+  askedNumberId: string | undefined,
   range: string | null,
 ): Promise<Media> {
   if (!/^\d{1,30}$/.test(id)) throw noSuchMedia();
+  const phoneNumberId = context.side
+    ? await numberWithFile(context.db, context.workspaceId, id)
+    : askedNumberId;
+  if (context.side && phoneNumberId === undefined) throw noSuchMedia();
   let failure: unknown = noSuchMedia();
   for (const source of await sourcesToAsk(context, phoneNumberId)) {
     const graph = graphOf(context, source);

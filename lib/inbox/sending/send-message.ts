@@ -1,4 +1,5 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
+import { noteClientFiles } from "@/lib/access/clients/client-files";
 import type { Context } from "@/lib/access/context";
 import type { Connection as ConnectionRow } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
@@ -12,6 +13,7 @@ import { lockHead } from "@/lib/log/store/head";
 import { explainMetaError } from "@/lib/whatsapp/error-codes";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { phoneDigits } from "@/lib/whatsapp/phone-spellings";
+import { checkFilesToSend } from "./clients-files";
 import { findNumber } from "./find-number";
 import { templateNamedIn } from "./list-templates";
 import { metaAnswerSchema, type MetaAnswer, type SendMessageInput, type SentMessage } from "./schemas";
@@ -92,6 +94,8 @@ export async function sendMessage(context: Context, input: SendMessageInput): Pr
     );
   }
   const request = requestOf(input);
+  const files = await checkFilesToSend(context, connection.phoneNumberId, request);
+  await noteClientFiles(context.db, files, context.clock.now());
   const template = await templateNamedIn(context, connection, request);
   const response = await graphOf(context, connection.source)
     .post([connection.phoneNumberId, "messages"], metaAnswerSchema, request)

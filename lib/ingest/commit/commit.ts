@@ -1,14 +1,23 @@
+import type { ClientFile } from "@/lib/access/clients/client-files";
 import { Counter } from "@/lib/base/counting/counter";
+import { NOBODY } from "@/lib/base/counting/measures";
 import { sql, write, type SqlRunner } from "@/lib/base/db/sql";
+import { PosternError } from "@/lib/base/errors";
 import type { Services } from "@/lib/base/process/services";
 import { addingDeliveries, type NewDelivery } from "@/lib/delivery/backlog/add";
 import { readCollectors, route } from "@/lib/delivery/matching/route";
 import type { FirstSeen } from "@/lib/ingest/modes/first-seen";
-import { modesChanged } from "@/lib/ingest/modes/modes";
 import { growthOf } from "@/lib/log/follow/growth";
-import { distinctFacts, findKnown, planAppend, type Arrival, type NewEvent } from "@/lib/log/store/append";
+import {
+  appending,
+  distinctFacts,
+  findKnown,
+  planAppend,
+  type Arrival,
+  type NewEvent,
+} from "@/lib/log/store/append";
 import { findLosses } from "@/lib/log/store/erased-messages";
-import { lockHead } from "@/lib/log/store/head";
+import { lockHeads } from "@/lib/log/store/head";
 import type { Fact } from "@/lib/whatsapp/fact";
 
 /** What one POST from Meta, one sample, or one step of Postern's own adds to the log. */
@@ -16,6 +25,7 @@ export interface Post extends Arrival {
   /** The version of the modes that allowed it to be stored. */
   modesVersion?: number;
   firstSeen?: FirstSeen[];
+  files?: ClientFile[];
 }
 
 export interface Committed {
@@ -26,47 +36,77 @@ export interface Committed {
 }
 
 /**
- * The one way into the log. Within the caller's transaction it stores the facts that are new, with their bodies and
+ * The one way into the logs. Within the caller's transaction it stores the facts that are new, with their bodies and
  * a delivery for each endpoint that takes them, and counts the rest. Meta waits from here to the commit.
+ *
+ * A log is passed over if its posts were sorted under older modes, or with `skipBusy` if another holds its head.
+ * `stored` names the others.
  */
-export async function commitPosts(
+export async function commitToLogs(
+  services: Services,
+  db: SqlRunner,
+  postsByWorkspace: Map<string, Post[]>,
+  { skipBusy = false } = {},
+): Promise<Committed & { stored: Set<string> }> {
+  const { vault, clock, wakeups } = services;
+  const workspaceIds = [...postsByWorkspace.keys()];
+  const logs = [...postsByWorkspace].map(([workspaceId, posts]) => ({
+    workspaceId,
+    posts,
+    facts: posts.flatMap(({ facts }) => facts),
+    candidates: distinctFacts(vault, workspaceId, posts),
+  }));
+  const [lockedHeads, known, losses, collectors] = await Promise.all([
+    lockHeads(db, workspaceIds, { skipBusy }),
+    findKnown(
+      db,
+      logs.flatMap(({ candidates }) => [...candidates.keys()]),
+    ),
+    findLosses(db, vault, logs),
+    readCollectors(db, workspaceIds),
+  ]);
+
+  const heads = new Map(lockedHeads.map((head) => [head.workspaceId, head]));
+  const now = clock.now();
+  const counter = new Counter(NOBODY);
+  const planned = logs.flatMap(({ workspaceId, posts, candidates }, index) => {
+    const head = heads.get(workspaceId);
+    // Before any content is sent to the database: a number may have gone direct, or an account to a client.
+    if (!head || posts.some(({ modesVersion = head.modesVersion }) => modesVersion !== head.modesVersion))
+      return [];
+    const append = planAppend(
+      { head, candidates, known, losses: losses[index] ?? new Map(), now },
+      counter.of(workspaceId),
+    );
+    // Deliveries go by the clock, even while the log's own time is ahead of it.
+    return { workspaceId, append, deliveries: route(collectors.get(workspaceId) ?? [], append.events, now) };
+  });
+  const deliveries = planned.flatMap((log) => log.deliveries);
+  const appended = appending(planned.map(({ append }) => append));
+  const added = addingDeliveries({ deliveries, createdAt: now, dueAt: now }, counter);
+  await write(db, sql`WITH ${appended}, ${added} ${counter.toSql()}`);
+
+  const wake = (): void => {
+    const routedTo = new Set(deliveries.map(({ endpointId }) => endpointId));
+    for (const { workspaceId, append } of planned) {
+      if (append.events.length > 0) growthOf(services).announce(workspaceId);
+      for (const { id: endpointId, isSending } of collectors.get(workspaceId) ?? [])
+        if (isSending && routedTo.has(endpointId)) wakeups.wakeForNewEvents({ workspaceId, endpointId });
+    }
+  };
+  const events = planned.flatMap(({ append }) => append.events);
+  return { events, deliveries, wake, stored: new Set(planned.map(({ workspaceId }) => workspaceId)) };
+}
+
+export async function commitPost(
   services: Services,
   db: SqlRunner,
   workspaceId: string,
-  posts: Post[],
+  post: Post,
 ): Promise<Committed> {
-  const candidates = distinctFacts(services.vault, workspaceId, posts);
-  const [head, known, losses, collectors] = await Promise.all([
-    lockHead(db, workspaceId),
-    findKnown(db, workspaceId, candidates.keys()),
-    findLosses(
-      db,
-      services.vault,
-      workspaceId,
-      posts.flatMap(({ facts }) => facts),
-    ),
-    readCollectors(db, workspaceId),
-  ]);
-  // Before any content is sent to the database: a number may have gone direct.
-  if (posts.some(({ modesVersion = head.modesVersion }) => modesVersion !== head.modesVersion))
-    throw modesChanged();
-
-  const now = services.clock.now();
-  const counter = new Counter(workspaceId);
-  const { events, clauses } = planAppend({ workspaceId, head, candidates, known, losses, now }, counter);
-  // Deliveries go by the clock, even while the log's own time is ahead of it.
-  const deliveries = route(collectors, events, now);
-  const added = addingDeliveries({ workspaceId, deliveries, createdAt: now, dueAt: now }, counter);
-  await write(db, sql`WITH ${clauses}, ${added} ${counter.toSql()}`);
-
-  const wake = (): void => {
-    if (events.length > 0) growthOf(services).announce(workspaceId);
-    const routedTo = new Set(deliveries.map(({ endpointId }) => endpointId));
-    for (const { id: endpointId, isSending } of collectors)
-      if (isSending && routedTo.has(endpointId))
-        services.wakeups.wakeForNewEvents({ workspaceId, endpointId });
-  };
-  return { events, deliveries, wake };
+  const committed = await commitToLogs(services, db, new Map([[workspaceId, [post]]]));
+  if (committed.stored.size === 0) throw new PosternError("not_found", "This workspace no longer exists.");
+  return committed;
 }
 
 /** Appends events of Postern's own, made by `raisedFact`. It is the last step of the caller's transaction. */
@@ -77,7 +117,10 @@ export async function raiseEvents(
   facts: Fact[],
 ): Promise<Committed> {
   if (facts.length === 0) return { events: [], deliveries: [], wake: () => undefined };
-  return commitPosts(services, db, workspaceId, [
-    { sourceId: null, receivedAt: services.clock.now(), raw: null, facts },
-  ]);
+  return commitPost(services, db, workspaceId, {
+    sourceId: null,
+    receivedAt: services.clock.now(),
+    raw: null,
+    facts,
+  });
 }

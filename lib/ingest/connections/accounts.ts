@@ -1,8 +1,9 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
+import { requireAccount } from "@/lib/access/clients/read-clients";
 import type { Context } from "@/lib/access/context";
 import { outdateModes } from "@/lib/ingest/modes/modes";
 import { findSource } from "@/lib/ingest/sources/read-sources";
-import { newConnection } from "./create-connection";
+import { newConnection, sourceForAccount } from "./create-connection";
 import { MetaApp, notApplied } from "./meta-app";
 import { showConnection, type ConnectionRow } from "./read-connections";
 import { refreshRoutes } from "./refresh-routes";
@@ -36,15 +37,19 @@ export async function importConnections(
   input: ImportConnectionsInput,
 ): Promise<ImportResult> {
   const { db, workspaceId } = context;
-  const { source_id: sourceId, waba_id: wabaId } = input;
-  const app = new MetaApp(context, await findSource(db, workspaceId, sourceId));
+  const source = await sourceForAccount(context, input);
+  const [sourceId, wabaId] = [source.id, input.waba_id];
+  const app = new MetaApp(context, source);
   const numbers = await app.listNumbers(wabaId);
   await app.ensureSubscribed(wabaId);
 
   const added = await db.$transaction(async (transaction) => {
     await outdateModes(transaction, workspaceId);
+    await requireAccount(transaction, workspaceId, wabaId);
     const { count } = await transaction.connection.createMany({
-      data: numbers.map(({ phoneNumberId }) => newConnection(context, input, phoneNumberId)),
+      data: numbers.map(({ phoneNumberId }) =>
+        newConnection(context, { source_id: sourceId, waba_id: wabaId }, phoneNumberId),
+      ),
       skipDuplicates: true,
     });
     // One statement, since Meta's POSTs wait for this transaction.

@@ -3,7 +3,7 @@ import { raiseAlert } from "@/lib/base/alerting/raise-alert";
 import { after, HOUR } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
 import type { Services } from "@/lib/base/process/services";
-import { findSource } from "@/lib/ingest/sources/read-sources";
+import { findFeedingSource } from "@/lib/ingest/sources/read-sources";
 import { MetaApp } from "./meta-app";
 import { findConnection, getConnection, showConnection, type ConnectionRow } from "./read-connections";
 import { refreshRoutes } from "./refresh-routes";
@@ -38,11 +38,13 @@ async function alertOnDrift(
 export async function checkDueRoutes(services: Services): Promise<void> {
   const { db, clock } = services;
   const now = clock.now();
-  const isDue = { nextCheckAt: { lte: now }, source: { sealedAccessToken: { not: null } } };
+  const hasToken = { sealedAccessToken: { not: null } };
+  const isDue = { nextCheckAt: { lte: now }, OR: [{ source: hasToken }, { workspace: hasToken }] };
   for (;;) {
-    const first = await db.connection.findFirst({ where: isDue, include: { source: true } });
+    const first = await db.connection.findFirst({ where: isDue });
     if (!first) return;
-    const { workspaceId, sourceId, wabaId, source } = first;
+    const { workspaceId, sourceId, wabaId } = first;
+    const source = await findFeedingSource(db, workspaceId, sourceId);
     // Moving the time claims them, so that two runs at once do not both call Meta.
     const claimed = await db.connection.updateManyAndReturn({
       where: { workspaceId, sourceId, wabaId, nextCheckAt: { lte: now } },
@@ -63,7 +65,7 @@ export async function checkDueRoutes(services: Services): Promise<void> {
 export async function checkRoute(context: Context, id: string): Promise<Connection> {
   const { db, workspaceId } = context;
   const connection = await findConnection(db, workspaceId, id);
-  const app = new MetaApp(context, await findSource(db, workspaceId, connection.sourceId));
+  const app = new MetaApp(context, await findFeedingSource(db, workspaceId, connection.sourceId));
   const failure = await refreshRoutes(context, app, [connection]);
   if (failure) throw failure;
   return getConnection(context, id);

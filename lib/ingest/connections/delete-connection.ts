@@ -4,7 +4,7 @@ import { PosternError } from "@/lib/base/errors";
 import { removeEndpoint } from "@/lib/delivery/endpoints/delete-endpoint";
 import { lockEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
 import { outdateModes } from "@/lib/ingest/modes/modes";
-import { findSource, ingestUrlOf } from "@/lib/ingest/sources/read-sources";
+import { findFeedingSource, ingestUrlOf } from "@/lib/ingest/sources/read-sources";
 import { holdConnection } from "./hold-connection";
 import { MetaApp } from "./meta-app";
 import { directCallbackOf, NumberOverride } from "./number-override";
@@ -17,7 +17,7 @@ async function clearOwnOverride(context: Context, connection: ConnectionRow): Pr
   const { db, config, vault, workspaceId } = context;
   const { mode, numberOverride, directUrl, sourceId, phoneNumberId } = connection;
   if (mode !== "direct" && !isSameUrl(numberOverride, ingestUrlOf(config, sourceId))) return undefined;
-  const app = new MetaApp(context, await findSource(db, workspaceId, sourceId));
+  const app = new MetaApp(context, await findFeedingSource(db, workspaceId, sourceId));
   const levels = await app.readLevels(phoneNumberId);
   // Something else may have taken the override since it was last read.
   if (![directUrl, app.postern.url].some((own) => own && isSameUrl(levels.numberOverride, own)))

@@ -2,7 +2,7 @@ import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
 import { PosternError } from "@/lib/base/errors";
 import type { Deleted } from "@/lib/base/output";
-import { outdateModes } from "@/lib/ingest/modes/modes";
+import { outdateModesOf } from "@/lib/ingest/modes/modes";
 import { ingestSources } from "@/lib/ingest/sources/ingest-sources";
 import { findSource, ingestUrlOf, lockSource } from "@/lib/ingest/sources/read-sources";
 import { clearAccountOverride } from "./accounts";
@@ -22,8 +22,9 @@ async function clearIfStillOwn(context: Context, sourceId: string, wabaId: strin
  * whose override stayed. A number's is recorded with the deletion of its connection.
  */
 async function disconnect(context: Context, sourceId: string, force: boolean): Promise<string[]> {
-  const { db, config, workspaceId } = context;
-  const connections = await db.connection.findMany({ where: { workspaceId, sourceId } });
+  const { db, config } = context;
+  // Its clients' too.
+  const connections = await db.connection.findMany({ where: { sourceId } });
   const accounts = connections
     .filter(({ accountOverride }) => isSameUrl(accountOverride, ingestUrlOf(config, sourceId)))
     .map(({ wabaId }) => wabaId);
@@ -42,7 +43,7 @@ async function disconnect(context: Context, sourceId: string, force: boolean): P
   const attached = connections
     .filter(({ mode, numberOverride }) => mode !== "inbox" || numberOverride !== null)
     .sort((one, other) => order.indexOf(one.mode) - order.indexOf(other.mode));
-  for (const { id } of attached) await deleteConnection(context, id, force);
+  for (const { id, workspaceId } of attached) await deleteConnection({ ...context, workspaceId }, id, force);
   return left;
 }
 
@@ -52,9 +53,17 @@ export async function deleteSource(context: Context, id: string, force = false):
   await findSource(db, workspaceId, id);
   const left = await disconnect(context, id, force);
   await db.$transaction(async (transaction) => {
-    await outdateModes(transaction, workspaceId);
+    const clients = await transaction.workspace.findMany({
+      where: { parentId: workspaceId, connections: { some: { sourceId: id } } },
+      select: { id: true },
+    });
+    await outdateModesOf(
+      transaction,
+      workspaceId,
+      clients.map((client) => client.id),
+    );
     const { name } = await lockSource(transaction, workspaceId, id);
-    if (await transaction.connection.count({ where: { workspaceId, sourceId: id, mode: { not: "inbox" } } }))
+    if (await transaction.connection.count({ where: { sourceId: id, mode: { not: "inbox" } } }))
       throw new PosternError(
         "conflict",
         "One of this source's numbers changed its mode meanwhile. Try again.",

@@ -24,7 +24,7 @@ export function failedReading(error: unknown): Reading {
 
 export async function profileOf(
   app: MetaApp,
-  { wabaId, phoneNumberId }: ConnectionRow,
+  { wabaId, phoneNumberId }: Pick<ConnectionRow, "wabaId" | "phoneNumberId">,
 ): Promise<NumberProfile> {
   const profile = (await app.listNumbers(wabaId)).find((number) => number.phoneNumberId === phoneNumberId);
   if (profile) return profile;

@@ -5,15 +5,13 @@ import { deletedSchema, timestamp } from "@/lib/base/output";
 import { idPageQuery } from "@/lib/base/pages";
 import { createEndpointSchema, ENDPOINT_STATUSES } from "@/lib/delivery/endpoints/schemas";
 import { FORMATS } from "@/lib/delivery/formats/schemas";
-import { META_ID } from "@/lib/whatsapp/identifiers";
+import { metaId } from "@/lib/whatsapp/schemas";
 
 export const MODES = ["inbox", "forward", "direct"] as const;
 /** Under Meta's names, in the order in which Meta looks at them. */
 export const LEVELS = ["phone_number", "whatsapp_business_account", "application"] as const;
 const RELAY_RESULTS = ["relayed", "failed", "busy", "unparsed"] as const;
 export const DEFAULT_FORWARD_FORMAT = "cosend";
-
-export const metaId = text(100).regex(META_ID, "Use the id that Meta shows, such as 106540352242922.");
 
 export const updateConnectionSchema = z.strictObject({
   mode: oneOf(MODES).optional(),
@@ -25,7 +23,12 @@ export const updateConnectionSchema = z.strictObject({
   secret: createEndpointSchema.shape.secret.describe("For forward: your own signing secret."),
 });
 
-export const importConnectionsSchema = z.strictObject({ source_id: prefixedId("src"), waba_id: metaId });
+export const importConnectionsSchema = z.strictObject({
+  source_id: prefixedId("src")
+    .optional()
+    .describe("Not needed if there is one source, or the account has a connection."),
+  waba_id: metaId,
+});
 
 export const createConnectionSchema = importConnectionsSchema.extend({
   phone_number_id: metaId,

@@ -1,6 +1,6 @@
 import type { Context } from "@/lib/access/context";
 import { refuseIfChanged } from "@/lib/base/changed-elsewhere";
-import { findSource } from "@/lib/ingest/sources/read-sources";
+import { findFeedingSource } from "@/lib/ingest/sources/read-sources";
 import { commitMode, type ModeChange } from "./commit-mode";
 import { verifyDirect, verifyForward } from "./destination";
 import { holdConnection } from "./hold-connection";
@@ -55,7 +55,7 @@ async function changeAtMetaThenCommit(
   // Meta calls Postern in both inbox and forward, so going between them need not wait for Meta to be well.
   const needsMeta =
     [before.mode, change.wanted.mode].includes("direct") || change.action === "connection.repaired";
-  const source = await findSource(db, workspaceId, before.sourceId);
+  const source = await findFeedingSource(db, workspaceId, before.sourceId);
   if (!needsMeta && source.sealedAccessToken === null) return commit({});
 
   const app = new MetaApp(context, source);

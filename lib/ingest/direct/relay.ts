@@ -11,8 +11,8 @@ import type { RelayRecord } from "./record-relays";
 import { RelayRoom } from "./relay-room";
 
 /** The POST with only the parts `kept`, which is Meta's very bytes when that is all of them. */
-export function cutBody(body: Buffer, parts: Part[], kept: ReadonlySet<Part>): Buffer {
-  return kept.size === parts.length ? body : writeAsMeta(parts.filter((part) => kept.has(part)));
+export function cutBody(body: Buffer, parts: Part[], kept: Part[]): Buffer {
+  return kept.length === parts.length ? body : writeAsMeta(kept);
 }
 
 const TIMEOUT_MS = 10 * SECOND;
@@ -74,7 +74,15 @@ export async function relay(
   const sending = receiversOf(relayed).map(async (receiver): Promise<RelayRecord[]> => {
     // The whole POST is held until the receiver answers, however small its own part.
     const outcome = await room.within(receiver.url, body.length, () =>
-      send(services, receiver, cutBody(body, parts, receiver.parts)),
+      send(
+        services,
+        receiver,
+        cutBody(
+          body,
+          parts,
+          parts.filter((part) => receiver.parts.has(part)),
+        ),
+      ),
     );
     return receiver.numbers.map((number) => ({
       connectionId: number.id,

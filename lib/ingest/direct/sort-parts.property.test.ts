@@ -37,7 +37,7 @@ test("however a POST mixes numbers, each change goes whole to its owner and to n
     const body = Buffer.from(bodyOf(...entries));
     const parts = splitIntoParts(body, now);
     fc.pre(parts !== undefined);
-    const { stored, relayed } = sortParts(modes, "source", parts);
+    const { stored, relayed } = sortParts({ ...modes, clientsDirect: [] }, "source", parts);
     const cut = (kept = parts.slice(0, 0)) => cutBody(body, parts, new Set(kept));
     const changesIn = (bytes: Buffer): any[] =>
       JSON.parse(bytes.toString()).entry.flatMap(({ changes }: any) => changes);

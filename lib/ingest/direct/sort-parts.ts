@@ -30,9 +30,9 @@ interface Account {
 const STORE: Verdict = { store: true, relayTo: [] };
 
 const digitsOf = (displayNumber: string): string => displayNumber.replace(/\D/g, "");
-const wabaIdOf = ({ facts }: Part): string | null => facts[0]?.wabaId ?? null;
+export const accountIdOf = ({ facts }: Part): string | null => facts[0]?.wabaId ?? null;
 
-function numberIdOf({ change }: Part): string | null {
+export function numberIdOf({ change }: Part): string | null {
   const value = member(change, "value");
   return value instanceof JsonObject ? phoneNumberIdOf(value) : null;
 }
@@ -54,28 +54,36 @@ function verdictFor(number: KnownNumber | undefined): Verdict {
   return number?.directUrl ? { store: false, relayTo: [number] } : STORE;
 }
 
-function judgeWithoutId({ change }: Part, { direct, hasStored, byDisplayNumber }: Account): Verdict {
+function mayBePersonal({ change }: Part): boolean {
+  const field = fieldOf(change);
+  return field === undefined || PERSONAL_FIELD.test(field);
+}
+
+function judgeWithoutId(part: Part, { direct, hasStored, byDisplayNumber }: Account): Verdict {
   if (direct.length === 0) return STORE;
-  const displayNumber = displayNumberOf(member(change, "value"));
+  const displayNumber = displayNumberOf(member(part.change, "value"));
   const named = displayNumber === null ? undefined : byDisplayNumber.get(digitsOf(displayNumber));
   if (named) return verdictFor(named);
-  const field = fieldOf(change);
-  if (field !== undefined && !PERSONAL_FIELD.test(field)) return { store: hasStored, relayTo: direct };
+  if (!mayBePersonal(part)) return { store: hasStored, relayTo: direct };
   const canBeOnlyOne = direct.length === 1 && !hasStored;
   return canBeOnlyOne ? { store: false, relayTo: direct } : { store: false, relayTo: [], doubted: direct };
 }
 
 /** Decides for each change of a POST whether it is stored, relayed, or both. */
-export function sortParts({ numbers, directById }: Modes, sourceId: string, parts: Part[]): SortedParts {
+export function sortParts(modes: Modes, sourceId: string, parts: Part[]): SortedParts {
+  const { numbers, directById } = modes;
+  const ofClients = modes.clientsDirect.filter((number) => number.sourceId === sourceId);
   const isStored = (numberId: string | null): boolean => numberId !== null && !directById.has(numberId);
-  const withStoredNumber = new Set(parts.filter((part) => isStored(numberIdOf(part))).map(wabaIdOf));
+  const withStoredNumber = new Set(parts.filter((part) => isStored(numberIdOf(part))).map(accountIdOf));
   const accounts = new Map<string | null, Account>();
 
   function judge(part: Part): Verdict {
     const numberId = numberIdOf(part);
     if (numberId !== null) return verdictFor(directById.get(numberId));
     // What names no account either may concern any of the source's numbers.
-    const wabaId = wabaIdOf(part);
+    const wabaId = accountIdOf(part);
+    if (wabaId === null && ofClients.length > 0 && mayBePersonal(part))
+      return { store: false, relayTo: [], doubted: ofClients };
     const isMember = (number: KnownNumber): boolean =>
       wabaId === null ? number.sourceId === sourceId : number.wabaId === wabaId;
     const account = accounts.get(wabaId) ?? accountOf(numbers.filter(isMember), withStoredNumber.has(wabaId));

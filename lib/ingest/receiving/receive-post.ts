@@ -4,11 +4,8 @@ import { Batcher } from "@/lib/base/batcher";
 import { PosternError } from "@/lib/base/errors";
 import type { Services } from "@/lib/base/process/services";
 import { isSignedByMeta } from "@/lib/base/signing/meta-signature";
-import { underModes } from "@/lib/ingest/modes/modes";
 import { ingestSources, type IngestSource } from "@/lib/ingest/sources/ingest-sources";
-import { splitBody } from "@/lib/whatsapp/split-body";
-import { storePost, type MetaPost } from "./store-post";
-import { takeBesideDirect } from "./take-beside-direct";
+import { routePost } from "./route-post";
 
 async function countAll(
   { db, clock, log }: Services,
@@ -36,6 +33,12 @@ function countSignatureFailure(services: Services, source: IngestSource): Promis
   const create = (): Batcher<IngestSource, void> =>
     new Batcher({ maxWeight: Infinity, weigh: () => 1, run: (failures) => countAll(services, failures) });
   return services.shared("signature failures", create).add(source);
+}
+
+interface MetaPost {
+  body: Buffer;
+  signature: string | undefined;
+  receivedAt: Date;
 }
 
 export const MAX_POST_BYTES = 4 * 1024 * 1024;
@@ -70,19 +73,10 @@ async function requireNewSecret(
   );
 }
 
-function takeSigned(services: Services, source: IngestSource, post: MetaPost): Promise<void> {
-  return underModes(services, source.workspaceId, (modes) => {
-    if (modes.directById.size > 0) return takeBesideDirect(services, source, modes, post);
-    const { body, receivedAt } = post;
-    const { facts, parsed } = splitBody(body, receivedAt);
-    return storePost(services, source, modes, { receivedAt, raw: parsed ? body : null, facts });
-  });
-}
-
 /** Resolves only once the body, its events and their deliveries are committed, or relayed if they are direct. */
 export function receivePost(services: Services, source: IngestSource, post: MetaPost): Promise<void> {
-  if (isSignedByMeta(post.signature, post.body, source.appSecrets)) return takeSigned(services, source, post);
-  return requireNewSecret(services, source, post).then(() => takeSigned(services, source, post));
+  if (isSignedByMeta(post.signature, post.body, source.appSecrets)) return routePost(services, source, post);
+  return requireNewSecret(services, source, post).then(() => routePost(services, source, post));
 }
 
 /** Meta sends this whenever the callback URL is set. Gives the text to answer with. */

@@ -1,8 +1,8 @@
 import type { Context } from "@/lib/access/context";
 import { PosternError } from "@/lib/base/errors";
 import { findEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
-import { commitPosts } from "@/lib/ingest/commit/commit";
-import { findSource } from "@/lib/ingest/sources/read-sources";
+import { commitPost } from "@/lib/ingest/commit/commit";
+import { findFeedingSource, findSource } from "@/lib/ingest/sources/read-sources";
 import type { Sample, SendSampleInput } from "@/lib/ingest/sources/schemas";
 import { makeExample } from "@/lib/log/events/example-event";
 
@@ -13,7 +13,7 @@ export async function sendSample(
   input: SendSampleInput,
 ): Promise<Sample> {
   const { db, clock, hotSql, workspaceId } = context;
-  await findSource(db, workspaceId, sourceId);
+  await (context.side === "parent" ? findFeedingSource : findSource)(db, workspaceId, sourceId);
   const onlyEndpointId = input.endpoint_id ?? null;
   if (onlyEndpointId && (await findEndpoint(db, workspaceId, onlyEndpointId)).collectsFromSeq === null) {
     throw new PosternError("conflict", "Verify the endpoint first: until then it collects no events.");
@@ -22,7 +22,7 @@ export async function sendSample(
   const { fact, raw } = makeExample(input.event_type, receivedAt);
   const post = { sourceId, receivedAt, raw, facts: [fact], sample: { onlyEndpointId } };
   const { events, deliveries, wake } = await hotSql.transaction((transaction) =>
-    commitPosts(context, transaction, workspaceId, [post]),
+    commitPost(context, transaction, workspaceId, post),
   );
   wake();
 

@@ -37,6 +37,32 @@ export async function findSource(db: Transaction, workspaceId: string, id: strin
   return source;
 }
 
+/**
+ * The sources whose POSTs reach a workspace, for calls to Meta. In a client they are its parent's, with the client's
+ * own token if it has one. Never show them.
+ */
+export async function feedingSources(
+  db: Transaction,
+  workspaceId: string,
+  id?: string,
+): Promise<SourceRow[]> {
+  const { parentId, sealedAccessToken } = await db.workspace.findUniqueOrThrow({
+    where: { id: workspaceId },
+  });
+  const sources = await db.source.findMany({ where: { workspaceId: parentId ?? workspaceId, id } });
+  return sealedAccessToken ? sources.map((source) => ({ ...source, sealedAccessToken })) : sources;
+}
+
+export async function findFeedingSource(
+  db: Transaction,
+  workspaceId: string,
+  id: string,
+): Promise<SourceRow> {
+  const [source] = await feedingSources(db, workspaceId, id);
+  if (!source) throw notFound("source");
+  return source;
+}
+
 export async function lockSource(
   transaction: Transaction,
   workspaceId: string,

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
 import { refuseIfChanged } from "@/lib/base/changed-elsewhere";
+import { PosternError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { retireAppSecret } from "./app-secrets";
 import { ingestSources } from "./ingest-sources";
@@ -10,6 +11,8 @@ import type { CreateSourceInput, Source, UpdateSourceInput } from "./schemas";
 
 export async function createSource(context: Context, input: CreateSourceInput): Promise<Source> {
   const { db, clock, vault, workspaceId } = context;
+  if (context.side)
+    throw new PosternError("conflict", "A client is fed by its parent's sources, and has none of its own.");
   const now = clock.now();
   const source = await db.$transaction(async (transaction) => {
     const created = await transaction.source.create({

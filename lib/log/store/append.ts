@@ -6,7 +6,7 @@ import { empty, milliseconds, sql, type Sql, type SqlRunner } from "@/lib/base/d
 import { newId } from "@/lib/base/ids";
 import type { Vault } from "@/lib/base/vault";
 import type { Fact } from "@/lib/whatsapp/fact";
-import { addingMarks, withoutErased, type Loss } from "./erased-messages";
+import { addingMarks, withoutErased, type Loss, type Mark } from "./erased-messages";
 import type { Head } from "./head";
 import { IS_HIDDEN } from "./read";
 import { storedIdentifiers, toStoredText, type StoredEvent } from "./stored-event";
@@ -36,6 +36,7 @@ interface Known {
 }
 
 export interface NewEvent extends StoredEvent {
+  workspaceId: string;
   hash: string;
   timesReceived: number;
   /** Of `data`. */
@@ -43,22 +44,37 @@ export interface NewEvent extends StoredEvent {
 }
 
 interface NewBody {
+  workspaceId: string;
   seq: number;
   /** How many of its facts made no event from it. */
   repeats: number;
   bytes: Uint8Array;
 }
 
-/** The log's share of a commit. Nothing is written until `clauses` are run. */
-export interface Append {
-  events: NewEvent[];
-  /** For a WITH. */
-  clauses: Sql;
+interface Repeat {
+  workspaceId: string;
+  seq: number;
+  times: number;
 }
 
-const BODIES = new Columns<NewBody>({ seq: "int8", repeats: "int8", bytes: "bytea" });
-const REPEATS = new Columns<{ seq: number; times: number }>({ seq: "int8", times: "int8" });
-const EVENTS = new Columns<Omit<NewEvent, "createdAt" | "data">>({
+/** One log's share of a commit. Nothing is written until it is given to `appending`. */
+export interface Append {
+  events: NewEvent[];
+  bodies: NewBody[];
+  repeats: Repeat[];
+  marks: Mark[];
+}
+
+const BODIES = new Columns<NewBody>({ workspaceId: "uuid", seq: "int8", repeats: "int8", bytes: "bytea" });
+const REPEATS = new Columns<Repeat>({ workspaceId: "uuid", seq: "int8", times: "int8" });
+const LAST_EVENTS = new Columns<Pick<NewEvent, "workspaceId" | "seq" | "createdAt">>({
+  workspaceId: "uuid",
+  seq: "int8",
+  createdAt: "timestamptz",
+});
+const EVENTS = new Columns<Omit<NewEvent, "data">>({
+  workspaceId: "uuid",
+  createdAt: "timestamptz",
   id: "text",
   seq: "int8",
   type: "text",
@@ -100,19 +116,18 @@ export function distinctFacts(
   return candidates;
 }
 
-/** Which of these facts the log already has. Run it after `lockHead`, so that it sees all that came before. */
-export function findKnown(db: SqlRunner, workspaceId: string, hashes: Iterable<string>): Promise<Known[]> {
+/** Which of these facts their logs already have. A hash names its workspace. Run it after `lockHeads`, so that it sees all that came before. */
+export function findKnown(db: SqlRunner, hashes: string[]): Promise<Known[]> {
   return db.$queryRaw`
     SELECT replace(dedupe_hash::text, '-', '') AS hash, seq::float8, ${milliseconds("created_at")} AS "createdAt",
       data IS NULL OR is_redacted OR ${IS_HIDDEN} AS "isErased"
-    FROM events e
-    WHERE dedupe_hash = ANY (${`{${[...hashes].join()}}`}::text::uuid[]) AND workspace_id IS NOT DISTINCT FROM ${workspaceId}::uuid`;
+    FROM events e WHERE dedupe_hash = ANY (${`{${hashes.join()}}`}::text::uuid[])`;
 }
 
 function numberEvents(
   fresh: Map<string, Candidate>,
   keepOf: (raw: Buffer, arrival: Arrival) => Buffer,
-  lastSeq: number,
+  { workspaceId, lastSeq }: Head,
   createdAt: Date,
 ): { events: NewEvent[]; bodies: NewBody[] } {
   const bodies = new Map<Arrival, NewBody>();
@@ -120,12 +135,13 @@ function numberEvents(
     const { raw, facts, receivedAt, sourceId, sample } = arrival;
     const seq = lastSeq + index + 1;
     if (raw && !bodies.has(arrival))
-      bodies.set(arrival, { seq, repeats: facts.length, bytes: keepOf(raw, arrival) });
+      bodies.set(arrival, { workspaceId, seq, repeats: facts.length, bytes: keepOf(raw, arrival) });
     const body = bodies.get(arrival);
     if (body) body.repeats--;
     const id = newId("evt", createdAt);
     // A spread followed by more fields takes many times as long in Node 20.
     return Object.assign(storedIdentifiers(fact, id), {
+      workspaceId,
       data: fact.data,
       bytes: Buffer.from(fact.data),
       createdAt,
@@ -145,29 +161,29 @@ function numberEvents(
 }
 
 export interface Appending {
-  workspaceId: string;
   /** Locked by the caller. */
   head: Head;
   candidates: Map<string, Candidate>;
+  /** May hold those of other logs too. */
   known: Known[];
   losses: Map<Fact, Loss>;
   now: Date;
 }
 
 /** Numbers the facts that are new, and counts the repeats. News of an erased message counts as a repeat. */
-export function planAppend(
-  { workspaceId, head, candidates, known, losses, now }: Appending,
-  counter: Counter,
-): Append {
+export function planAppend({ head, candidates, known, losses, now }: Appending, counter: Counter): Append {
+  const { workspaceId } = head;
   const fresh = new Map(candidates);
   const erasedKeys = new Set<string>();
-  const repeats = known.map(({ hash, seq, createdAt, isErased }) => {
-    const { fact, times } = candidates.get(hash) as Candidate;
-    fresh.delete(hash);
-    if (isErased) erasedKeys.add(fact.dedupeKey);
-    counter.add(NOBODY, createdAt, "duplicates", times);
-    return { seq, times };
-  });
+  const repeats = known
+    .filter(({ hash }) => candidates.has(hash))
+    .map(({ hash, seq, createdAt, isErased }) => {
+      const { fact, times } = candidates.get(hash) as Candidate;
+      fresh.delete(hash);
+      if (isErased) erasedKeys.add(fact.dedupeKey);
+      counter.add(NOBODY, createdAt, "duplicates", times);
+      return { workspaceId, seq, times };
+    });
   for (const [hash, candidate] of losses.size > 0 ? fresh : []) {
     const { fact, times } = candidate;
     const data = losses.get(fact)?.data;
@@ -179,32 +195,40 @@ export function planAppend(
   }
   // What was erased can come in one POST with something new.
   const keepOf = (raw: Buffer, arrival: Arrival): Buffer => withoutErased(raw, arrival, erasedKeys, losses);
-  const marks = [...losses.values()].flatMap((loss) => loss.marks);
+  const marks = [...losses.values()].flatMap((loss) =>
+    loss.marks.map((mark) => ({ workspaceId, seq: head.lastSeq, mark })),
+  );
   // Another process's clock may be ahead of this one, and time must not go backwards in the log.
   const createdAt = head.lastEventAt && head.lastEventAt > now ? head.lastEventAt : now;
-  const { events, bodies } = numberEvents(fresh, keepOf, head.lastSeq, createdAt);
+  const { events, bodies } = numberEvents(fresh, keepOf, head, createdAt);
   const copies = events.reduce((sum, { timesReceived }) => sum + timesReceived - 1, 0);
   counter.add(NOBODY, createdAt.getTime(), "received", events.length);
   counter.add(NOBODY, createdAt.getTime(), "duplicates", copies);
 
+  return { events, bodies, repeats, marks };
+}
+
+/** Clauses for a WITH, which write these appends. Each is to another log. */
+export function appending(appends: Append[]): Sql {
+  const repeats = appends.flatMap((append) => append.repeats);
+  const marks = appends.flatMap((append) => append.marks);
   const repeated = sql`, repeated AS (
-    INSERT INTO repeats AS held (workspace_id, seq, times) SELECT ${workspaceId}::uuid, * FROM ${REPEATS.of(repeats)} repeat
+    INSERT INTO repeats AS held (workspace_id, seq, times) SELECT * FROM ${REPEATS.of(repeats)} repeat
     ON CONFLICT (workspace_id, seq) DO UPDATE SET times = held.times + excluded.times
   )`;
-  const clauses = sql`
+  return sql`
     moved AS (
-      UPDATE log_heads SET last_seq = ${head.lastSeq + events.length}, last_event_at = ${createdAt}
-      WHERE workspace_id = ${workspaceId}::uuid AND ${events.length > 0}::boolean
+      UPDATE log_heads SET last_seq = last.seq, last_event_at = last."createdAt"
+      FROM ${LAST_EVENTS.of(appends.flatMap(({ events }) => events.slice(-1)))} last WHERE workspace_id = last."workspaceId"
     ),
     new_bodies AS (
       INSERT INTO bodies (workspace_id, seq, has_repeats, bytes)
-      SELECT ${workspaceId}::uuid, seq, repeats > 0, bytes FROM ${BODIES.of(bodies)} body
+      SELECT "workspaceId", seq, repeats > 0, bytes FROM ${BODIES.of(appends.flatMap(({ bodies }) => bodies))} body
     ),
     new_events AS (
       INSERT INTO events (workspace_id, created_at, id, seq, type, dedupe_hash, times_received, received_at, source_id, body_seq,
         is_test, only_endpoint_id, phone_number_id, waba_id, wamid, wa_id, user_id, group_id, dedupe_key, data)
-      SELECT ${workspaceId}::uuid, ${createdAt}::timestamptz, * FROM ${EVENTS.of(events)} event
+      SELECT * FROM ${EVENTS.of(appends.flatMap(({ events }) => events))} event
     ) ${repeats.length > 0 ? repeated : empty}
-    ${marks.length > 0 ? sql`, marked AS (${addingMarks(workspaceId, head.lastSeq, marks)})` : empty}`;
-  return { events, clauses };
+    ${marks.length > 0 ? sql`, marked AS (${addingMarks(marks)})` : empty}`;
 }

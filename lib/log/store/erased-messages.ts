@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { Columns } from "@/lib/base/db/columns";
 import { inChunks, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { Vault } from "@/lib/base/vault";
 import { bodyWithout, cutPerson } from "@/lib/whatsapp/cut-person";
@@ -27,7 +28,9 @@ export interface Loss {
 const MARKS_AT_ONCE = 5000;
 
 /** Gives one mark for each way in which the message can be named. */
-function marker(vault: Vault, workspaceId: string): (message: ErasedMessage) => string[] {
+type Marker = (message: ErasedMessage) => string[];
+
+function marker(vault: Vault, workspaceId: string): Marker {
   const prefix = vault.keyFor("erased messages").toString("hex") + workspaceId;
   const mark = (name: string): string => hash("sha256", prefix + name).slice(0, 32);
   return ({ wamid, personIds, isReceipt }) => {
@@ -38,13 +41,17 @@ function marker(vault: Vault, workspaceId: string): (message: ErasedMessage) => 
   };
 }
 
-const uuidArray = (marks: string[]): Sql => sql`${`{${marks.join()}}`}::text::uuid[]`;
+export interface Mark {
+  workspaceId: string;
+  /** The mark stays as long as the stub of this event. */
+  seq: number;
+  mark: string;
+}
 
-/** The marks stay as long as the stub of the event at `seq`. */
-export function addingMarks(workspaceId: string, seq: number, marks: string[]): Sql {
-  return sql`
-    INSERT INTO erased_messages (workspace_id, seq, mark) SELECT ${workspaceId}::uuid, ${seq}::bigint, unnest(${uuidArray(marks)})
-    ON CONFLICT DO NOTHING`;
+const MARKS = new Columns<Mark>({ workspaceId: "uuid", seq: "int8", mark: "uuid" });
+
+export function addingMarks(marks: Mark[]): Sql {
+  return sql`INSERT INTO erased_messages (workspace_id, seq, mark) SELECT * FROM ${MARKS.of(marks)} mark ON CONFLICT DO NOTHING`;
 }
 
 export async function markErased(
@@ -56,35 +63,53 @@ export async function markErased(
   const seq = await lastSeqOf(db, workspaceId);
   const marksOf = marker(vault, workspaceId);
   for (const some of inChunks(messages, MARKS_AT_ONCE))
-    await db.$queryRaw`${addingMarks(workspaceId, seq, some.flatMap(marksOf))}`;
+    await db.$queryRaw`${addingMarks(some.flatMap(marksOf).map((mark) => ({ workspaceId, seq, mark })))}`;
 }
 
-/** Those of the facts that are about erased messages. Run it after `lockHead`, so that it sees every erasure before. */
-export async function findLosses(
-  db: SqlRunner,
-  vault: Vault,
-  workspaceId: string,
-  facts: Fact[],
-): Promise<Map<Fact, Loss>> {
-  const marksOf = marker(vault, workspaceId);
+interface Check {
+  fact: Fact;
+  items: { mention: Mention; marks: string[] }[];
+}
+
+function checksOf(marksOf: Marker, facts: Fact[]): Check[] {
   const marksFor = ({ wamid, target, personIds, isReceipt }: Mention): string[] => [
     ...marksOf({ wamid, personIds, isReceipt: false }),
     ...(isReceipt ? marksOf({ wamid, personIds, isReceipt }) : []),
     ...(target === null ? [] : marksOf({ wamid: target, personIds, isReceipt: false })),
   ];
-  const checks = facts.map((fact) => ({
+  return facts.map((fact) => ({
     fact,
     items: fact.isRaised ? [] : mentionsIn(fact).map((mention) => ({ mention, marks: marksFor(mention) })),
   }));
-  const asked = checks.flatMap(({ items }) => items.flatMap(({ marks }) => marks));
-  const losses = new Map<Fact, Loss>();
-  if (asked.length === 0) return losses;
-  const rows = await db.$queryRaw<{ mark: string }[]>`
-    SELECT replace(mark::text, '-', '') AS mark FROM erased_messages
-    WHERE mark = ANY (${uuidArray(asked)}) AND workspace_id IS NOT DISTINCT FROM ${workspaceId}::uuid`;
-  if (rows.length === 0) return losses;
+}
 
+/**
+ * For each log, those of its facts that are about erased messages. A mark names its workspace. Run it after
+ * `lockHeads`, so that it sees every erasure before.
+ */
+export async function findLosses(
+  db: SqlRunner,
+  vault: Vault,
+  logs: { workspaceId: string; facts: Fact[] }[],
+): Promise<Map<Fact, Loss>[]> {
+  const checked = logs.map(({ workspaceId, facts }) => {
+    const marksOf = marker(vault, workspaceId);
+    return { marksOf, checks: checksOf(marksOf, facts) };
+  });
+  const asked = checked.flatMap(({ checks }) =>
+    checks.flatMap(({ items }) => items.flatMap(({ marks }) => marks)),
+  );
+  const rows =
+    asked.length === 0
+      ? []
+      : await db.$queryRaw<{ mark: string }[]>`
+          SELECT replace(mark::text, '-', '') AS mark FROM erased_messages WHERE mark = ANY (${`{${asked.join()}}`}::text::uuid[])`;
   const found = new Set(rows.map(({ mark }) => mark));
+  return checked.map(({ marksOf, checks }) => lossesOf(marksOf, found.size > 0 ? checks : [], found));
+}
+
+function lossesOf(marksOf: Marker, checks: Check[], found: ReadonlySet<string>): Map<Fact, Loss> {
+  const losses = new Map<Fact, Loss>();
   for (const { fact, items } of checks) {
     const [gone, kept]: [Mention[], Mention[]] = [[], []];
     for (const { mention, marks } of items)

@@ -1,8 +1,10 @@
-import type { SqlRunner } from "@/lib/base/db/sql";
+import { empty, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
+import { PosternError } from "@/lib/base/errors";
 import { idBoundAt } from "@/lib/base/ids";
 
 /** The end of a workspace's log: one row, which whoever appends must lock. */
 export interface Head {
+  workspaceId: string;
   lastSeq: number;
   lastEventAt: Date | null;
   modesVersion: number;
@@ -10,13 +12,17 @@ export interface Head {
 
 /**
  * Holds back every append until the transaction ends, which is what makes `seq` gapless and in commit order. Meta
- * waits meanwhile, so take it last, and only for a moment.
+ * waits meanwhile, so take it last, and only for a moment. Clients' heads go before their parent's.
  */
+export function lockHeads(db: SqlRunner, workspaceIds: string[], { skipBusy = false } = {}): Promise<Head[]> {
+  return db.$queryRaw`
+    SELECT workspace_id AS "workspaceId", last_seq::float8 AS "lastSeq", last_event_at AS "lastEventAt", modes_version AS "modesVersion"
+    FROM log_heads WHERE workspace_id = ANY (${workspaceIds}::uuid[]) ORDER BY workspace_id FOR UPDATE ${skipBusy ? sql`SKIP LOCKED` : empty}`;
+}
+
 export async function lockHead(db: SqlRunner, workspaceId: string): Promise<Head> {
-  const [head] = await db.$queryRaw<Head[]>`
-    SELECT last_seq::float8 AS "lastSeq", last_event_at AS "lastEventAt", modes_version AS "modesVersion"
-    FROM log_heads WHERE workspace_id = ${workspaceId}::uuid FOR UPDATE`;
-  if (!head) throw new Error("The workspace has no log.");
+  const [head] = await lockHeads(db, [workspaceId]);
+  if (!head) throw new PosternError("not_found", "This workspace no longer exists.");
   return head;
 }
 
@@ -58,4 +64,9 @@ export async function firstSeqAt(db: SqlRunner, workspaceId: string, time: Date)
     SELECT coalesce((SELECT min(seq) FROM same_millisecond), last_seq + 1) AS seq
     FROM log_heads WHERE workspace_id = ${workspaceId}::uuid`;
   return Number(row?.seq ?? 1);
+}
+
+/** SQL for when the first event or stub after `seq` was made. */
+export function timeOfEventAfter(workspaceId: Sql, seq: Sql): Sql {
+  return sql`(SELECT created_at FROM events WHERE workspace_id = ${workspaceId} AND seq > ${seq} ORDER BY seq LIMIT 1)`;
 }

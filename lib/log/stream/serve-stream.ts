@@ -92,8 +92,7 @@ export async function serveStream(
   socket.once("close", () => closed.abort());
   socket.on("error", (err) => context.log.debug({ err }, "A stream's reader broke the protocol"));
   // A login that named no workspace would otherwise pass on the strength of another membership.
-  const pinned =
-    credential.type === "login" ? { ...credential, requestedWorkspaceId: context.workspaceId } : credential;
+  const pinned = { ...credential, requestedWorkspaceId: context.workspaceId };
   context.shared("stream watch", (own) => new Watch(own)).add(socket, pinned);
   try {
     for await (const frames of streamEnvelopes(context, position, closed.signal)) {

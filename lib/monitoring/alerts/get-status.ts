@@ -1,3 +1,5 @@
+import { maySee, seenEndpoints } from "@/lib/access/clients/parents-endpoints";
+import { parentOf } from "@/lib/access/clients/read-clients";
 import type { Context } from "@/lib/access/context";
 import { SECOND } from "@/lib/base/clock";
 import { NOBODY } from "@/lib/base/counting/measures";
@@ -58,32 +60,38 @@ function healthOf(
 
 export async function getStatus(context: Context): Promise<Status> {
   const { db, config, workspaceId } = context;
-  const where = { workspaceId };
   const [workers, mail, clock, totals, { _count: sources }, endpoints] = await Promise.all([
     workerPresence(db),
     mailStatus(context),
     getClockStatus(context),
     readTotals(db, workspaceId),
-    db.source.aggregate({ where, _count: { id: true, lastHandshakeAt: true, lastEventAt: true } }),
+    db.source.aggregate({
+      where: { workspaceId: (await parentOf(db, workspaceId)) ?? workspaceId },
+      _count: { id: true, lastHandshakeAt: true, lastEventAt: true },
+    }),
     db.endpoint.findMany({
-      where,
+      where: { workspaceId, ...seenEndpoints(context) },
       select: { id: true, collectsFromSeq: true },
       orderBy: { createdAt: "desc" },
     }),
   ]);
   const totalsById = new Map(totals.map((total) => [total.endpointId, total]));
+  const eventsStored = totalsById.get(NOBODY)?.counts.received ?? 0;
   return {
     workers: { alive: workers.alive, last_seen_at: isoOrNull(workers.lastSeenAt) },
     mail,
     public_url: { url: config.publicUrl, reachable_by_meta: metaCanReach(config.publicUrl) },
     clock,
-    events_stored: totalsById.get(NOBODY)?.counts.received ?? 0,
+    events_stored: eventsStored,
     first_run: {
       source_added: sources.id > 0,
       handshake_seen: sources.lastHandshakeAt > 0,
-      event_received: sources.lastEventAt > 0,
+      event_received: context.side ? eventsStored > 0 : sources.lastEventAt > 0,
       endpoint_verified: endpoints.some(({ collectsFromSeq }) => collectsFromSeq !== null),
-      delivery_succeeded: totals.some(({ counts }) => counts["live:succeeded"] || counts["replay:succeeded"]),
+      delivery_succeeded: totals.some(
+        ({ endpointId, counts }) =>
+          maySee(context, endpointId) && (counts["live:succeeded"] || counts["replay:succeeded"]),
+      ),
     },
     endpoints: endpoints.map((endpoint) => healthOf(endpoint, totalsById.get(endpoint.id))),
   };

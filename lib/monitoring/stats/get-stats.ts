@@ -1,3 +1,4 @@
+import { maySee } from "@/lib/access/clients/parents-endpoints";
 import type { Context } from "@/lib/access/context";
 import { addCounts, familyOf, middleOfBin, NOBODY, sumOf, type Counts } from "@/lib/base/counting/measures";
 import { isSuccess } from "@/lib/base/http/attempt-errors";
@@ -94,7 +95,8 @@ function sumBy<Key>(rows: Row[], keyOf: (row: Row) => Key): Map<Key, Counts> {
 export async function getStats(context: Context, query: StatsQuery): Promise<Stats> {
   const range = statsRange(query, context.clock.now());
   const { from, to, interval, stepMs } = range;
-  const rows = await readCounts(context, range, query.endpoint_id);
+  const counted = await readCounts(context, range, query.endpoint_id);
+  const rows = counted.filter(({ endpointId }) => maySee(context, endpointId));
   const byEndpoint = sumBy(rows, ({ endpointId }) => endpointId);
   const byStep = sumBy(rows, ({ at }) => roundDown(at.getTime(), stepMs));
 

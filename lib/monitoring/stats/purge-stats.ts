@@ -37,13 +37,14 @@ export async function purgeStats({ db, clock }: Services): Promise<void> {
       dropStaleLetters({ db: transaction, clock, workspaceId });
     while ((await db.$transaction(drop)) === BATCH);
   }
-  for (const { id: workspaceId } of await db.workspace.findMany({ select: { id: true } })) {
-    const OR = BUCKETS.map(({ widthMs, keptMs }) => ({
-      widthMs,
-      startsAt: { lt: after(clock.now(), -keptMs) },
-    }));
-    await db.statBucket.deleteMany({ where: { workspaceId, OR } });
+  for (const { widthMs, keptMs } of BUCKETS) {
+    await db.$executeRaw`
+      DELETE FROM stat_buckets WHERE ctid = ANY (ARRAY(
+        SELECT old.ctid FROM workspaces w, LATERAL (
+          SELECT ctid FROM stat_buckets
+          WHERE workspace_id = w.id AND width_ms = ${widthMs} AND starts_at < ${after(clock.now(), -keptMs)} OFFSET 0) old))`;
   }
+
   await db.$executeRaw`
     DELETE FROM stat_tallies WHERE at < ${after(clock.now(), -HOURS_KEPT_MS)} AND endpoint_id <> ${NOBODY}::uuid
       AND endpoint_id NOT IN (SELECT id FROM endpoints)`;

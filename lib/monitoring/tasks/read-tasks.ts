@@ -1,3 +1,4 @@
+import { maySee } from "@/lib/access/clients/parents-endpoints";
 import type { Context } from "@/lib/access/context";
 import type { Task as TaskRow } from "@/lib/base/db/generated/client";
 import { notFound } from "@/lib/base/errors";
@@ -21,7 +22,7 @@ function showTask(row: TaskRow): Task {
 }
 
 export async function listTasks(
-  { db, workspaceId }: Context,
+  { db, workspaceId, side }: Context,
   { limit, cursor, unfinished }: ListTasksInput,
 ): Promise<Page<Task>> {
   const rows = await db.task.findMany({
@@ -29,11 +30,12 @@ export async function listTasks(
     orderBy: { id: "desc" },
     take: limit + 1,
   });
-  return toPage(rows.map(showTask), limit, ({ id }) => id);
+  const page = toPage(rows.map(showTask), limit, ({ id }) => id);
+  return { ...page, data: page.data.filter(({ subject_id }) => maySee({ side }, subject_id)) };
 }
 
-export async function getTask({ db, workspaceId }: Context, id: string): Promise<Task> {
+export async function getTask({ db, workspaceId, side }: Context, id: string): Promise<Task> {
   const row = await db.task.findUnique({ where: { id, workspaceId } });
-  if (!row) throw notFound("task");
+  if (!row || !maySee({ side }, row.subjectId)) throw notFound("task");
   return showTask(row);
 }
