@@ -16,6 +16,7 @@ const MEANWHILE: Record<TaskKind, string> = {
   release_backlog: "Those not yet brought forward keep their retry times.",
   free_lines: "Those not yet freed still wait for the one before.",
   retry_transforms: "Those not yet reached keep their retry times.",
+  erase_client: "Nobody can reach the client, and nothing more is sent for it.",
 };
 
 function describeProgress({ kind, done, total }: Task): string {

@@ -1,6 +1,6 @@
 import { changeRole, listMembers, removeMember } from "@/lib/access/members/members";
 import { changeRoleSchema, listMembersSchema, memberSchema } from "@/lib/access/members/schemas";
-import { memberContext } from "@/lib/access/sign-in/authenticate";
+import { memberContext } from "@/lib/access/sign-in/member-context";
 import { deletedSchema } from "@/lib/base/output";
 import { pageOf } from "@/lib/base/pages";
 import { defineOperation } from "../operation";

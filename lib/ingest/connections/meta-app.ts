@@ -6,8 +6,8 @@ import { text } from "@/lib/base/input";
 import type { Services } from "@/lib/base/process/services";
 import { graphOf } from "@/lib/ingest/sources/graph-of-source";
 import { ingestUrlOf } from "@/lib/ingest/sources/read-sources";
+import { metaId } from "@/lib/whatsapp/schemas";
 import type { Levels } from "./route";
-import { metaId } from "./schemas";
 
 export interface Callback {
   url: string;
