@@ -12,6 +12,7 @@ import {
   wholeNumber,
   words,
 } from "./option-values";
+import type { ApiOptions } from "./remote/api-client";
 import { ROLES } from "./start/roles";
 
 const JSON_RESULT = ["--json", "print the result as JSON"] as const;
@@ -31,7 +32,14 @@ function apiCommand(name: string): Command {
         .env("POSTERN_API_KEY")
         .argParser(trimmed)
         .makeOptionMandatory(),
-    );
+    )
+    .option("--client <id>", "act in this client, named by its id or external_id", trimmed)
+    .hook("preAction", async (command) => {
+      const options = command.opts<ApiOptions & { client?: string }>();
+      if (options.client === undefined) return;
+      const { findClientId } = await import("./remote/api-client");
+      command.setOptionValue("workspace", await findClientId(options, options.client));
+    });
 }
 
 // Each command imports its code when it runs, so that none loads another's libraries.
@@ -78,6 +86,19 @@ program
   .option("--check", "only check that the file is whole")
   .option(...JSON_RESULT)
   .action(async (file, options) => (await import("./backup/restore-command")).restoreCommand(file, options));
+
+apiCommand("pull")
+  .description("print the workspace's configuration as YAML, without its secrets")
+  .option(...JSON_RESULT)
+  .action(async (options) => (await import("./remote/as-code/pull-command")).pullCommand(options));
+
+apiCommand("apply")
+  .description("make the workspace's configuration match a file")
+  .argument("<file>", 'YAML as "postern pull" prints it, or - for standard input')
+  .option("--dry-run", "only check the file and print the plan")
+  .option("--prune", "also delete what the file leaves out, clients and their data included")
+  .option("--json", "print the plan, each step and the outcome as lines of JSON")
+  .action(async (file, options) => (await import("./remote/as-code/apply-command")).applyCommand(file, options));
 
 apiCommand("replay")
   .description("send a range of events to an endpoint again, and watch them arrive")

@@ -19,3 +19,7 @@ export class JsonText {
 export class PlainText {
   constructor(readonly text: string) {}
 }
+
+/** The description of every `fingerprints` field. */
+export const ABOUT_FINGERPRINTS =
+  'To tell whether a secret is one that you hold: the first 12 hex digits of sha256(id + ":" + value).';

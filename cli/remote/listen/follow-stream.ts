@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createWebSocketStream, WebSocket } from "ws";
-import { ApiRefusal, noAnswer, originOf, refusalIn, type ApiOptions } from "@/cli/remote/api-client";
+import { ApiRefusal, credentialsOf, noAnswer, originOf, refusalIn, type ApiOptions } from "@/cli/remote/api-client";
 import { createBackOff } from "@/cli/system/back-off";
 import { SECOND } from "@/lib/base/clock";
 
@@ -9,7 +9,7 @@ import { SECOND } from "@/lib/base/clock";
 function openStream(api: ApiOptions, since: number): Promise<AsyncIterable<string>> {
   const origin = originOf(api);
   const socket = new WebSocket(`${origin}/v1/stream?since=${since}`, {
-    headers: { authorization: `Bearer ${api.apiKey}` },
+    headers: credentialsOf(api),
     handshakeTimeout: 15 * SECOND,
   });
   const frames = createWebSocketStream(socket, { readableObjectMode: true, readableHighWaterMark: 4 });

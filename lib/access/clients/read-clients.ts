@@ -2,9 +2,11 @@ import type { Context } from "@/lib/access/context";
 import type { Transaction } from "@/lib/base/db/database";
 import type { Workspace as WorkspaceRow } from "@/lib/base/db/generated/client";
 import { notFound, PosternError } from "@/lib/base/errors";
+import { fingerprintOf } from "@/lib/base/fingerprint";
 import { isUuid } from "@/lib/base/input";
 import { showLabels } from "@/lib/base/labels";
 import { afterDatedCursor, datedCursorOf, toPage, type Page } from "@/lib/base/pages";
+import type { Vault } from "@/lib/base/vault";
 import type { Client, ListClientsInput } from "./schemas";
 
 // A client is a workspace that another, its parent, runs for one of the businesses that it serves.
@@ -13,12 +15,14 @@ export type ClientRow = WorkspaceRow & { accounts: { wabaId: string }[] };
 
 export const WITH_ACCOUNTS = { accounts: { orderBy: { wabaId: "asc" } } } as const;
 
-export function showClient(client: ClientRow): Client {
+export function showClient(vault: Vault, client: ClientRow): Client {
+  const token = client.sealedAccessToken;
   return {
     id: client.id,
     name: client.name,
     waba_ids: client.accounts.map(({ wabaId }) => wabaId),
-    has_access_token: client.sealedAccessToken !== null,
+    has_access_token: token !== null,
+    fingerprints: { access_token: token && fingerprintOf(client.id, vault.open(token)) },
     ...showLabels(client),
     created_at: client.createdAt.toISOString(),
   };
@@ -42,12 +46,12 @@ export async function findClient(db: Transaction, parentId: string, id: string):
   return client;
 }
 
-export async function getClient({ db, workspaceId }: Context, id: string): Promise<Client> {
-  return showClient(await findClient(db, workspaceId, id));
+export async function getClient({ db, vault, workspaceId }: Context, id: string): Promise<Client> {
+  return showClient(vault, await findClient(db, workspaceId, id));
 }
 
 export async function listClients(
-  { db, workspaceId }: Context,
+  { db, vault, workspaceId }: Context,
   { limit, cursor, external_id, waba_id }: ListClientsInput,
 ): Promise<Page<Client>> {
   const clients = await db.workspace.findMany({
@@ -63,7 +67,7 @@ export async function listClients(
     take: limit + 1,
   });
   const page = toPage(clients, limit, datedCursorOf);
-  return { ...page, data: page.data.map(showClient) };
+  return { ...page, data: page.data.map((client) => showClient(vault, client)) };
 }
 
 /** A client may use only its own accounts, and its parent only those that are no client's. */

@@ -2,12 +2,12 @@ import { z } from "zod";
 import { DAY, HOUR, SECOND } from "@/lib/base/clock";
 import { expectedValues, listOf, oneOf, text, wholeNumber } from "@/lib/base/input";
 import { labelFields, labelFilter, labelsShape } from "@/lib/base/labels";
-import { timestamp } from "@/lib/base/output";
+import { ABOUT_FINGERPRINTS, timestamp } from "@/lib/base/output";
 import { datedPageQuery } from "@/lib/base/pages";
 import { metaId } from "@/lib/whatsapp/schemas";
 
 export const MAX_CLIENTS = 1000;
-const MAX_ACCOUNTS = 100;
+export const MAX_ACCOUNTS = 100;
 export const PORTAL_ROLES = ["viewer", "operator"] as const;
 
 export const createClientSchema = z.strictObject({
@@ -36,6 +36,7 @@ export const clientSchema = z
     name: z.string(),
     waba_ids: z.array(z.string()),
     has_access_token: z.boolean(),
+    fingerprints: z.object({ access_token: z.string().nullable() }).describe(ABOUT_FINGERPRINTS),
     ...labelsShape,
     created_at: timestamp,
   })

@@ -1,5 +1,6 @@
 import { deletedSchema } from "@/lib/base/output";
 import { pageOf } from "@/lib/base/pages";
+import { checkUrls } from "@/lib/delivery/endpoints/check-url";
 import { createEndpoint } from "@/lib/delivery/endpoints/create-endpoint";
 import { deleteEndpoint } from "@/lib/delivery/endpoints/delete-endpoint";
 import { endpointProblemsIn } from "@/lib/delivery/endpoints/delivery-options";
@@ -7,6 +8,7 @@ import { getEndpoint, listEndpoints } from "@/lib/delivery/endpoints/get-endpoin
 import { preview, tryFilter } from "@/lib/delivery/endpoints/preview";
 import { rotateSecret } from "@/lib/delivery/endpoints/rotate-secret";
 import {
+  checkUrlsSchema,
   createEndpointSchema,
   endpointSchema,
   endpointWithSecretSchema,
@@ -20,6 +22,7 @@ import {
   tryFilterSchema,
   updatedEndpointSchema,
   updateEndpointSchema,
+  urlCheckSchema,
 } from "@/lib/delivery/endpoints/schemas";
 import { sendTest } from "@/lib/delivery/endpoints/send-test";
 import { updateEndpoint } from "@/lib/delivery/endpoints/update-endpoint";
@@ -149,5 +152,17 @@ export const endpointOperations = [
     body: tryFilterSchema,
     response: filterTrialSchema,
     run: (context, { params, body }) => tryFilter(context, params.id, body),
+  }),
+  defineOperation({
+    id: "checkUrls",
+    method: "POST",
+    path: "/v1/url-checks",
+    tag,
+    summary: "See which URLs an endpoint or an alert channel may have",
+    description: "Looks up their host names. It sends nothing to them, and stores nothing.",
+    access: "operate",
+    body: checkUrlsSchema,
+    response: urlCheckSchema,
+    run: (context, { body }) => checkUrls(context, body.urls),
   }),
 ];

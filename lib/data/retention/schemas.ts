@@ -27,6 +27,7 @@ export const settingsSchema = z
     retention_days: retentionDays,
     alert_emails: z.array(z.string()).describe("Empty means the workspace's owners."),
     mail_configured: z.boolean().describe("False without SMTP_URL: mail is then saved as files, not sent."),
+    max_endpoints: z.int().describe("How many endpoints it may have: POSTERN_MAX_ENDPOINTS."),
     window_starts_at: timestamp.describe("Events made before this have expired."),
     storage: z.object({
       events: z.int().describe("Inside the window."),

@@ -35,6 +35,7 @@ export async function getSettings(context: Context): Promise<Settings> {
     retention_days: workspace.retentionDays as RetentionDays,
     alert_emails: workspace.alertEmails,
     mail_configured: config.smtpUrl !== undefined,
+    max_endpoints: config.maxEndpoints,
     window_starts_at: start.toISOString(),
     storage: await storageOf(context, start),
   };

@@ -5,7 +5,7 @@ import { SECOND } from "@/lib/base/clock";
 import { invalidField, type FieldProblem } from "@/lib/base/errors";
 import { bareHost, isInNetworks, mayConnect } from "@/lib/base/http/address-guard";
 import type { Services } from "@/lib/base/process/services";
-import { createEndpointSchema } from "./schemas";
+import { createEndpointSchema, type UrlCheck } from "./schemas";
 
 const LOOKUP_PATIENCE_MS = 2 * SECOND;
 const HOW_TO_LIFT = "To send to a private address, list its network in POSTERN_ALLOWED_NETWORKS.";
@@ -65,4 +65,9 @@ export async function urlProblemsIn(services: Services, body: unknown): Promise<
   const { data } = createEndpointSchema.pick({ url: true }).loose().safeParse(body);
   const message = data && (await problemWith(services, URL.parse(data.url)));
   return message ? [{ path: "url", message }] : [];
+}
+
+export async function checkUrls(services: Services, urls: string[]): Promise<UrlCheck> {
+  const problems = await Promise.all(urls.map((url) => problemWith(services, URL.parse(url))));
+  return { problems: problems.map((problem) => problem ?? null) };
 }

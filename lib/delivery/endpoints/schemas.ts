@@ -2,7 +2,7 @@ import { z } from "zod";
 import { answerShape, LONGEST_TIMEOUT_MS } from "@/lib/base/http/answer";
 import { expectedValues, listOf, oneOf, prefixedId, text, wholeNumber } from "@/lib/base/input";
 import { labelFields, labelFilter, labelsShape } from "@/lib/base/labels";
-import { timestamp } from "@/lib/base/output";
+import { ABOUT_FINGERPRINTS, timestamp } from "@/lib/base/output";
 import { datedPageQuery } from "@/lib/base/pages";
 import { customHeadersSchema } from "@/lib/delivery/formats/custom-headers";
 import { FORMATS } from "@/lib/delivery/formats/schemas";
@@ -155,6 +155,13 @@ export const endpointSchema = z
     phone_number_ids: z.array(z.string()),
     include_raw: z.boolean(),
     headers: z.record(z.string(), z.string()).describe("The values are masked."),
+    fingerprints: z
+      .object({
+        secret: z.string(),
+        verify_token: z.string().nullable(),
+        headers: z.record(z.string(), z.string()).describe("Masked for a caller who may only read."),
+      })
+      .describe(ABOUT_FINGERPRINTS),
     max_concurrency: z.int(),
     rate_limit_per_second: z.int().nullable(),
     filter: z.record(z.string(), z.unknown()).nullable(),
@@ -242,6 +249,21 @@ export const filterTrialSchema = z
   })
   .meta({ id: "FilterTrial" });
 
+export const MAX_URLS_CHECKED = 100;
+
+export const checkUrlsSchema = z.strictObject({
+  urls: z
+    .array(createEndpointSchema.shape.url, "Use a list of URLs.")
+    .max(MAX_URLS_CHECKED, `Give at most ${MAX_URLS_CHECKED} URLs.`),
+});
+
+export const urlCheckSchema = z
+  .object({
+    problems: z.array(z.string().nullable()).describe("For each URL in turn: why it is refused, or null."),
+  })
+  .meta({ id: "UrlCheck" });
+
+export type UrlCheck = z.infer<typeof urlCheckSchema>;
 export type PreviewInput = z.infer<typeof previewSchema>;
 export type Preview = z.infer<typeof previewResultSchema>;
 export type FilterTrial = z.infer<typeof filterTrialSchema>;

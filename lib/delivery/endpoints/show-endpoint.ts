@@ -1,5 +1,7 @@
 import type { Context } from "@/lib/access/context";
+import { permissionsOf } from "@/lib/access/permissions";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
+import { fingerprintOf } from "@/lib/base/fingerprint";
 import { showLabels } from "@/lib/base/labels";
 import { isoOrNull } from "@/lib/base/output";
 import type { Vault } from "@/lib/base/vault";
@@ -42,11 +44,25 @@ export function showSettings(vault: Vault, endpoint: EndpointRow): Settings {
   };
 }
 
+function showFingerprints({ vault, actor }: Context, endpoint: EndpointRow): Endpoint["fingerprints"] {
+  const { id, sealedSecret, sealedVerifyToken, sealedHeaders } = endpoint;
+  const headers = openHeaders(vault, sealedHeaders);
+  return {
+    secret: fingerprintOf(id, vault.open(sealedSecret)),
+    verify_token: sealedVerifyToken && fingerprintOf(id, vault.open(sealedVerifyToken)),
+    // A weak password could be guessed from its fingerprint. Whoever may change the URL could have it sent to them.
+    headers: permissionsOf(actor).includes("operate")
+      ? Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, fingerprintOf(id, value)]))
+      : maskHeaders(headers),
+  };
+}
+
 export async function showEndpoint(context: Context, endpoint: EndpointRow): Promise<Endpoint> {
   const now = context.clock.now();
   return {
     id: endpoint.id,
     ...showSettings(context.vault, endpoint),
+    fingerprints: showFingerprints(context, endpoint),
     connection_id: endpoint.connectionId,
     parent_endpoint_id: endpoint.originalId,
     circuit: endpoint.circuitOpenedAt ? "open" : "closed",

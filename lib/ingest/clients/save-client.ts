@@ -70,7 +70,7 @@ export function createClient(context: Context, input: CreateClientInput): Promis
     });
     await copyParentsEndpoints(transaction, parentId, id);
     await moveAccounts(transaction, { parentId, clientId: id, taken, returned: [] }, now);
-    return showClient(await findClient(transaction, parentId, id));
+    return showClient(vault, await findClient(transaction, parentId, id));
   });
 }
 
@@ -83,7 +83,7 @@ export function updateClient(
   const { name, access_token } = input;
   return db.$transaction(async (transaction) => {
     await lockWorkspace(transaction, parentId);
-    const before = showClient(await findClient(transaction, parentId, id));
+    const before = showClient(vault, await findClient(transaction, parentId, id));
     const wanted = [...new Set(input.waba_ids ?? before.waba_ids)].sort();
     refuseIfChanged(before, expected, { ...input, waba_ids: wanted });
     await transaction.workspace
@@ -101,7 +101,7 @@ export function updateClient(
       details: { name: name ?? before.name, fields: Object.keys(input), taken, returned },
     });
     await moveAccounts(transaction, { parentId, clientId: id, taken, returned }, clock.now());
-    return showClient(await findClient(transaction, parentId, id));
+    return showClient(vault, await findClient(transaction, parentId, id));
   });
 }
 
@@ -117,10 +117,10 @@ async function signEveryoneOut(transaction: Transaction, workspaceId: string): P
 
 /** Nothing can reach the client once this commits, and it sends nothing more. A task of the parent's erases the rest. */
 export function deleteClient(context: Context, id: string): Promise<Deleted> {
-  const { db, clock, workspaceId: parentId } = context;
+  const { db, clock, vault, workspaceId: parentId } = context;
   return db.$transaction(async (transaction) => {
     await lockWorkspace(transaction, parentId);
-    const { name, waba_ids: returned } = showClient(await findClient(transaction, parentId, id));
+    const { name, waba_ids: returned } = showClient(vault, await findClient(transaction, parentId, id));
     const now = clock.now();
     await transaction.workspace.update({
       where: { id },

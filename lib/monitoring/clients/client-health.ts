@@ -98,7 +98,7 @@ export async function listClientHealth(
         });
     return [
       {
-        ...showClient(client),
+        ...showClient(context.vault, client),
         ...sumOver(),
         health: CLIENT_HEALTHS[rank] ?? "healthy",
         last_event_at: isoOrNull(client.logHead?.lastEventAt),
