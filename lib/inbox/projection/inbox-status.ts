@@ -1,7 +1,7 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
 import { holdSnapshots } from "@/lib/delivery/snapshots/load-snapshots";
-import { inboxOf } from "@/lib/inbox/lock-inbox";
+import { inboxOf, lockInbox } from "@/lib/inbox/lock-inbox";
 import type { InboxStatus } from "@/lib/inbox/schemas";
 import { followerStatus, rewind } from "@/lib/log/follow/cursor";
 import { retryLeftOut } from "@/lib/log/follow/left-out";
@@ -14,9 +14,10 @@ export async function getInboxStatus({ db, workspaceId }: Context): Promise<Inbo
 export async function rebuildInbox(context: Context): Promise<InboxStatus> {
   const { db, workspaceId } = context;
   await db.$transaction(async (transaction) => {
-    await rewind(transaction, inboxOf(workspaceId));
+    await lockInbox(transaction, workspaceId);
     await holdSnapshots(transaction, workspaceId);
     await recordAudit(transaction, context, { action: "inbox.rebuilt", targetId: workspaceId });
+    await rewind(transaction, inboxOf(workspaceId));
   });
   return getInboxStatus(context);
 }

@@ -1,6 +1,6 @@
 import type { Transaction } from "@/lib/base/db/database";
 import { sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
-import { lastSeqOf } from "@/lib/log/store/head";
+import { lastSeqOf, markNews } from "@/lib/log/store/head";
 
 /** A follower's place in one workspace's log. */
 export interface CursorKey {
@@ -38,7 +38,29 @@ export async function lockCursor(db: SqlRunner, { workspaceId, follower }: Curso
   return cursor;
 }
 
-/** Sends the follower back to the start of the log, once it has cleared what it derived. What was left out is tried again. */
+/**
+ * Turns an opt-in follower on at the end of a workspace's log, and gives that `seq`. One that is on already keeps its
+ * place, and is between two batches until the transaction ends. It locks the log's head, so call it late.
+ */
+export async function startFollowing(db: SqlRunner, key: CursorKey): Promise<number> {
+  await db.$queryRaw`SELECT 1 FROM cursors WHERE ${isCursor(key)} FOR UPDATE`;
+  const seq = await markNews(db, key.workspaceId);
+  await db.$queryRaw`
+    INSERT INTO cursors (workspace_id, follower, seq) VALUES (${key.workspaceId}::uuid, ${key.follower}, ${seq})
+    ON CONFLICT DO NOTHING`;
+  return seq;
+}
+
+/** Turns an opt-in follower off. It will never be given what it has yet to apply. */
+export async function stopFollowing(db: SqlRunner, key: CursorKey): Promise<void> {
+  await db.$queryRaw`DELETE FROM cursors WHERE ${isCursor(key)}`;
+  await db.$queryRaw`DELETE FROM left_out_events WHERE ${isCursor(key)}`;
+}
+
+/**
+ * Sends the follower back to the start of the log, once it has cleared what it derived. What was left out is tried
+ * again. It locks the log's head, so call it late.
+ */
 export async function rewind(transaction: Transaction, key: CursorKey): Promise<void> {
   const { furthest } = await lockCursor(transaction, key);
   await transaction.cursor.updateMany({
@@ -46,6 +68,7 @@ export async function rewind(transaction: Transaction, key: CursorKey): Promise<
     data: { seq: 0, quietThrough: furthest, isClearing: true },
   });
   await transaction.leftOutEvent.updateMany({ where: key, data: { isDue: true } });
+  await markNews(transaction, key.workspaceId);
 }
 
 /** SQL for the last `seq` that a follower has applied, in the workspace that `workspaceId` gives. */

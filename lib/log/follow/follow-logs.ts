@@ -1,38 +1,28 @@
 import { SECOND } from "@/lib/base/clock";
-import type { SqlRunner } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
 import { repeat, type Repeating } from "@/lib/base/repeat";
+import { markNews } from "@/lib/log/store/head";
+import { findLags, forgetOldNews, type Lag } from "./behind";
 import { followLog, type Follower } from "./follower";
 
 const LOOK_EVERY_MS = 250;
+/** Clearing a head's mark and setting it again each write an index entry, so a busy log should seldom do so. */
+const FORGET_EVERY_MS = 10 * SECOND;
 /** A follower writes each of its rows once a batch, so under load fewer batches cost less. */
 const BUSY_EVENTS = 100;
 const BUSY_PAUSE_MS = 750;
 /** A round ends after this long even if work is left, so that a stop need not wait for it. */
 const ROUND_MS = 2 * SECOND;
 
-async function workspacesBehind(db: SqlRunner, follower: string): Promise<string[]> {
-  const found = await db.$queryRaw<{ id: string; hasCursor: boolean }[]>`
-    SELECT h.workspace_id AS id, c.seq IS NOT NULL AS "hasCursor"
-    FROM log_heads h LEFT JOIN cursors c ON c.workspace_id = h.workspace_id AND c.follower = ${follower}
-    WHERE h.last_seq > coalesce(c.seq, 0) OR c.is_clearing
-      OR h.workspace_id IN (SELECT workspace_id FROM left_out_events WHERE follower = ${follower} AND is_due)`;
-  const newcomers = found.filter(({ hasCursor }) => !hasCursor).map(({ id }) => id);
-  if (newcomers.length > 0) {
-    await db.$queryRaw`
-      INSERT INTO cursors (workspace_id, follower) SELECT unnest(${newcomers}::uuid[]), ${follower}::text ORDER BY 1 ON CONFLICT DO NOTHING`;
-  }
-  return found.map(({ id }) => id);
-}
-
-/** Gives each workspace that is behind a batch in turn, until none is or `deadline` passes. Gives the events applied, or 0 if cut short. */
-export async function followLogs(
+/** Gives each workspace a batch in turn, until none is behind or `deadline` passes. Gives the events applied, or 0 if cut short. */
+async function catchUp(
   services: Services,
   follower: Follower,
-  deadline = Infinity,
+  lags: Lag[],
+  deadline: number,
 ): Promise<number> {
   let applied = 0;
-  let behind = await workspacesBehind(services.hotSql, follower.name);
+  let behind = lags.map(({ workspaceId }) => workspaceId);
   while (behind.length > 0 && performance.now() < deadline) {
     const still: string[] = [];
     for (const workspaceId of behind) {
@@ -50,15 +40,76 @@ export async function followLogs(
   return behind.length > 0 ? 0 : applied;
 }
 
-/** A timer of the process rather than a job: a round is cheaper than a job, and the cursors' locks keep workers apart. */
+/** Brings one follower up to date in every log, and gives how many events it applied. */
+export async function followLogs(services: Services, follower: Follower): Promise<number> {
+  return catchUp(services, follower, await findLags(services.hotSql, [follower], "all logs"), Infinity);
+}
+
+interface Shift {
+  /** Until its first look, which takes in all logs: an upgrade may have added the follower, or sent it back. */
+  isNew: boolean;
+  round?: Promise<void>;
+  restUntil: number;
+}
+
+/**
+ * Looks for the work of all of a process's followers at once, and lets each do its own at its own pace. It is a timer
+ * rather than a job: a round is cheaper than a job, and the cursors' locks keep workers apart.
+ */
+class Lookout {
+  private readonly shifts = new Map<Follower, Shift>();
+  private looking: Repeating | undefined;
+  private forgetAt = 0;
+
+  constructor(private readonly services: Services) {}
+
+  add(follower: Follower): Repeating {
+    const shift: Shift = { isNew: true, restUntil: 0 };
+    this.shifts.set(follower, shift);
+    this.looking ??= repeat(
+      LOOK_EVERY_MS,
+      () => this.look(),
+      (err) => this.services.log.warn({ err }, "The followers could not look for work"),
+    );
+    return {
+      stop: async () => {
+        this.shifts.delete(follower);
+        const ending = this.shifts.size === 0 ? this.looking : undefined;
+        if (ending) this.looking = undefined;
+        await Promise.all([ending?.stop(), shift.round]);
+      },
+    };
+  }
+
+  private async look(): Promise<void> {
+    const { hotSql } = this.services;
+    for (const [follower, shift] of this.shifts) {
+      if (!shift.isNew) continue;
+      for (const { workspaceId } of await findLags(hotSql, [follower], "all logs"))
+        await markNews(hotSql, workspaceId);
+      shift.isNew = false;
+    }
+    const free = [...this.shifts]
+      .filter(([, { round, restUntil }]) => !round && performance.now() >= restUntil)
+      .map(([follower]) => follower);
+    const lags = free.length > 0 ? await findLags(hotSql, free, "logs with news") : [];
+    for (const follower of free) this.startRound(follower, lags);
+    if (performance.now() < this.forgetAt) return;
+    this.forgetAt = performance.now() + FORGET_EVERY_MS;
+    await forgetOldNews(hotSql, [...this.shifts.keys()]);
+  }
+
+  private startRound(follower: Follower, lags: Lag[]): void {
+    const shift = this.shifts.get(follower);
+    const own = lags.filter((lag) => lag.follower === follower.name);
+    if (!shift || own.length === 0) return;
+    shift.round = catchUp(this.services, follower, own, performance.now() + ROUND_MS).then((applied) => {
+      if (applied >= BUSY_EVENTS) shift.restUntil = performance.now() + BUSY_PAUSE_MS;
+      shift.round = undefined;
+    });
+  }
+}
+
 export function startFollower(services: Services, follower: Follower): Repeating {
-  let restUntil = 0;
-  const follow = async (): Promise<void> => {
-    if (performance.now() < restUntil) return;
-    const applied = await followLogs(services, follower, performance.now() + ROUND_MS);
-    if (applied >= BUSY_EVENTS) restUntil = performance.now() + BUSY_PAUSE_MS;
-  };
-  return repeat(LOOK_EVERY_MS, follow, (err) =>
-    services.log.warn({ err, follower: follower.name }, "A follower could not look for work"),
-  );
+  return services.shared("lookout of the followers", (own) => new Lookout(own)).add(follower);
 }

@@ -1,8 +1,8 @@
-import { sql, type SqlRunner } from "@/lib/base/db/sql";
+import { sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
 import { eventsAt, readEvents } from "@/lib/log/store/read";
 import type { StoredEvent } from "@/lib/log/store/stored-event";
-import { isCursor, type CursorKey } from "./cursor";
+import { appliedSeqOf, isCursor, type CursorKey } from "./cursor";
 import { isFaultOfContent, leaveOut } from "./left-out";
 
 interface FollowedBatch {
@@ -22,19 +22,30 @@ interface FollowedBatch {
  */
 export interface Follower {
   name: string;
+  /**
+   * It follows only the logs for which `startFollowing` was called, from that moment on, and costs the others nothing.
+   * Otherwise it follows every log from its start.
+   */
+  isOptIn?: boolean;
+  /** The name of a follower whose tables it reads. It is given only the events which that one has applied. */
+  after?: string;
+  /** Event types, or families such as `message.*`. Events of other types may then be passed over unread. */
+  wants?(db: SqlRunner, workspaceId: string): Promise<string[]>;
   /** May give a function to call once the batch has committed. */
   apply(services: Services, db: SqlRunner, batch: FollowedBatch): Promise<(() => void) | undefined>;
   /** Removes some of what was derived, ahead of a rebuild. Says whether there was any. */
-  clearSome(db: SqlRunner, workspaceId: string): Promise<boolean>;
+  clearSome?(db: SqlRunner, workspaceId: string): Promise<boolean>;
 }
 
 const MAX_BATCH_EVENTS = 4000;
+const MAX_PASSED_OVER = 5 * MAX_BATCH_EVENTS;
 const MAX_BATCH_BYTES = 6 * 1024 * 1024;
 
 interface HeldCursor {
   seq: number;
   quietThrough: number;
   isClearing: boolean;
+  /** As far as the follower may go. */
   headSeq: number;
   version: string;
   /** The first event that was left out and is to be tried again. */
@@ -65,11 +76,14 @@ class RefusedBatch extends Error {
 }
 
 /** Undefined when another process holds it. */
-async function takeCursor(db: SqlRunner, key: CursorKey): Promise<HeldCursor | undefined> {
+async function takeCursor(db: SqlRunner, key: CursorKey, after?: string): Promise<HeldCursor | undefined> {
+  const headSeq = after
+    ? appliedSeqOf(sql`${key.workspaceId}::uuid`, after)
+    : sql`(SELECT last_seq::float8 FROM log_heads WHERE workspace_id = cursors.workspace_id)`;
   const [[cursor], [again = null]] = await Promise.all([
     db.$queryRaw<Omit<HeldCursor, "again">[]>`
       SELECT seq::float8, quiet_through::float8 AS "quietThrough", is_clearing AS "isClearing", xmin AS version,
-        (SELECT last_seq::float8 FROM log_heads WHERE workspace_id = cursors.workspace_id) AS "headSeq"
+        ${headSeq} AS "headSeq"
       FROM cursors WHERE ${isCursor(key)} FOR UPDATE SKIP LOCKED`,
     // Apart, so that it sees what the cursor's last holder did.
     db.$queryRaw<HeldCursor["again"][]>`
@@ -78,9 +92,15 @@ async function takeCursor(db: SqlRunner, key: CursorKey): Promise<HeldCursor | u
   return cursor && { ...cursor, again };
 }
 
+/** It may let more through, since `_` stands for any letter. */
+function isOfTypes(patterns: string[]): Sql {
+  return sql`lower(e.type) LIKE ANY (${patterns.map((pattern) => pattern.replace("*", "%"))}::text[])`;
+}
+
 /** An event that is tried again goes alone. A rebuild stops just short of it, so that it goes in its turn. */
 async function nextPortion(
   db: SqlRunner,
+  follower: Follower,
   key: CursorKey,
   cursor: HeldCursor,
   limit: number,
@@ -90,10 +110,15 @@ async function nextPortion(
     const events = await eventsAt(db, key.workspaceId, [again.seq]);
     return { events, quietThrough: again.isQuiet ? again.seq : 0, throughSeq: Math.max(seq, again.seq) };
   }
-  const endSeq = again ? again.seq - 1 : headSeq;
-  const where = sql`e.seq > ${seq} AND e.seq <= ${endSeq}`;
-  const { events } = await readEvents(db, key.workspaceId, { where, limit, maxBytes: MAX_BATCH_BYTES });
-  return { events, quietThrough, throughSeq: events.at(-1)?.seq ?? Math.max(seq, endSeq) };
+  const types = await follower.wants?.(db, key.workspaceId);
+  const endSeq = Math.min(again ? again.seq - 1 : headSeq, types ? seq + MAX_PASSED_OVER : Infinity);
+  const where = sql`e.seq > ${seq} AND e.seq <= ${endSeq} AND ${types ? isOfTypes(types) : sql`TRUE`}`;
+  const { events, more } = await readEvents(db, key.workspaceId, { where, limit, maxBytes: MAX_BATCH_BYTES });
+  return {
+    events,
+    quietThrough,
+    throughSeq: (more ? events.at(-1)?.seq : undefined) ?? Math.max(seq, endSeq),
+  };
 }
 
 async function step(
@@ -104,14 +129,15 @@ async function step(
   { limit, refused }: { limit: number; refused?: RefusedBatch },
 ): Promise<Progress> {
   const key = { workspaceId, follower: follower.name };
-  const cursor = await takeCursor(db, key);
+  const cursor = await takeCursor(db, key, follower.after);
   if (!cursor) return { applied: 0, isBehind: false };
   if (cursor.isClearing) {
-    const isClearing = await follower.clearSome(db, workspaceId);
+    const isClearing = (await follower.clearSome?.(db, workspaceId)) ?? false;
     await db.$queryRaw`UPDATE cursors SET is_clearing = ${isClearing} WHERE ${isCursor(key)}`;
     return { applied: 0, isBehind: true };
   }
-  const { events, quietThrough, throughSeq } = await nextPortion(db, key, cursor, limit);
+  if (cursor.seq >= cursor.headSeq && !cursor.again) return { applied: 0, isBehind: false };
+  const { events, quietThrough, throughSeq } = await nextPortion(db, follower, key, cursor, limit);
   const [{ version }] = await db.$queryRaw<[{ version: string }]>`
     UPDATE cursors SET seq = ${throughSeq} WHERE ${isCursor(key)} RETURNING xmin AS version`;
   const progress = { applied: events.length, isBehind: throughSeq < cursor.headSeq || cursor.again !== null };

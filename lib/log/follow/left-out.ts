@@ -4,6 +4,7 @@ import type { Transaction } from "@/lib/base/db/database";
 import { isDatabaseOutage } from "@/lib/base/db/failures";
 import type { SqlRunner } from "@/lib/base/db/sql";
 import { toPage, type Page, type PageQuery } from "@/lib/base/pages";
+import { markNews } from "@/lib/log/store/head";
 import { labelsOf } from "@/lib/log/store/read";
 import { isCursor, type CursorKey } from "./cursor";
 import type { LeftOutEvent } from "./schemas";
@@ -52,7 +53,9 @@ export async function leaveOut(
 
 /** Asks the follower to try all that it left out again. Gives how many that is. */
 export async function retryLeftOut(db: Transaction, key: CursorKey): Promise<number> {
-  return (await db.leftOutEvent.updateMany({ where: key, data: { isDue: true } })).count;
+  const { count } = await db.leftOutEvent.updateMany({ where: key, data: { isDue: true } });
+  await markNews(db, key.workspaceId);
+  return count;
 }
 
 /** Oldest first. */

@@ -193,7 +193,7 @@ export function planAppend(
   )`;
   const clauses = sql`
     moved AS (
-      UPDATE log_heads SET last_seq = ${head.lastSeq + events.length}, last_event_at = ${createdAt}
+      UPDATE log_heads SET last_seq = ${head.lastSeq + events.length}, last_event_at = ${createdAt}, has_news = TRUE
       WHERE workspace_id = ${workspaceId}::uuid AND ${events.length > 0}::boolean
     ),
     new_bodies AS (

@@ -20,6 +20,13 @@ export async function lockHead(db: SqlRunner, workspaceId: string): Promise<Head
   return head;
 }
 
+/** Makes the followers look at this log, as an append does, and gives its last `seq`. It locks the head. */
+export async function markNews(db: SqlRunner, workspaceId: string): Promise<number> {
+  const [head] = await db.$queryRaw<{ seq: number }[]>`
+    UPDATE log_heads SET has_news = TRUE WHERE workspace_id = ${workspaceId}::uuid RETURNING last_seq::float8 AS seq`;
+  return head?.seq ?? 0;
+}
+
 export async function lastSeqOf(db: SqlRunner, workspaceId: string): Promise<number> {
   const [head] = await db.$queryRaw<{ seq: number }[]>`
     SELECT last_seq::float8 AS seq FROM log_heads WHERE workspace_id = ${workspaceId}::uuid`;
