@@ -7,6 +7,9 @@ import { Turns } from "./turns";
 
 const WAKEUP_PAUSE_MS = 10;
 export const LONGEST_WAKEUP_PAUSE_MS = 160;
+/** With many workspaces busy, such as an agency's clients, each is woken less often. A first wake-up never waits. */
+const PAUSE_PER_BUSY_WORKSPACE_MS = 20;
+const LONGEST_CROWDED_PAUSE_MS = 500;
 /** Timers that fall in one slot share a job. */
 const TIMER_SLOT_MS = 100;
 
@@ -19,6 +22,8 @@ export function wakeUpOptions(id: string, priority: number): JobsOptions {
 export class Wakeups {
   private readonly sending = new Map<string, Promise<void>>();
   private readonly wanted = new Set<string>();
+  /** How many of each workspace's endpoints are in `sending`. */
+  private readonly busy = new Map<string, number>();
   private readonly turns = new Turns();
   private closed = false;
 
@@ -60,6 +65,7 @@ export class Wakeups {
 
   private async send(endpoint: EndpointKey, longestPauseMs: number): Promise<void> {
     const { workspaceId, endpointId } = endpoint;
+    this.countBusy(workspaceId, 1);
     for (
       let pauseMs = WAKEUP_PAUSE_MS;
       this.wanted.delete(endpointId);
@@ -70,12 +76,23 @@ export class Wakeups {
           const priority = this.turns.priorityOf(endpoint, this.clock.now());
           return this.queues.add("endpoints", "drain", { endpointId }, wakeUpOptions(endpointId, priority));
         });
-        await sleep(pauseMs);
+        const crowdedMs = Math.min(
+          (this.busy.size - 1) * PAUSE_PER_BUSY_WORKSPACE_MS,
+          LONGEST_CROWDED_PAUSE_MS,
+        );
+        await sleep(Math.max(pauseMs, crowdedMs));
       } catch (err) {
         this.log.warn({ err, endpoint_id: endpointId }, "A wake-up was left to the sweep");
         await sleep(SECOND);
       }
     }
     this.sending.delete(endpointId);
+    this.countBusy(workspaceId, -1);
+  }
+
+  private countBusy(workspaceId: string, change: number): void {
+    const count = (this.busy.get(workspaceId) ?? 0) + change;
+    if (count > 0) this.busy.set(workspaceId, count);
+    else this.busy.delete(workspaceId);
   }
 }

@@ -6,6 +6,7 @@ import { overdueEndpoints } from "@/lib/delivery/backlog/measure";
 import { readEndpoint } from "./endpoint-state";
 import { Lane, type Step } from "./lane";
 import { newLeaseId, RECORD_WITHIN_MS } from "./lease-terms";
+import { Crowd } from "./linger";
 
 /** A job yields after this long, so that a busy endpoint cannot keep another from its turn. */
 const TIME_SLICE_MS = SECOND;
@@ -15,6 +16,7 @@ export class Dispatcher {
   private readonly lanes = new Map<string, Lane>();
   private readonly running = new Map<string, Promise<void>>();
   private readonly leaseId = newLeaseId();
+  private readonly crowd = new Crowd();
   private stopping = false;
 
   constructor(private readonly services: Services) {}
@@ -61,7 +63,11 @@ export class Dispatcher {
     if (!endpoint) return "done";
     const lane =
       this.lanes.get(endpointId) ??
-      new Lane(this.services, { workspaceId: endpoint.workspaceId, endpointId, leaseId: this.leaseId });
+      new Lane(
+        this.services,
+        { workspaceId: endpoint.workspaceId, endpointId, leaseId: this.leaseId },
+        this.crowd,
+      );
     this.lanes.set(endpointId, lane);
     return lane.step(endpoint);
   }

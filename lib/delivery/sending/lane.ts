@@ -9,7 +9,7 @@ import { buryBehindCircuit } from "./bury-behind-circuit";
 import { FAILURES_TO_OPEN, hasStoppedTicking, PROBES_PER_TICK } from "./circuit";
 import { moveNextSend, writeNextProbe, type SendableEndpoint } from "./endpoint-state";
 import { Leaser, type Lease } from "./leaser";
-import { Linger } from "./linger";
+import { Crowd, Linger } from "./linger";
 import { freeSlots, slotAfter, type Slots } from "./rate-limit";
 import { Recorder } from "./recorder";
 import { SendWindow } from "./send-window";
@@ -26,7 +26,7 @@ export class Lane {
   private readonly recorder: Recorder;
   private readonly window: SendWindow;
   private readonly leaser: Leaser;
-  private readonly linger = new Linger();
+  private readonly linger: Linger;
   /** Set while work may be due that found no room. */
   private hasRoomAgain: (() => boolean) | undefined;
   /** Keeps probes a tick apart while the endpoint's own time for the next one stays overdue. */
@@ -35,7 +35,9 @@ export class Lane {
   constructor(
     private readonly services: Services,
     private readonly holder: LeaseHolder,
+    private readonly crowd: Crowd,
   ) {
+    this.linger = new Linger(crowd);
     this.recorder = new Recorder(services, holder);
     this.window = new SendWindow(services, this.recorder);
     this.leaser = new Leaser(services, holder);
@@ -91,12 +93,12 @@ export class Lane {
     if (room() === 0) return this.waitForRoom(() => room() > 0);
 
     const { parcels, exhausted } = await this.leaseAndSend(endpoint, room(), width, slots);
-    const pauseMs = this.linger.pauseAfter(parcels.length);
+    const stays = this.linger.staysAfter(parcels.length);
     if (!exhausted) return "again";
     // What is due but was not leased is waiting for the inbox.
     const patienceMs = formatOf(endpoint).needsSnapshot ? LOOK_AGAIN_MS : 0;
-    if (pauseMs === undefined) return this.comeBackWhenDue(after(now, patienceMs));
-    await sleep(pauseMs);
+    if (!stays) return this.comeBackWhenDue(after(now, patienceMs));
+    await this.crowd.pause();
     return "again";
   }
 

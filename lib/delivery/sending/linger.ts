@@ -1,11 +1,40 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { LONGEST_WAKEUP_PAUSE_MS } from "@/lib/base/queue/wakeups";
 
 const SHORTEST_PAUSE_MS = 4;
-const LONGEST_PAUSE_MS = 40;
 /** The pause grows with the load, since a worker that is short of time gains most from large leases. */
 const PAUSE_MS_PER_DELIVERY_A_MS = 8;
+const LONGEST_PAUSE_PER_LANE_MS = 40;
+const LONGEST_PAUSE_MS = 400;
 const RATE_SPAN_MS = 200;
 const MARGIN_MS = 20;
+/** A job that lingers keeps its place in the worker, and some places must stay free. */
+const MAX_PAUSING_LANES = 48;
+
+/** A process's lanes together. A lease costs about the same however little it takes, so the more are busy, the longer each pauses. */
+export class Crowd {
+  private pausing = 0;
+  private deliveriesPerMs = 0;
+  private countedAt = 0;
+
+  get isFull(): boolean {
+    return this.pausing >= MAX_PAUSING_LANES;
+  }
+
+  count(leased: number): void {
+    const now = performance.now();
+    this.deliveriesPerMs =
+      this.deliveriesPerMs * Math.exp((this.countedAt - now) / RATE_SPAN_MS) + leased / RATE_SPAN_MS;
+    this.countedAt = now;
+  }
+
+  async pause(): Promise<void> {
+    const perLaneMs = Math.min(this.deliveriesPerMs * PAUSE_MS_PER_DELIVERY_A_MS, LONGEST_PAUSE_PER_LANE_MS);
+    const pauseMs = Math.round(perLaneMs * ++this.pausing);
+    await sleep(Math.min(Math.max(pauseMs, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS));
+    this.pausing--;
+  }
+}
 
 /**
  * After work, more is likely, and looking again is far cheaper than another job. Wake-ups thin out as a burst
@@ -14,23 +43,19 @@ const MARGIN_MS = 20;
 export class Linger {
   private burstStartedAt = 0;
   private lastWorkAt = -Infinity;
-  private deliveriesPerMs = 0;
 
-  /** How long to pause before the next look, or undefined when it is time to leave. */
-  pauseAfter(leased: number): number | undefined {
+  constructor(private readonly crowd: Crowd) {}
+
+  /** Whether to pause and look again after a lease, or to leave. */
+  staysAfter(leased: number): boolean {
+    this.crowd.count(leased);
     const now = performance.now();
     const quietMs = now - this.lastWorkAt;
     if (leased > 0) {
       if (quietMs > 2 * LONGEST_WAKEUP_PAUSE_MS) this.burstStartedAt = now;
       this.lastWorkAt = now;
-      this.deliveriesPerMs = this.deliveriesPerMs * Math.exp(-quietMs / RATE_SPAN_MS) + leased / RATE_SPAN_MS;
-    } else if (
-      quietMs >
-      Math.min(this.lastWorkAt - this.burstStartedAt, LONGEST_WAKEUP_PAUSE_MS) + MARGIN_MS
-    ) {
-      return undefined;
     }
-    const pauseMs = Math.round(this.deliveriesPerMs * PAUSE_MS_PER_DELIVERY_A_MS);
-    return Math.min(Math.max(pauseMs, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
+    const patienceMs = Math.min(this.lastWorkAt - this.burstStartedAt, LONGEST_WAKEUP_PAUSE_MS) + MARGIN_MS;
+    return !this.crowd.isFull && (leased > 0 || quietMs <= patienceMs);
   }
 }

@@ -10,7 +10,9 @@ const LOOK_EVERY_MS = 250;
 const FORGET_EVERY_MS = 10 * SECOND;
 /** A follower writes each of its rows once a batch, so under load fewer batches cost less. */
 const BUSY_EVENTS = 100;
-const BUSY_PAUSE_MS = 750;
+const BUSY_PAUSE_MS = 700;
+const BUSY_PAUSE_PER_LOG_MS = 50;
+const LONGEST_BUSY_PAUSE_MS = 2 * SECOND;
 /** A round ends after this long even if work is left, so that a stop need not wait for it. */
 const ROUND_MS = 2 * SECOND;
 
@@ -104,7 +106,8 @@ class Lookout {
     const own = lags.filter((lag) => lag.follower === follower.name);
     if (!shift || own.length === 0) return;
     shift.round = catchUp(this.services, follower, own, performance.now() + ROUND_MS).then((applied) => {
-      if (applied >= BUSY_EVENTS) shift.restUntil = performance.now() + BUSY_PAUSE_MS;
+      const pauseMs = Math.min(BUSY_PAUSE_MS + own.length * BUSY_PAUSE_PER_LOG_MS, LONGEST_BUSY_PAUSE_MS);
+      if (applied >= BUSY_EVENTS) shift.restUntil = performance.now() + pauseMs;
       shift.round = undefined;
     });
   }

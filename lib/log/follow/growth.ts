@@ -15,17 +15,19 @@ const RECONNECT_MS = SECOND;
  */
 export class Growth {
   private readonly listeners = new Map<string, () => void>();
-  /** The workspaces whose notices are being sent, and whether each has grown since its last. */
-  private readonly announcing = new Map<string, boolean>();
+  /** The workspaces that have grown since their last notice. */
+  private readonly grown = new Set<string>();
+  private isSending = false;
   private client: Session | undefined;
 
   constructor(private readonly services: Services) {}
 
   announce(workspaceId: string): void {
     this.listeners.get(workspaceId)?.();
-    const isSending = this.announcing.has(workspaceId);
-    this.announcing.set(workspaceId, true);
-    if (!isSending) void this.send(workspaceId);
+    this.grown.add(workspaceId);
+    // Later, so that the logs of one commit share a statement.
+    if (!this.isSending) queueMicrotask(() => void this.send());
+    this.isSending = true;
   }
 
   /** One listener for each workspace. The process holds a connection while it has any. Gives the way to stop. */
@@ -40,20 +42,21 @@ export class Growth {
     };
   }
 
-  private async send(workspaceId: string): Promise<void> {
+  private async send(): Promise<void> {
     const { hotSql, log } = this.services;
     for (
       let pauseMs = FIRST_PAUSE_MS;
-      this.announcing.get(workspaceId);
+      this.grown.size > 0;
       pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)
     ) {
-      this.announcing.set(workspaceId, false);
-      await hotSql.$queryRaw`SELECT pg_notify(${CHANNEL}, ${workspaceId})`.catch((err: unknown) =>
-        log.debug({ err }, "Streams were not told of new events"),
+      const workspaceIds = [...this.grown];
+      this.grown.clear();
+      await hotSql.$queryRaw`SELECT pg_notify(${CHANNEL}, id) FROM unnest(${workspaceIds}::text[]) id`.catch(
+        (err: unknown) => log.debug({ err }, "Streams were not told of new events"),
       );
       await sleep(pauseMs, undefined, { ref: false });
     }
-    this.announcing.delete(workspaceId);
+    this.isSending = false;
   }
 
   private connect(): void {
