@@ -34,6 +34,11 @@ export function words(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...trimmed(text.toLowerCase().replaceAll(",", " ")).split(/\s+/)];
 }
 
+/** For an option that can be used several times. */
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, trimmed(text)];
+}
+
 export function eventTypes(text: string, earlier: string[] = []): string[] {
   const patterns = words(text, earlier);
   const problem = patterns.map(checkEventTypePattern).find(Boolean);

@@ -6,6 +6,7 @@ import {
   httpUrl,
   jsonOrFile,
   orNone,
+  repeated,
   share,
   textOfFile,
   trimmed,
@@ -67,6 +68,7 @@ program
   .command("backup")
   .description("save everything to one file, whether or not Postern is running")
   .argument("[path]", "a new file, or a folder to put one in", ".")
+  .option("--encrypt-to <recipient>", "encrypt to this age public key; repeat it for several", repeated)
   .option("--without-key", "leave out the data folder's secret key")
   .option(...JSON_RESULT)
   .action(async (path, options) => (await import("./backup/backup-command")).backupCommand(path, options));
@@ -75,6 +77,7 @@ program
   .command("restore")
   .description("fill an empty data folder, or an empty DATABASE_URL, from a backup")
   .argument("<file>", 'what "postern backup" wrote')
+  .option("--identity <file>", "the age private key that opens an encrypted backup", repeated)
   .option("--check", "only check that the file is whole")
   .option(...JSON_RESULT)
   .action(async (file, options) => (await import("./backup/restore-command")).restoreCommand(file, options));

@@ -7,9 +7,11 @@ import { syncFolder } from "@/cli/data-folder/folder";
 import { readKeyIn } from "@/cli/data-folder/secret-key";
 import { requireDatabase, withDatabase } from "@/cli/postgres/open-database";
 import { print, type Output } from "@/cli/system/print";
+import { withProgress } from "@/cli/system/progress";
 import { readSettings } from "@/lib/base/config/settings";
 import { keyCheckOf } from "@/lib/base/db/key-check";
 import { StartupError } from "@/lib/base/errors";
+import { encrypterFor } from "@/lib/data/backup/encryption";
 import { writeBackup } from "@/lib/data/backup/write-backup";
 import { backupFacts, describeContent } from "./describe-backup";
 
@@ -18,10 +20,21 @@ const WITH_KEY =
 const WITHOUT_KEY =
   "It holds messages in the clear, but not the secret key. A restore needs that key as POSTERN_SECRET_KEY.";
 
-function chooseFile(path: string): string {
+interface BackupOptions extends Output {
+  withoutKey?: boolean;
+  encryptTo?: string[];
+}
+
+function describeSecrecy(isEncrypted: boolean, holdsKey: boolean): string {
+  if (!isEncrypted) return holdsKey ? WITH_KEY : WITHOUT_KEY;
+  const alsoNeeded = holdsKey ? "" : ", and the secret key as POSTERN_SECRET_KEY";
+  return `It is encrypted. A restore needs a recipient's private key as --identity${alsoNeeded}.`;
+}
+
+function chooseFile(path: string, extension: string): string {
   const time = new Date().toISOString().replace(/[-:]|\.\d+/g, "");
   const isFolder = path.endsWith("/") || statSync(path, { throwIfNoEntry: false })?.isDirectory();
-  const file = resolve(isFolder ? join(path, `postern-${time}.backup`) : path);
+  const file = resolve(isFolder ? join(path, `postern-${time}.${extension}`) : path);
   if (existsSync(file)) throw new StartupError(`${file} exists already: choose another name.`);
   return file;
 }
@@ -39,21 +52,25 @@ async function writeWhole<Result>(file: string, write: (to: Writable) => Promise
   return result;
 }
 
-export async function backupCommand(path: string, options: Output & { withoutKey?: boolean }): Promise<void> {
+export async function backupCommand(path: string, options: BackupOptions): Promise<void> {
   const settings = readSettings(process.env);
   requireDatabase(settings);
-  const file = chooseFile(path);
+  const encrypter = options.encryptTo && encrypterFor(options.encryptTo);
+  const isEncrypted = encrypter !== undefined;
+  const file = chooseFile(path, isEncrypted ? "backup.age" : "backup");
   // A generated key exists nowhere else, so it goes along. A key from the environment is kept by whoever set it.
   const generated = options.withoutKey || settings.secretKey ? undefined : readKeyIn(settings.dataDir);
   const keyToInclude = (check: string | null): string | null =>
     generated && keyCheckOf(generated) === check ? generated : null;
 
   const backup = await withDatabase(settings, (url) =>
-    writeWhole(file, (destination) => writeBackup(url, keyToInclude, destination)),
+    withProgress((onProgress) =>
+      writeWhole(file, (to) => writeBackup(url, keyToInclude, to, { encrypter, onProgress })),
+    ),
   );
   print(
     options,
-    { ...backupFacts(file, backup), bytes: statSync(file).size },
-    `Saved ${describeContent(backup)} to ${file}.\n${backup.secret_key ? WITH_KEY : WITHOUT_KEY}`,
+    { ...backupFacts(file, backup, isEncrypted), bytes: statSync(file).size },
+    `Saved ${describeContent(backup)} to ${file}.\n${describeSecrecy(isEncrypted, backup.secret_key !== null)}`,
   );
 }

@@ -2,7 +2,7 @@ import { counted } from "@/cli/system/print";
 import type { BackupSummary } from "@/lib/data/backup/format";
 
 /** What may be printed of a backup: never its key. */
-export function backupFacts(file: string, backup: BackupSummary): object {
+export function backupFacts(file: string, backup: BackupSummary, isEncrypted: boolean): object {
   return {
     file,
     format: backup.postern_backup,
@@ -11,6 +11,7 @@ export function backupFacts(file: string, backup: BackupSummary): object {
     events: backup.rows.events ?? 0,
     unfinished_deliveries: backup.rows.backlog ?? 0,
     includes_secret_key: backup.secret_key !== null,
+    encrypted: isEncrypted,
   };
 }
 

@@ -3,9 +3,11 @@ import { resolve } from "node:path";
 import { keyFileIn, readKeyIn, saveKeyIn } from "@/cli/data-folder/secret-key";
 import { withDatabase } from "@/cli/postgres/open-database";
 import { print, type Output } from "@/cli/system/print";
+import { withProgress } from "@/cli/system/progress";
 import { readSettings, type Settings } from "@/lib/base/config/settings";
 import { keyCheckOf } from "@/lib/base/db/key-check";
 import { StartupError } from "@/lib/base/errors";
+import { decrypterFor, isEncrypted } from "@/lib/data/backup/encryption";
 import type { BackupSummary } from "@/lib/data/backup/format";
 import { checkBackup, restoreBackup } from "@/lib/data/backup/restore-backup";
 import { backupFacts, describeContent } from "./describe-backup";
@@ -28,20 +30,26 @@ function keyToSave(backup: BackupSummary, { secretKey, dataDir }: Settings): str
   );
 }
 
-export async function restoreCommand(path: string, options: Output & { check?: boolean }): Promise<void> {
+export async function restoreCommand(
+  path: string,
+  options: Output & { check?: boolean; identity?: string[] },
+): Promise<void> {
   const settings = readSettings(process.env);
   const file = resolve(path);
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
     throw new StartupError(`There is no file at ${file}: give a file that "postern backup" wrote.`);
   }
-  const backup = await checkBackup(file);
-  const facts = backupFacts(file, backup);
+  const source = { path: file, decrypter: options.identity && decrypterFor(options.identity) };
+  const backup = await withProgress((onProgress) => checkBackup({ ...source, onProgress }));
+  const facts = backupFacts(file, backup, await isEncrypted(file));
   const content = `${describeContent(backup)}, as of ${backup.created_at}`;
   if (options.check) return print(options, facts, `The backup is whole. It holds ${content}.`);
 
   const key = keyToSave(backup, settings);
   await withDatabase(settings, (url) =>
-    restoreBackup(url, file, backup, () => key && saveKeyIn(settings.dataDir, key)),
+    withProgress((onProgress) =>
+      restoreBackup(url, { ...source, onProgress }, backup, () => key && saveKeyIn(settings.dataDir, key)),
+    ),
   );
   const lines = [
     `Restored ${content}.`,

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
@@ -7,6 +8,7 @@ import { administer, createTestDatabase } from "@/e2e/support/database";
 import { statusUpdate, uniqueWamid } from "@/e2e/support/meta-bodies";
 import { type Product, startProduct } from "@/e2e/support/product";
 import { startReceiver } from "@/e2e/support/receiver";
+import "@/e2e/support/tools";
 import { verify } from "@/receiver";
 
 const folder = temporaryFolder();
@@ -102,6 +104,21 @@ test("a backup without the key restores into DATABASE_URL, but only with that ke
   expect(await restore({ POSTERN_SECRET_KEY: key })).toMatchObject({ exitCode: 0 });
   expect(await administer("SELECT count(*)::int FROM events", url)).toEqual([{ count: events }]);
   expect(existsSync(path(".postern"))).toBe(false);
+});
+
+test("an encrypted backup needs its identity, and both commands show their progress", async () => {
+  execFileSync("age-keygen", ["-o", path("age.key")], { stdio: "pipe" });
+  const recipient = execFileSync("age-keygen", ["-y", path("age.key")], { encoding: "utf8" });
+  const backup = await run({ POSTERN_DATA_DIR: "original" }, "backup", "--encrypt-to", recipient, "--json");
+  expect(backup.json).toMatchObject({ encrypted: true, file: expect.stringMatching(/\.backup\.age$/) });
+  expect(backup.stderr).toMatch(/100% Saving\n$/);
+
+  const restore = (...args: string[]) => run({}, "restore", "--check", backup.json.file, ...args);
+  expect(await restore()).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("add --identity") });
+  expect(await restore("--identity", "age.key", "--json")).toMatchObject({
+    json: { encrypted: true, events: backup.json.events },
+    stderr: expect.stringMatching(/ 0% Checking\n[^]*100% Checking\n$/),
+  });
 });
 
 test("a cut file, a taken name and a wrong folder are refused, and nothing is made", async () => {

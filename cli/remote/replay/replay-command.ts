@@ -1,8 +1,9 @@
 import { callApi, type ApiOptions } from "@/cli/remote/api-client";
 import { counted, print, type Output } from "@/cli/system/print";
+import { statusLine } from "@/cli/system/progress";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { QueuedReplay, ReplayCounts } from "@/lib/delivery/replays/schemas";
-import { progressBar, watchReplay } from "./progress";
+import { describeProgress, watchReplay } from "./progress";
 
 export interface ReplayOptions extends ApiOptions, Output {
   from?: string;
@@ -67,11 +68,11 @@ export async function replayCommand(endpointId: string, options: ReplayOptions):
   if (!options.wait || result.queued === 0) return print(options, result, queued);
 
   console.error(`${queued} Ctrl-C stops the watching, not the replay.`);
-  const bar = progressBar(process.stderr);
+  const line = statusLine(process.stderr);
   const { progress } = await watchReplay(options, id, (replay) => {
-    bar.show(replay.progress);
+    line.show(describeProgress(replay.progress));
     return replay.finished_at !== null;
-  }).finally(bar.end);
+  }).finally(line.end);
   const delivered = `Delivered ${progress.succeeded.toLocaleString("en-US")} of ${counted(result.queued, "event")}.`;
   print(options, { ...result, progress }, delivered);
   if (progress.succeeded < result.queued) process.exitCode = 1;

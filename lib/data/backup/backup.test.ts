@@ -1,16 +1,20 @@
+import { execFileSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { createWriteStream, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Writable } from "node:stream";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { temporaryFolder } from "@/e2e/support/command";
 import { administer, createTestDatabase } from "@/e2e/support/database";
 import { manyMessages, messageItem, messagesBody } from "@/e2e/support/meta-bodies";
 import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
+import "@/e2e/support/tools";
 import { withConnection } from "@/lib/base/db/connect";
 import { migrateDatabase } from "@/lib/base/db/migrate";
 import { applyMigration, bundledMigrations } from "@/lib/base/db/migrations";
 import { markErased } from "@/lib/log/store/erased-messages";
+import { decrypterFor, encrypterFor } from "./encryption";
 import { checkBackup, restoreBackup } from "./restore-backup";
 import { listTables } from "./tables";
 import { writeBackup } from "./write-backup";
@@ -21,9 +25,9 @@ afterAll(folder.remove);
 let files = 0;
 const newFile = () => join(folder.path, String(files++));
 
-async function backUp(url = harness.services.config.databaseUrl) {
+async function backUp(url = harness.services.config.databaseUrl, options = {}) {
   const file = newFile();
-  await writeBackup(url, () => null, createWriteStream(file));
+  await writeBackup(url, () => null, createWriteStream(file), options);
   return file;
 }
 
@@ -33,8 +37,10 @@ async function emptyDatabase() {
   return url;
 }
 
-const restore = async (url: string, file: string) =>
-  restoreBackup(url, file, await checkBackup(file), () => {});
+async function restore(url: string, path: string, options = {}) {
+  const file = { path, ...options };
+  await restoreBackup(url, file, await checkBackup(file), () => {});
+}
 
 function contentOf(url: string) {
   return withConnection(url, "read", async (client) => {
@@ -113,7 +119,7 @@ test.each([
   ["of a later format", () => edited('"postern_backup":1', '"postern_backup":2'), "has format 2"],
   ["of a later schema", () => edited('"migrations":[', '"migrations":["2999_later",'), "newer version"],
 ])("a file that is %s is refused", async (_, bytes, message) => {
-  await expect(checkBackup(fileOf(bytes()))).rejects.toThrow(message);
+  await expect(checkBackup({ path: fileOf(bytes()) })).rejects.toThrow(message);
 });
 
 test("a restore that fails half-way leaves no row, and can be run again", async () => {
@@ -142,4 +148,81 @@ test("a full disk ends the backup with its error", async () => {
   await expect(writeBackup(harness.services.config.databaseUrl, () => null, full)).rejects.toThrow(
     "No space",
   );
+});
+
+describe("encryption, held against the age program", () => {
+  const age = (args: string[], input?: Buffer) => execFileSync("age", args, { input, maxBuffer: 2 ** 28 });
+  function newIdentity() {
+    const text = execFileSync("age-keygen", { encoding: "utf8", stdio: "pipe" });
+    return { text, file: fileOf(text), recipient: /age1\w+/.exec(text)![0] };
+  }
+
+  test("age opens what a backup encrypts, for each recipient, and it restores with its progress told", async () => {
+    // Far more than one of age's chunks, even compressed.
+    await (await openPipeline(harness)).post(randomBytes(500_000));
+    const { databaseUrl } = harness.services.config;
+    const shares: Record<string, number[]> = {};
+    const onProgress = (step: string, share: number) => (shares[step] ??= []).push(share);
+    const [ours, theirs] = [newIdentity(), newIdentity()];
+    const encrypter = encrypterFor([ours.recipient, theirs.recipient.toUpperCase()]);
+    const file = await backUp(databaseUrl, { encrypter, onProgress });
+
+    const opened = await checkBackup({ path: fileOf(age(["--decrypt", "--identity", theirs.file, file])) });
+    expect(opened.rows.events).toBeGreaterThan(0);
+
+    const url = await emptyDatabase();
+    await restore(url, file, { decrypter: decrypterFor([ours.file]), onProgress });
+    expect(await contentOf(url)).toEqual(await contentOf(databaseUrl));
+    expect(Object.keys(shares)).toEqual(["Saving", "Checking", "Loading", "Indexing"]);
+    for (const told of Object.values(shares)) {
+      expect(told).toEqual(told.toSorted((a, b) => a - b));
+      expect([told[0] < 0.99, told.at(-1)]).toEqual([true, 1]);
+    }
+  });
+
+  test("what age encrypts is read, with an identity file of several keys and Windows line ends", async () => {
+    const { text, recipient } = newIdentity();
+    const decrypter = decrypterFor([
+      fileOf(`\ufeff${newIdentity().text}\n${text}`.replaceAll("\n", " \r\n")),
+    ]);
+    const plain = await checkBackup({ path: fileOf(good), decrypter });
+    expect(await checkBackup({ path: fileOf(age(["-r", recipient], good)), decrypter })).toEqual(plain);
+  });
+
+  test("a file that cannot be opened is refused with the cause", async () => {
+    const { file, recipient } = newIdentity();
+    const locked = age(["-r", recipient], good);
+    const check = (bytes: Buffer, identity = file) =>
+      checkBackup({ path: fileOf(bytes), decrypter: decrypterFor([identity]) });
+    await expect(checkBackup({ path: fileOf(locked) })).rejects.toThrow("add --identity");
+    await expect(check(locked, newIdentity().file)).rejects.toThrow("not encrypted to this identity");
+    for (const end of [40, 400, -1])
+      await expect(check(locked.subarray(0, end))).rejects.toThrow("cut short");
+    await expect(check(locked.map((byte, at) => (at === 400 ? ~byte : byte)))).rejects.toThrow("damaged");
+    await expect(check(age(["-r", recipient], Buffer.from("text")))).rejects.toThrow("not a Postern backup");
+    await expect(check(age(["--armor", "-r", recipient], good))).rejects.toThrow("age --decrypt");
+  });
+
+  test("a wrong kind of key is refused, and is not repeated", () => {
+    const { text, recipient } = newIdentity();
+    const [privateKey] = /AGE-SECRET-KEY-\w+/.exec(text)!;
+    expect(() => encrypterFor([privateKey])).toThrow(/^The recipient is a private key: give its public/);
+    expect(() => encrypterFor([recipient, recipient.slice(0, -1)])).toThrow(
+      "Recipient 2 is not an age public",
+    );
+    for (const wrong of [recipient, ""])
+      expect(() => decrypterFor([fileOf(wrong)])).toThrow("not an age identity");
+    expect(() => decrypterFor([newFile()])).toThrow("cannot be read (ENOENT)");
+    expect(() => decrypterFor([privateKey])).toThrow(/^The identity given, which is a key and not/);
+  });
+
+  test("a full disk ends an encrypted backup too", async () => {
+    let writes = 0;
+    const full = new Writable({
+      write: (_chunk, _encoding, done) => done(writes++ < 3 ? null : new Error("No space")),
+    });
+    const encrypter = encrypterFor([newIdentity().recipient]);
+    const writing = writeBackup(harness.services.config.databaseUrl, () => null, full, { encrypter });
+    await expect(writing).rejects.toThrow("No space");
+  });
 });

@@ -30,6 +30,9 @@ export type TableLine = z.infer<typeof tableLineSchema>;
 export type BackupTrailer = z.infer<typeof trailerSchema>;
 export type BackupSummary = BackupHeader & BackupTrailer;
 
+/** Told which step a backup or a restore is at, and what share of that step is done, from 0 to 1. */
+export type OnProgress = (step: string, share: number) => void;
+
 /** Values are written and read in one spelling, whatever the server's defaults. Escaped bytes compress best. */
 export const VALUE_SPELLING = `
   SET bytea_output = 'escape'; SET DateStyle = 'ISO, YMD'; SET IntervalStyle = 'postgres';

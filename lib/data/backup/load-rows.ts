@@ -1,7 +1,7 @@
 import type pg from "pg";
 import { StartupError } from "@/lib/base/errors";
 import { VALUE_SPELLING, type TableLine } from "./format";
-import { readBackup } from "./read-backup";
+import { readBackup, type BackupFile } from "./read-backup";
 import { listTables, nameList, type Table } from "./tables";
 
 interface Reversible {
@@ -38,7 +38,7 @@ function insertStatement(client: pg.Client, tables: Table[], wanted: TableLine):
 }
 
 /** Fills the tables from a backup in one transaction, so that a failure or a kill leaves them empty. */
-export async function loadRows(client: pg.Client, file: string): Promise<void> {
+export async function loadRows(client: pg.Client, file: BackupFile): Promise<void> {
   const tables = await listTables(client);
   await client.query(VALUE_SPELLING);
   await client.query("BEGIN");
@@ -53,7 +53,11 @@ export async function loadRows(client: pg.Client, file: string): Promise<void> {
   );
   for (const [name, value] of Object.entries(sequences))
     await client.query("SELECT setval(quote_ident($1), $2)", [name, value]);
-  for (const { putBack } of obstacles) await client.query(putBack);
+  for (const [index, { putBack }] of obstacles.entries()) {
+    file.onProgress?.("Indexing", index / obstacles.length);
+    await client.query(putBack);
+  }
   await client.query(`ANALYZE ${nameList(client, tables)}`);
   await client.query("COMMIT");
+  file.onProgress?.("Indexing", 1);
 }

@@ -1,8 +1,10 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, statSync } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
+import type { Decrypter } from "age-encryption";
 import type { z } from "zod";
 import { StartupError } from "@/lib/base/errors";
+import { decrypt, isEncrypted, type Chunks } from "./encryption";
 import {
   FORMAT_VERSION,
   HEADER_START,
@@ -12,6 +14,7 @@ import {
   type BackupHeader,
   type BackupSummary,
   type BackupTrailer,
+  type OnProgress,
   type TableLine,
 } from "./format";
 
@@ -21,6 +24,14 @@ const BATCH_BYTES = 2 * 1024 * 1024;
 /** Several times the largest row: a 4 MiB body with every byte escaped. */
 const MAX_LINE_BYTES = 128 * 1024 * 1024;
 
+/** A backup to read. */
+export interface BackupFile {
+  path: string;
+  /** Needed if it is encrypted. */
+  decrypter?: Decrypter;
+  onProgress?: OnProgress;
+}
+
 /** Takes some rows of one table, each a JSON array. */
 export type RowTaker = (table: TableLine, rows: Buffer[]) => Promise<unknown>;
 
@@ -29,8 +40,25 @@ const foreign = (file: string): StartupError =>
 const damaged = (file: string): StartupError =>
   new StartupError(`${file} is cut short or damaged: copy it again, or use another backup.`);
 
-async function* readLines(file: string): AsyncGenerator<Buffer> {
-  const chunks = pipeline(createReadStream(file), createGunzip({ chunkSize: 256 * 1024 }), () => {});
+async function* readBytes({ path, onProgress }: BackupFile, step: string): Chunks {
+  const { size } = statSync(path);
+  let done = 0;
+  onProgress?.(step, 0);
+  for await (const chunk of createReadStream(path)) {
+    yield chunk;
+    onProgress?.(step, Math.min(1, (done += chunk.length) / size));
+  }
+}
+
+async function readPlainBytes(backup: BackupFile, step: string): Promise<Chunks> {
+  const { path, decrypter } = backup;
+  if (!(await isEncrypted(path))) return readBytes(backup, step);
+  if (decrypter) return decrypt(decrypter, path, readBytes(backup, step));
+  throw new StartupError(`${path} is encrypted: add --identity with the file that holds your age key.`);
+}
+
+async function* readLines(file: string, bytes: Chunks): AsyncGenerator<Buffer> {
+  const chunks = pipeline(bytes, createGunzip({ chunkSize: 256 * 1024 }), () => {});
   let rest = Buffer.alloc(0);
   let isBackup = false;
   try {
@@ -70,7 +98,9 @@ function parseHeader(file: string, line: Buffer): BackupHeader {
 }
 
 /** Reads a backup to its end, and throws unless all of it was there. Gzip's checksum covers every byte. */
-export async function readBackup(file: string, takeRows?: RowTaker): Promise<BackupSummary> {
+export async function readBackup(backup: BackupFile, takeRows?: RowTaker): Promise<BackupSummary> {
+  const file = backup.path;
+  const bytes = await readPlainBytes(backup, takeRows ? "Loading" : "Checking");
   let header: BackupHeader | undefined;
   let table: TableLine | undefined;
   let trailer: BackupTrailer | undefined;
@@ -86,7 +116,7 @@ export async function readBackup(file: string, takeRows?: RowTaker): Promise<Bac
     await takeRows?.(table, rows);
   }
 
-  for await (const line of readLines(file)) {
+  for await (const line of readLines(file, bytes)) {
     if (trailer) throw damaged(file);
     if (!header) {
       header = parseHeader(file, line);

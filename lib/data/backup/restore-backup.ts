@@ -6,13 +6,15 @@ import { applyMigration, bundledMigrations, migrationState } from "@/lib/base/db
 import { StartupError } from "@/lib/base/errors";
 import type { BackupSummary } from "./format";
 import { loadRows } from "./load-rows";
-import { readBackup } from "./read-backup";
+import { readBackup, type BackupFile } from "./read-backup";
 
 /** Reads the whole file and touches nothing. */
-export async function checkBackup(file: string): Promise<BackupSummary> {
+export async function checkBackup(file: BackupFile): Promise<BackupSummary> {
   const [backup, bundled] = await Promise.all([readBackup(file), bundledMigrations()]);
   if (backup.migrations.every((name) => bundled.includes(name))) return backup;
-  throw new StartupError(`${file} was made by a newer version of Postern: upgrade Postern to restore it.`);
+  throw new StartupError(
+    `${file.path} was made by a newer version of Postern: upgrade Postern to restore it.`,
+  );
 }
 
 async function isUsed(client: pg.Client): Promise<boolean> {
@@ -26,7 +28,7 @@ async function isUsed(client: pg.Client): Promise<boolean> {
  */
 export async function restoreBackup(
   databaseUrl: string,
-  file: string,
+  file: BackupFile,
   { migrations }: BackupSummary,
   beforeLoading: () => void,
 ): Promise<void> {

@@ -1,18 +1,21 @@
 import { Readable, type Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
+import type { Encrypter } from "age-encryption";
 import pg from "pg";
 import { version } from "@/lib/base/config/package";
 import { withConnection } from "@/lib/base/db/connect";
 import { storedKeyCheck } from "@/lib/base/db/key-check";
 import { migrationState } from "@/lib/base/db/migrations";
 import { StartupError } from "@/lib/base/errors";
+import { encrypt, type Chunks } from "./encryption";
 import {
   FORMAT_VERSION,
   VALUE_SPELLING,
   type BackupHeader,
   type BackupSummary,
   type BackupTrailer,
+  type OnProgress,
   type TableLine,
 } from "./format";
 import { listTables, nameList, type Table } from "./tables";
@@ -21,6 +24,11 @@ const CHUNK_BYTES = 256 * 1024;
 
 /** Chooses the secret key to put into the file, given the check of the one that fits. */
 export type KeyToInclude = (keyCheck: string | null) => string | null;
+
+export interface BackupOptions {
+  encrypter?: Encrypter;
+  onProgress?: OnProgress;
+}
 
 const line = (value: BackupHeader | TableLine | BackupTrailer): string => `${JSON.stringify(value)}\n`;
 
@@ -51,6 +59,15 @@ async function readSequences(client: pg.Client): Promise<Record<string, string>>
   return Object.fromEntries(rows);
 }
 
+/** From PostgreSQL's statistics, since counting would read everything twice. */
+async function estimateRows(client: pg.Client, tables: Table[]): Promise<number> {
+  const { rows } = await client.query<{ count: number }>(
+    `SELECT sum(greatest(reltuples, pg_stat_get_live_tuples(oid)))::float8 AS count FROM pg_class WHERE oid = ANY ($1::regclass[])`,
+    [tables.map(({ name }) => client.escapeIdentifier(name))],
+  );
+  return Math.max(1, rows[0]?.count ?? 0);
+}
+
 async function openSnapshot(client: pg.Client): Promise<{ tables: Table[]; migrations: string[] }> {
   const { applied } = await migrationState(client);
   if (applied.length === 0) {
@@ -72,6 +89,7 @@ export function writeBackup(
   databaseUrl: string,
   keyToInclude: KeyToInclude,
   destination: Writable,
+  { encrypter, onProgress }: BackupOptions = {},
 ): Promise<BackupSummary> {
   return withConnection(databaseUrl, "backed up", async (client) => {
     const { tables, migrations } = await openSnapshot(client);
@@ -85,20 +103,29 @@ export function writeBackup(
       secret_key: keyToInclude(keyCheck),
     };
     const trailer: BackupTrailer = { rows: {}, sequences: await readSequences(client) };
+    const expectedRows = await estimateRows(client, tables);
+    let savedRows = 0;
 
     async function* content(): AsyncGenerator<string | Buffer> {
       yield line(header);
       for (const table of tables) {
         let count = 0;
         yield line({ table: table.name, columns: table.columns.map(({ name }) => name) });
-        yield* streamRows(client, table, () => count++);
+        for await (const chunk of streamRows(client, table, () => count++)) {
+          onProgress?.("Saving", Math.min(0.99, (savedRows + count) / expectedRows));
+          yield chunk;
+        }
         trailer.rows[table.name] = count;
+        savedRows += count;
       }
       yield line(trailer);
     }
 
     // The fastest level: it shares the machine with ingest, and the snapshot holds back vacuum until it ends.
-    await pipeline(content, createGzip({ level: 1, chunkSize: CHUNK_BYTES }), destination);
+    const gzip = createGzip({ level: 1, chunkSize: CHUNK_BYTES });
+    if (encrypter) await pipeline(content, gzip, (chunks: Chunks) => encrypt(encrypter, chunks), destination);
+    else await pipeline(content, gzip, destination);
+    onProgress?.("Saving", 1);
     return { ...header, ...trailer };
   });
 }
