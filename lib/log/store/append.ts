@@ -218,7 +218,7 @@ export function appending(appends: Append[]): Sql {
   )`;
   return sql`
     moved AS (
-      UPDATE log_heads SET last_seq = last.seq, last_event_at = last."createdAt"
+      UPDATE log_heads SET last_seq = last.seq, last_event_at = last."createdAt", has_news = TRUE
       FROM ${LAST_EVENTS.of(appends.flatMap(({ events }) => events.slice(-1)))} last WHERE workspace_id = last."workspaceId"
     ),
     new_bodies AS (
