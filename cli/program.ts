@@ -101,7 +101,9 @@ apiCommand("apply")
   .option("--dry-run", "only check the file and print the plan")
   .option("--prune", "also delete what the file leaves out, clients and their data included")
   .option("--json", "print the plan, each step and the outcome as lines of JSON")
-  .action(async (file, options) => (await import("./remote/as-code/apply-command")).applyCommand(file, options));
+  .action(async (file, options) =>
+    (await import("./remote/as-code/apply-command")).applyCommand(file, options),
+  );
 
 apiCommand("replay")
   .description("send a range of events to an endpoint again, and watch them arrive")

@@ -32,7 +32,14 @@ async function makePlan(configuration: Configuration, options: ApplyOptions): Pr
   await checkConnection(options);
   const stored = await readStored(options);
   const maxEndpoints = Number(stored.settings.max_endpoints);
-  const plan: Plan = { prune: Boolean(options.prune), maxEndpoints, steps: [], kept: [], newUrls: [], mistakes: [] };
+  const plan: Plan = {
+    prune: Boolean(options.prune),
+    maxEndpoints,
+    steps: [],
+    kept: [],
+    newUrls: [],
+    mistakes: [],
+  };
   // The parent comes first: a new client starts with its retention, and with its endpoints for clients.
   await planWorkspace(plan, { api: options }, configuration, stored);
   if (!options.workspace) await planClients(plan, options, configuration);
@@ -92,7 +99,9 @@ async function runSteps(file: string, steps: Step[], options: Output): Promise<n
 }
 
 export async function applyCommand(file: string, options: ApplyOptions): Promise<void> {
-  const configuration = await readConfiguration(file, process.env, { isForClient: Boolean(options.workspace) });
+  const configuration = await readConfiguration(file, process.env, {
+    isForClient: Boolean(options.workspace),
+  });
   const plan = await makePlan(configuration, options);
   refuseMistakes(file, plan.mistakes);
   const { steps, kept } = plan;

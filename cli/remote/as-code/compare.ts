@@ -56,13 +56,24 @@ export function changedFields(shape: Shape, wanted: Fields, stored: Fields): str
 }
 
 /** For the plan. A value that is secret, or came from a variable, is not shown, and nor is the one before it. */
-export function describeField(shape: Shape, entry: Entry, name: string, wanted: unknown, stored?: Fields): string {
+export function describeField(
+  shape: Shape,
+  entry: Entry,
+  name: string,
+  wanted: unknown,
+  stored?: Fields,
+): string {
   const isFromVariable = [...entry.variables.keys()].some((path) => path.split(".")[0] === name);
   // The URL that is being replaced may have come from a variable.
   const values = stored && name !== "url" ? [stored[name], wanted] : [wanted];
   const shown = values.map((value) => (value === null ? "none" : JSON.stringify(value)));
-  if (shape.secrets?.includes(name) && (wanted === null || isDeepStrictEqual(wanted, {}))) return `${name}: removed`;
-  if (shape.secrets?.includes(name) || isFromVariable || shown.some(({ length }) => length > MAX_SHOWN_LENGTH))
+  if (shape.secrets?.includes(name) && (wanted === null || isDeepStrictEqual(wanted, {})))
+    return `${name}: removed`;
+  if (
+    shape.secrets?.includes(name) ||
+    isFromVariable ||
+    shown.some(({ length }) => length > MAX_SHOWN_LENGTH)
+  )
     return `${name}: ${stored ? "changed" : "given"}`;
   return `${name}: ${shown.join(" -> ")}`;
 }
@@ -82,7 +93,9 @@ export function missingSecrets(shape: Shape, entry: Entry, thing: Thing | undefi
     const remedy = variable ? `Set the environment variable ${variable}.` : "Give the value itself.";
     return [mistakeAt(entry.written, path, `No such secret is stored here yet. ${remedy}`)];
   }
-  return (shape.secrets ?? []).flatMap((name) => missingIn(entry.fields[name], thing?.fingerprints?.[name], [name]));
+  return (shape.secrets ?? []).flatMap((name) =>
+    missingIn(entry.fields[name], thing?.fingerprints?.[name], [name]),
+  );
 }
 
 export interface Matching<Item extends Entry> {

@@ -3,7 +3,11 @@ import { createClientSchema, MAX_CLIENTS } from "@/lib/access/clients/schemas";
 import type { FieldProblem } from "@/lib/base/errors";
 import { oneOf } from "@/lib/base/input";
 import { updateSettingsSchema } from "@/lib/data/retention/schemas";
-import { createEndpointSchema, DEFAULT_MAX_CONCURRENCY, ENDPOINT_STATUSES } from "@/lib/delivery/endpoints/schemas";
+import {
+  createEndpointSchema,
+  DEFAULT_MAX_CONCURRENCY,
+  ENDPOINT_STATUSES,
+} from "@/lib/delivery/endpoints/schemas";
 import { formatOf } from "@/lib/delivery/formats/formats";
 
 // What a file can hold. Its fields are the API's own, and are checked by the API's schemas.

@@ -31,7 +31,7 @@ export async function callPatiently<Answer>(
 ): Promise<Answer> {
   const headers = { "idempotency-key": randomUUID() };
   const nextWait = createBackOff();
-  for (let failures = 0; ; ) {
+  for (let failures = 0; ;) {
     try {
       return await callApi<Answer>(api, path, body, method, headers);
     } catch (error) {
@@ -54,7 +54,7 @@ export async function checkConnection(api: ApiOptions): Promise<void> {
 /** Oldest first, which is the order in which automations run. */
 export async function listAll(api: ApiOptions, { path }: Kind): Promise<Thing[]> {
   const things: Thing[] = [];
-  for (let cursor: string | null = ""; cursor !== null; ) {
+  for (let cursor: string | null = ""; cursor !== null;) {
     const query: string = `?limit=200&cursor=${encodeURIComponent(cursor)}`;
     const page = await callPatiently<Page<Thing>>(api, "GET", path + query);
     things.push(...page.data);

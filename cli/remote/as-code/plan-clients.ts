@@ -28,7 +28,11 @@ class Accounts {
 
   async give(clientId: string, wanted: string[]): Promise<void> {
     for (const [id, accounts] of this.held) {
-      if (id !== clientId) await this.set(id, accounts.filter((account) => !wanted.includes(account)));
+      if (id !== clientId)
+        await this.set(
+          id,
+          accounts.filter((account) => !wanted.includes(account)),
+        );
     }
     const awaitingOthers = (this.held.get(clientId) ?? []).filter((account) => this.inFile.has(account));
     await this.set(clientId, [...new Set([...wanted, ...awaitingOthers])].slice(0, MAX_ACCOUNTS));
@@ -51,7 +55,11 @@ function createClient(api: ApiOptions, scope: Scope, { fields }: Entry): Step["r
   };
 }
 
-export async function planClients(plan: Plan, api: ApiOptions, { clients: entries }: Configuration): Promise<void> {
+export async function planClients(
+  plan: Plan,
+  api: ApiOptions,
+  { clients: entries }: Configuration,
+): Promise<void> {
   const clients = await listAll(api, CLIENTS);
   if (plan.prune && !entries && clients.length > 0) {
     throw new StartupError(
@@ -62,10 +70,17 @@ export async function planClients(plan: Plan, api: ApiOptions, { clients: entrie
   const matching = match(CLIENTS, entries ?? [], clients, plan.mistakes);
   const { pairs, extra } = matching;
   const { first, last } = planDeletions(plan, parent, CLIENTS, matching, clients.length);
-  const stored = await readStoredOfClients(api, pairs.flatMap(([, client]) => client ?? []));
+  const stored = await readStoredOfClients(
+    api,
+    pairs.flatMap(([, client]) => client ?? []),
+  );
   const remaining = clients.filter((client) => !extra.slice(0, first.length).includes(client));
-  const holders = new Map(remaining.flatMap((client) => accountsOf(client).map((account) => [account, client])));
-  const takers = new Map(pairs.flatMap(([{ fields }]) => accountsOf(fields).map((account) => [account, fields])));
+  const holders = new Map(
+    remaining.flatMap((client) => accountsOf(client).map((account) => [account, client])),
+  );
+  const takers = new Map(
+    pairs.flatMap(([{ fields }]) => accountsOf(fields).map((account) => [account, fields])),
+  );
   const accounts = new Accounts(api, remaining, new Set(takers.keys()));
 
   function describeMoves({ fields, written }: Entry, client: Thing | undefined): string[] {
@@ -82,7 +97,9 @@ export async function planClients(plan: Plan, api: ApiOptions, { clients: entrie
         }
         return `takes the account ${account} from ${nameOf(holder)}, which ends any forwarding of its numbers`;
       }),
-      ...lost.map((account) => `gives the account ${account} to ${takers.get(account)?.external_id ?? "the parent"}`),
+      ...lost.map(
+        (account) => `gives the account ${account} to ${takers.get(account)?.external_id ?? "the parent"}`,
+      ),
     ];
   }
 
@@ -90,11 +107,14 @@ export async function planClients(plan: Plan, api: ApiOptions, { clients: entrie
   for (const [entry, client] of pairs) {
     const scope: Scope = { api: { ...api, workspace: client?.id }, client: String(entry.fields.external_id) };
     const own = planEntry(plan, parent, CLIENTS, [entry, client], ["waba_ids"]);
-    plan.steps.push(...own.map((step) => (client ? step : { ...step, run: createClient(api, scope, entry) })));
+    plan.steps.push(
+      ...own.map((step) => (client ? step : { ...step, run: createClient(api, scope, entry) })),
+    );
     await planWorkspace(plan, scope, entry, client && stored.get(client));
     const changes = describeMoves(entry, client);
     const run = (): Promise<void> => accounts.give(String(scope.api.workspace), accountsOf(entry.fields));
-    if (changes.length > 0) plan.steps.push({ action: "update", ...aboutEntry(CLIENTS, parent, entry), changes, run });
+    if (changes.length > 0)
+      plan.steps.push({ action: "update", ...aboutEntry(CLIENTS, parent, entry), changes, run });
   }
   plan.steps.push(...last);
 }

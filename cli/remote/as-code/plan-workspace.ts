@@ -1,7 +1,15 @@
 import { counted } from "@/cli/system/print";
 import type { RetentionPreview } from "@/lib/data/retention/schemas";
 import { MASK } from "@/lib/delivery/formats/custom-headers";
-import { changedFields, describeField, match, missingSecrets, nameOf, wantedOf, type Matching } from "./compare";
+import {
+  changedFields,
+  describeField,
+  match,
+  missingSecrets,
+  nameOf,
+  wantedOf,
+  type Matching,
+} from "./compare";
 import { ENDPOINTS, KINDS, SETTINGS, type Fields, type Kind, type Shape, type Thing } from "./kinds";
 import { callPatiently, type Stored } from "./patient-api";
 import type { Plan, Scope, Step } from "./plan";
@@ -11,8 +19,17 @@ import { create, pick, remove, update, verify } from "./save";
 
 const HELD_BACK = "It was not deleted, since an endpoint that may be replacing it failed its ping.";
 
-export function aboutEntry(shape: Shape, { client }: Scope, { fields, written }: Entry): Omit<Step, "action" | "changes" | "run"> {
-  return { kind: shape.noun, external_id: fields.external_id as string | undefined, client, line: written.line };
+export function aboutEntry(
+  shape: Shape,
+  { client }: Scope,
+  { fields, written }: Entry,
+): Omit<Step, "action" | "changes" | "run"> {
+  return {
+    kind: shape.noun,
+    external_id: fields.external_id as string | undefined,
+    client,
+    line: written.line,
+  };
 }
 
 async function describeErasure({ api }: Scope, days: number): Promise<string> {
@@ -41,7 +58,8 @@ async function planSettings(scope: Scope, entry: Entry, stored: Fields | undefin
       ...aboutEntry(SETTINGS, scope, entry),
       changes: names.map((name) => describeField(SETTINGS, entry, name, wanted[name], stored)),
       warning: isShortened ? await describeErasure(scope, days) : undefined,
-      run: async () => void (await callPatiently(scope.api, "PATCH", SETTINGS.path, { ...pick(wanted, names), expected })),
+      run: async () =>
+        void (await callPatiently(scope.api, "PATCH", SETTINGS.path, { ...pick(wanted, names), expected })),
     },
   ];
 }
@@ -90,22 +108,21 @@ export function planDeletions(
 ): { first: Step[]; last: Step[] } {
   const subjectOf = (thing: Thing) => ({ kind: kind.noun, external_id: nameOf(thing), client: scope.client });
   if (!plan.prune) plan.kept.push(...extra.map(subjectOf));
-  const steps = (plan.prune ? extra : []).map(
-    (thing): Step => ({
-      action: "delete",
-      ...subjectOf(thing),
-      changes: [],
-      warning: kind.loss?.(thing),
-      run: async () =>
-        kind === ENDPOINTS && scope.hasFailedPing ? { trouble: HELD_BACK } : remove(kind, scope.api, thing),
-    }),
-  );
+  const steps = (plan.prune ? extra : []).map((thing): Step => ({
+    action: "delete",
+    ...subjectOf(thing),
+    changes: [],
+    warning: kind.loss?.(thing),
+    run: async () =>
+      kind === ENDPOINTS && scope.hasFailedPing ? { trouble: HELD_BACK } : remove(kind, scope.api, thing),
+  }));
   const limit = kind.limit ?? plan.maxEndpoints;
   const added = pairs.filter(([, thing]) => !thing).map(([entry]) => entry);
   const lacking = added.length > 0 ? Math.max(0, countNow + added.length - limit) : 0;
   const firstTooMany = lacking > steps.length && added[Math.max(0, added.length - lacking + steps.length)];
   if (firstTooMany) {
-    const counting = extra.length > steps.length ? `, counting ${extra.length} that only --prune deletes` : "";
+    const counting =
+      extra.length > steps.length ? `, counting ${extra.length} that only --prune deletes` : "";
     const message = `A workspace can have ${counted(limit, kind.noun)}, and this is one too many${counting}.`;
     plan.mistakes.push({ line: firstTooMany.written.line, message });
   }
@@ -113,13 +130,22 @@ export function planDeletions(
 }
 
 /** `stored` is undefined for a client that does not exist yet. */
-export async function planWorkspace(plan: Plan, scope: Scope, contents: Contents, stored?: Stored): Promise<void> {
+export async function planWorkspace(
+  plan: Plan,
+  scope: Scope,
+  contents: Contents,
+  stored?: Stored,
+): Promise<void> {
   if (contents.settings) plan.steps.push(...(await planSettings(scope, contents.settings, stored?.settings)));
   for (const kind of KINDS) {
     const things = stored?.lists.get(kind) ?? [];
     const matching = match(kind, contents.lists.get(kind) ?? [], things, plan.mistakes);
     const countNow = things.filter(({ parent_endpoint_id }) => !parent_endpoint_id).length;
     const { first, last } = planDeletions(plan, scope, kind, matching, countNow);
-    plan.steps.push(...first, ...matching.pairs.flatMap((pair) => planEntry(plan, scope, kind, pair)), ...last);
+    plan.steps.push(
+      ...first,
+      ...matching.pairs.flatMap((pair) => planEntry(plan, scope, kind, pair)),
+      ...last,
+    );
   }
 }

@@ -30,7 +30,11 @@ class Writer {
   }
 
   entry(kind: Kind, thing: Thing, owner: string[]): Fields {
-    const fields = this.fields(kind, { ...thing, external_id: nameOf(thing) }, [...owner, kind.noun, nameOf(thing)]);
+    const fields = this.fields(kind, { ...thing, external_id: nameOf(thing) }, [
+      ...owner,
+      kind.noun,
+      nameOf(thing),
+    ]);
     return { external_id: fields.external_id, ...fields };
   }
 
@@ -51,7 +55,9 @@ class Writer {
     const byDefault = shape.defaults(thing)[name];
     if (byDefault && changedFields(shape, { [name]: byDefault }, thing).length === 0) return undefined;
     if (typeof fingerprint === "string") return this.variable([...owner, name]);
-    return Object.fromEntries(Object.keys(fingerprint).map((header) => [header, this.variable([...owner, header])]));
+    return Object.fromEntries(
+      Object.keys(fingerprint).map((header) => [header, this.variable([...owner, header])]),
+    );
   }
 
   private variable(words: string[]): string {

@@ -123,10 +123,12 @@ class EntryReader {
     if (value instanceof Map)
       return Object.fromEntries([...value].map(([key, item]) => [key, this.valueOf(item, [...path, key])]));
     if (value === null) return null;
-    if (typeof value === "string") return VERBATIM_FIELDS.includes(String(path[0])) ? value : this.fill(value, path);
+    if (typeof value === "string")
+      return VERBATIM_FIELDS.includes(String(path[0])) ? value : this.fill(value, path);
     const dotted = path.join(".");
     const isNoNumber =
-      typeof value === "number" && (!(Math.abs(value) <= Number.MAX_SAFE_INTEGER) || ID_IN_FILTER.test(dotted));
+      typeof value === "number" &&
+      (!(Math.abs(value) <= Number.MAX_SAFE_INTEGER) || ID_IN_FILTER.test(dotted));
     return isNoNumber || this.textPaths.has(dotted) ? source : value;
   }
 
@@ -160,6 +162,11 @@ class EntryReader {
 }
 
 /** `written` must be a map. Its `nestedKeys` are read by the caller. */
-export function readEntry(shape: Shape, written: Written, reading: Reading, nestedKeys: string[] = []): Entry {
+export function readEntry(
+  shape: Shape,
+  written: Written,
+  reading: Reading,
+  nestedKeys: string[] = [],
+): Entry {
   return new EntryReader(shape, written, reading).read(nestedKeys);
 }

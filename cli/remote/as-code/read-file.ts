@@ -57,7 +57,8 @@ function readList(kind: Kind, owner: Written, reading: Reading, nestedKeys?: str
       const refuse = (message: string): number =>
         mistakes.push({ line: item.line, message: `external_id: ${message}` });
       if (!partOf(item, "external_id")) refuse(`Give each ${kind.noun} one, by which the next run finds it.`);
-      else if (id && firstLines.has(id)) refuse(`The ${kind.noun} at line ${firstLines.get(id)} has this one too.`);
+      else if (id && firstLines.has(id))
+        refuse(`The ${kind.noun} at line ${firstLines.get(id)} has this one too.`);
       else firstLines.set(id, item.line);
       return entry;
     });

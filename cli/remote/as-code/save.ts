@@ -33,13 +33,16 @@ function whyNoPing({ details, message }: ApiRefusal): string {
 
 export async function create(kind: Kind, scope: Scope, wish: Wish): Promise<Outcome> {
   const { status, ...body } = wish.fields;
-  const { id, secret, trouble } = await callPatiently<{ id: string } & Outcome>(scope.api, "POST", kind.path, body).catch(
-    (error: unknown) => {
-      if (!isFailedPing(error)) throw error;
-      const { endpoint_id, secret } = error.details as { endpoint_id: string; secret: string };
-      return { id: endpoint_id, secret, trouble: pingTrouble(scope, wish, whyNoPing(error)) };
-    },
-  );
+  const { id, secret, trouble } = await callPatiently<{ id: string } & Outcome>(
+    scope.api,
+    "POST",
+    kind.path,
+    body,
+  ).catch((error: unknown) => {
+    if (!isFailedPing(error)) throw error;
+    const { endpoint_id, secret } = error.details as { endpoint_id: string; secret: string };
+    return { id: endpoint_id, secret, trouble: pingTrouble(scope, wish, whyNoPing(error)) };
+  });
   const outcome = { secret: body.secret ? undefined : secret, trouble };
   if (status !== "disabled") return outcome;
   // A failure here must not cost the only sight of the secret.
@@ -59,12 +62,18 @@ export async function verify(scope: Scope, wish: Wish, { id }: Thing): Promise<O
   }
 }
 
-async function updateEndpoint(scope: Scope, wish: Wish, thing: Thing, { secret, ...change }: Fields): Promise<Outcome> {
+async function updateEndpoint(
+  scope: Scope,
+  wish: Wish,
+  thing: Thing,
+  { secret, ...change }: Fields,
+): Promise<Outcome> {
   const { api } = scope;
   const path = `${ENDPOINTS.path}/${thing.id}`;
   const rotate = (): Promise<unknown> => callPatiently(api, "POST", `${path}/rotate-secret`, { secret });
   // First if it can be, so that a ping is signed with the secret that the receiver now has.
-  const isFitNow = typeof secret === "string" && !formatOf({ format: String(thing.format) }).secretProblem?.(secret);
+  const isFitNow =
+    typeof secret === "string" && !formatOf({ format: String(thing.format) }).secretProblem?.(secret);
   if (isFitNow) await rotate();
   const { status } = wish.wanted;
   const saved = await callPatiently<UpdatedEndpoint>(api, "PATCH", path, {
@@ -85,7 +94,13 @@ async function updateEndpoint(scope: Scope, wish: Wish, thing: Thing, { secret, 
   };
 }
 
-export async function update(kind: Kind, scope: Scope, wish: Wish, thing: Thing, names: string[]): Promise<Outcome> {
+export async function update(
+  kind: Kind,
+  scope: Scope,
+  wish: Wish,
+  thing: Thing,
+  names: string[],
+): Promise<Outcome> {
   const change = pick(wish.wanted, names);
   if (kind === ENDPOINTS) return updateEndpoint(scope, wish, thing, change);
   await callPatiently(scope.api, "PATCH", `${kind.path}/${thing.id}`, change);

@@ -1,4 +1,13 @@
-import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, type ParsedNode, type YAMLMap } from "yaml";
+import {
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  type ParsedNode,
+  type YAMLMap,
+} from "yaml";
 
 // The library's own conversion to values forgets lines, and how a number was typed. This one keeps both.
 
@@ -69,7 +78,8 @@ class Reader {
     for (const { key, value } of map.items) {
       const line = this.lineAt(key.range[0]);
       const written = this.read(value, line);
-      if (!isScalar(key)) this.refuse(line, "Use plain text as a key. Text that begins with { or [ needs quotes.");
+      if (!isScalar(key))
+        this.refuse(line, "Use plain text as a key. Text that begins with { or [ needs quotes.");
       else if (key.source === "<<" && key.type === "PLAIN") this.merge(entries, written, line);
       else entries.set(key.source, written);
     }
@@ -115,7 +125,8 @@ export function locate(written: Written, path: Path): Written {
   const { value } = written;
   for (let length = path.length; length > 0; length--) {
     const key = path.slice(0, length).join(".");
-    const inner = value instanceof Map ? value.get(key) : Array.isArray(value) ? value[Number(key)] : undefined;
+    const inner =
+      value instanceof Map ? value.get(key) : Array.isArray(value) ? value[Number(key)] : undefined;
     if (inner) return locate(inner, path.slice(length));
   }
   return written;

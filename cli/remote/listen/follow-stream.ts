@@ -1,7 +1,14 @@
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createWebSocketStream, WebSocket } from "ws";
-import { ApiRefusal, credentialsOf, noAnswer, originOf, refusalIn, type ApiOptions } from "@/cli/remote/api-client";
+import {
+  ApiRefusal,
+  credentialsOf,
+  noAnswer,
+  originOf,
+  refusalIn,
+  type ApiOptions,
+} from "@/cli/remote/api-client";
 import { createBackOff } from "@/cli/system/back-off";
 import { SECOND } from "@/lib/base/clock";
 
