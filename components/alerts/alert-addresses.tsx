@@ -15,8 +15,9 @@ import { Section } from "@/components/ui/card";
 import { Field } from "@/components/ui/field";
 import { formatDuration } from "@/components/ui/format";
 import { Textarea } from "@/components/ui/input";
+import type { Alert } from "@/lib/base/alerting/schemas";
 import { SECOND } from "@/lib/base/clock";
-import type { Alert, Status } from "@/lib/monitoring/alerts/schemas";
+import type { Status } from "@/lib/monitoring/alerts/schemas";
 import { typedAddresses, type TypedAddress } from "./typed-addresses";
 
 const OCCASIONS = [

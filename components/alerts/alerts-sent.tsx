@@ -10,7 +10,7 @@ import { DataTable, type Column } from "@/components/ui/data-table";
 import { Pager } from "@/components/ui/paged-list";
 import { EmptyState, QueryState } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
-import type { Alert } from "@/lib/monitoring/alerts/schemas";
+import type { Alert } from "@/lib/base/alerting/schemas";
 
 const COLUMNS: Column<Alert>[] = [
   {

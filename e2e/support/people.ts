@@ -7,9 +7,9 @@ import type { Role } from "@/lib/access/permissions";
 import { loginCookie, startLogin } from "@/lib/access/sign-in/logins";
 import { newId } from "@/lib/base/ids";
 import { mailFolder } from "@/lib/base/mail/hand-over";
-import { sendDueMail } from "@/lib/base/mail/outbox";
 import { clientOf, type Harness } from "./harness";
 import { parseMail } from "./smtp";
+import { sendDueMail } from "./outbox";
 
 export const PASSWORD = "correct horse battery";
 let passwordHash: Promise<string> | undefined;

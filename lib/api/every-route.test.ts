@@ -48,6 +48,10 @@ const FOR_OWNERS_AND_WRITE_KEYS = [
   "rebuildInbox",
   "eraseContact",
   "sendTestAlert",
+  "createAlertChannel",
+  "updateAlertChannel",
+  "deleteAlertChannel",
+  "testAlertChannel",
   ...["createClient", "updateClient", "deleteClient", "createPortalLink", "revokePortalLinks"],
 ];
 const FOR_SEND_KEYS_TOO = ["sendMessage", "markMessageRead", "listTemplates"];
@@ -189,6 +193,10 @@ async function furnishWorkspace() {
       subjectId: endpoint.id,
       now: harness.clock.now(),
     }),
+    "alert-channels": (
+      await workspace.api("POST", "/v1/alert-channels", { type: "webhook", url: endpoint.receiver.url })
+    ).body.id,
+    alerts: (await workspace.api("POST", "/v1/alerts/test")).body.id,
     contacts: await first("/v1/contacts"),
     conversations: await first("/v1/conversations"),
     messages: await first("/v1/messages"),

@@ -13,6 +13,8 @@ export type IdPrefix =
   | "aud"
   | "rpl"
   | "alr"
+  | "ach"
+  | "acm"
   | "eml"
   | "req"
   | "conn"

@@ -1,7 +1,9 @@
+import { alertSchema } from "@/lib/base/alerting/schemas";
 import { pageOf } from "@/lib/base/pages";
 import { getStatus } from "@/lib/monitoring/alerts/get-status";
 import { listAlerts } from "@/lib/monitoring/alerts/list-alerts";
-import { alertSchema, listAlertsSchema, statusSchema } from "@/lib/monitoring/alerts/schemas";
+import { resolveAlert } from "@/lib/monitoring/alerts/resolve-alert";
+import { listAlertsSchema, statusSchema } from "@/lib/monitoring/alerts/schemas";
 import { sendTestAlert } from "@/lib/monitoring/alerts/send-test-alert";
 import { dismissDead } from "@/lib/monitoring/stats/dismiss-dead";
 import { getStats } from "@/lib/monitoring/stats/get-stats";
@@ -59,11 +61,25 @@ export const monitoringOperations = [
     path: "/v1/alerts",
     tag,
     summary: "List alerts",
-    description: "Those of the last 90 days, each with the state of its email.",
+    description:
+      "Those that are open, and those resolved in the last 90 days, each with the state of its email.",
     access: "read",
     query: listAlertsSchema,
     response: pageOf(alertSchema),
     run: (context, { query }) => listAlerts(context, query),
+  }),
+  defineOperation({
+    id: "resolveAlert",
+    method: "POST",
+    path: "/v1/alerts/{id}/resolve",
+    tag,
+    summary: "Resolve an alert",
+    description:
+      "For the kinds whose end Postern may never see, which have can_resolve. The channels are told.",
+    access: "operate",
+    response: alertSchema,
+    errors: ["conflict"],
+    run: (context, { params }) => resolveAlert(context, params.id),
   }),
   defineOperation({
     id: "sendTestAlert",

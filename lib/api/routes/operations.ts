@@ -1,5 +1,6 @@
 import type { Operation } from "@/lib/api/operation";
 import { accountOperations } from "./account";
+import { alertChannelOperations } from "./alert-channels";
 import { auditOperations } from "./audit";
 import { clientOperations } from "./clients";
 import { connectionOperations } from "./connections";
@@ -32,6 +33,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...replayOperations,
   ...settingsOperations,
   ...monitoringOperations,
+  ...alertChannelOperations,
   ...taskOperations,
   ...inboxOperations,
   ...sendingOperations,

@@ -4,7 +4,7 @@ import { request, type Dispatcher } from "undici";
 import { z } from "zod";
 import type { Settings } from "@/lib/base/config/settings";
 import { PosternError } from "@/lib/base/errors";
-import { answerError, networkError } from "./failures";
+import { answerError, graphFailureOf, networkError } from "./failures";
 
 const PAGE_SIZE = "100";
 const MAX_PAGES = 100;
@@ -47,6 +47,8 @@ export class Graph {
     private readonly settings: Settings["graph"],
     private readonly accessToken: string,
     private readonly appSecret: string,
+    /** Told whenever an answer shows whether Meta accepts the token. It must not reject. */
+    private readonly onVerdict?: (isAccepted: boolean) => Promise<void>,
   ) {}
 
   get<Answer>(path: Path, schema: z.ZodType<Answer>, query: Query = {}): Promise<Answer> {
@@ -130,7 +132,12 @@ export class Graph {
     }).catch(fail);
     const json = await jsonOf(response);
     const answer = schema.safeParse(json);
-    if (response.statusCode === 200 && answer.success) return answer.data;
-    throw answerError(response.statusCode, json, this.accessToken);
+    if (response.statusCode === 200 && answer.success) {
+      await this.onVerdict?.(true);
+      return answer.data;
+    }
+    const error = answerError(response.statusCode, json, this.accessToken);
+    if (graphFailureOf(error)?.reason === "token_expired") await this.onVerdict?.(false);
+    throw error;
   }
 }

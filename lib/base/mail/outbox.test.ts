@@ -2,10 +2,11 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { startHarness, type Harness } from "@/e2e/support/harness";
+import { sendDueMail } from "@/e2e/support/outbox";
 import { parseMail, startSmtpServer, type SmtpServer } from "@/e2e/support/smtp";
 import { DAY, MINUTE } from "@/lib/base/clock";
 import { mailFolder } from "./hand-over";
-import { enqueueMail, sendDueMail } from "./outbox";
+import { enqueueMail } from "./outbox";
 
 let smtp: SmtpServer;
 let harness: Harness;
@@ -73,7 +74,10 @@ test("waits out a mail server that is down", async () => {
 test("takes over from a process that died holding a mail, once its lease is over", async () => {
   const id = await enqueue(["orphan@example.com"]);
   const leaseUntil = (time: number) =>
-    harness.services.db.mail.update({ where: { id }, data: { leasedUntil: new Date(time) } });
+    harness.services.db.effect.updateMany({
+      where: { subjectId: id },
+      data: { leasedUntil: new Date(time) },
+    });
   await leaseUntil(Date.now() + DAY);
   await sendDueMail(harness.services);
   expect(smtp.mailsTo("orphan@example.com")).toHaveLength(0);

@@ -51,6 +51,11 @@ export async function addEffects(db: SqlRunner, kind: string, effects: NewEffect
       AS effect("workspaceId" uuid, "subjectId" text, line text, "dueAt" timestamptz)`;
 }
 
+/** Ends a line's wait, for when what it failed on has been mended. */
+export async function hurryLine(db: SqlRunner, kind: string, line: string, now: Date): Promise<void> {
+  await db.$queryRaw`UPDATE outbox SET due_at = ${now} WHERE kind = ${kind} AND line = ${line} AND due_at > ${now}`;
+}
+
 async function lease(
   { db, clock }: Services,
   { name }: EffectKind,
@@ -69,6 +74,17 @@ async function lease(
   return effect;
 }
 
+/** The rest of its line waits as long, or every look would have to pass over those rows. */
+async function putOff(db: SqlRunner, { id, attempt }: Effect, retryAt: Date): Promise<void> {
+  await db.$queryRaw`
+    WITH front AS (
+      UPDATE outbox SET due_at = ${retryAt}, leased_until = NULL WHERE id = ${id} AND attempt_count = ${attempt}
+      RETURNING id, kind, line
+    )
+    UPDATE outbox behind SET due_at = ${retryAt} FROM front
+    WHERE behind.kind = front.kind AND behind.line = front.line AND behind.id > front.id AND behind.due_at < ${retryAt}`;
+}
+
 async function perform(
   services: Services,
   kind: EffectKind,
@@ -85,15 +101,17 @@ async function perform(
       log.warn({ err, ...about }, "An effect's lease could not be renewed"),
     );
   const renewal = setInterval(renew, RENEW_EVERY_MS);
-  const next = await kind.perform(services, effect, stopped).catch((err: unknown) => {
+  let next;
+  try {
+    next = await kind.perform(services, effect, stopped);
+  } catch (err) {
     log.error({ err, ...about }, "An effect failed, and will be tried again");
-    return { retryAt: backOff(clock.now(), effect) };
-  });
+    next = { retryAt: backOff(clock.now(), effect) };
+  }
   clearInterval(renewal);
   // If the lease was lost, the row is its new holder's.
-  const where = { id, attemptCount: attempt };
-  if (next) await db.effect.updateMany({ where, data: { dueAt: next.retryAt, leasedUntil: null } });
-  else await db.effect.deleteMany({ where });
+  if (next) await putOff(db, effect, next.retryAt);
+  else await db.effect.deleteMany({ where: { id, attemptCount: attempt } });
 }
 
 /** Tries the effect that has been due longest, or that of one subject, and says whether there was one. */
@@ -114,7 +132,7 @@ export function startOutbox(services: Services, kinds: EffectKind[]): Repeating 
   const runners = new Map<Promise<void>, EffectKind>();
 
   async function run(kind: EffectKind, stopped: AbortSignal): Promise<void> {
-    for (let effect; !stopped.aborted && (effect = await lease(services, kind, null)); ) {
+    for (let effect; !stopped.aborted && (effect = await lease(services, kind, null));) {
       addRunner(kind, stopped);
       await perform(services, kind, effect, stopped);
     }

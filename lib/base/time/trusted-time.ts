@@ -49,3 +49,8 @@ export async function unseenSince(db: SqlRunner, now: Date): Promise<Date | null
     SELECT seen_at AS "seenAt" FROM clock_record WHERE id AND seen_at < ${after(now, -JUMP_MS)}`;
   return record?.seenAt ?? null;
 }
+
+/** `hasLeapt` in SQL. */
+export function hasLeaptIn(workspaceId: Sql, now: Date): Sql {
+  return sql`${trustedAtIn(workspaceId)} < ${after(now, -LEAP_MS)}`;
+}

@@ -67,6 +67,38 @@ export async function endpointsWithBacklog(db: SqlRunner, ids: string[]): Promis
   return new Set(found.map(({ id }) => id));
 }
 
+export interface BacklogAges {
+  endpointId: string;
+  /** The oldest unfinished delivery. */
+  oldestId: string;
+  /** On the endpoint's own clock: since when the oldest that is not parked has been sendable. */
+  sendableFrom: Date | null;
+  firstDueAt: Date | null;
+  isBeingSent: boolean;
+}
+
+/** Of every workspace. It hops from one endpoint's rows to the next, so an endpoint with no backlog costs nothing. */
+export function backlogAges(db: SqlRunner, now: Date): Promise<BacklogAges[]> {
+  const own = sql`endpoint_id = waiting.id`;
+  return db.$queryRaw`
+    WITH RECURSIVE waiting(id, oldest_id) AS (
+      (SELECT endpoint_id, delivery_id FROM backlog ORDER BY endpoint_id, delivery_id LIMIT 1)
+      UNION ALL
+      SELECT next.* FROM waiting, LATERAL (
+        SELECT endpoint_id, delivery_id FROM backlog WHERE endpoint_id > waiting.id ORDER BY endpoint_id, delivery_id LIMIT 1
+      ) next
+    )
+    SELECT id AS "endpointId", oldest_id AS "oldestId", ${firstDueAt(sql`waiting.id`, sql`TRUE`)} AS "firstDueAt",
+      least(leased.horizon_from, (
+        SELECT horizon_from FROM backlog WHERE ${own} AND lease_id IS NULL AND horizon_from IS NOT NULL ORDER BY horizon_from LIMIT 1
+      )) AS "sendableFrom",
+      (leased.until > ${now}) IS TRUE AS "isBeingSent"
+    FROM waiting, LATERAL (
+      SELECT min(horizon_from) AS horizon_from, max(due_at) AS until
+      FROM (SELECT horizon_from, due_at FROM backlog WHERE ${own} AND lease_id IS NOT NULL ORDER BY due_at) held
+    ) leased`;
+}
+
 /** SQL for whether a person's event is due at an endpoint. */
 export function isPersonDue(endpointId: string, now: Date): Sql {
   return sql`(${firstDueAt(sql`${endpointId}::uuid`, sql`TRUE`, [queuesOf(PRIORITY.person)])} <= ${now}) IS TRUE`;

@@ -12,12 +12,26 @@ import { createEndpointSchema, type CreateEndpointInput } from "./schemas";
 
 type Options = Pick<
   CreateEndpointInput,
-  "filter" | "transform" | "ordering" | "timeout_ms" | "no_retry_statuses" | "verification" | "for_clients"
+  | "filter"
+  | "transform"
+  | "ordering"
+  | "timeout_ms"
+  | "no_retry_statuses"
+  | "verification"
+  | "backlog_alert_minutes"
+  | "for_clients"
 >;
 export type OptionColumns = Partial<
   Pick<
     EndpointRow,
-    "filter" | "transform" | "ordering" | "timeoutMs" | "noRetryStatuses" | "verification" | "forClients"
+    | "filter"
+    | "transform"
+    | "ordering"
+    | "timeoutMs"
+    | "noRetryStatuses"
+    | "verification"
+    | "backlogAlertMinutes"
+    | "forClients"
   >
 >;
 
@@ -41,6 +55,7 @@ export async function optionColumns(context: Context, options: Options): Promise
     timeoutMs: options.timeout_ms,
     noRetryStatuses: statuses === undefined ? undefined : [...new Set(statuses)].sort(),
     verification: options.verification,
+    backlogAlertMinutes: options.backlog_alert_minutes,
     forClients: options.for_clients === null ? false : options.for_clients,
   };
 }

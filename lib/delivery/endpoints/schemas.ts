@@ -87,6 +87,11 @@ export const createEndpointSchema = z.strictObject({
   verification: oneOf(VERIFICATIONS)
     .nullish()
     .describe("Null is the format's own. any_2xx takes any 2xx to the ping, and none sends no ping."),
+  backlog_alert_minutes: wholeNumber(1, 43_200)
+    .nullish()
+    .describe(
+      "An alert opens when a delivery has been sendable for this long. 60 by default, and null for never.",
+    ),
   for_clients: z
     .boolean("Use true or false.")
     .nullish()
@@ -163,6 +168,7 @@ export const endpointSchema = z
     timeout_ms: z.int().nullable(),
     no_retry_statuses: z.array(z.int()),
     verification: z.enum(VERIFICATIONS).nullable().describe("Null is the format's own."),
+    backlog_alert_minutes: z.int().nullable(),
     circuit: z.enum(["closed", "open"]),
     circuit_opened_at: timestamp.nullable(),
     next_probe_at: timestamp.nullable(),

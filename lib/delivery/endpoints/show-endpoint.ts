@@ -37,6 +37,7 @@ export function showSettings(vault: Vault, endpoint: EndpointRow): Settings {
     timeout_ms: endpoint.timeoutMs,
     no_retry_statuses: endpoint.noRetryStatuses,
     verification: endpointSchema.shape.verification.parse(endpoint.verification),
+    backlog_alert_minutes: endpoint.backlogAlertMinutes,
     for_clients: endpoint.forClients,
     ...showLabels(endpoint),
   };

@@ -8,6 +8,7 @@ import {
 } from "@/lib/access/clients/schemas";
 import type { Context } from "@/lib/access/context";
 import { lockWorkspace } from "@/lib/access/lock-workspace";
+import { endAlert } from "@/lib/base/alerting/raise-alert";
 import { refuseIfChanged } from "@/lib/base/changed-elsewhere";
 import type { Transaction } from "@/lib/base/db/database";
 import { PosternError } from "@/lib/base/errors";
@@ -83,7 +84,8 @@ export function updateClient(
   const { name, access_token } = input;
   return db.$transaction(async (transaction) => {
     await lockWorkspace(transaction, parentId);
-    const before = showClient(await findClient(transaction, parentId, id));
+    const client = await findClient(transaction, parentId, id);
+    const before = showClient(client);
     const wanted = [...new Set(input.waba_ids ?? before.waba_ids)].sort();
     refuseIfChanged(before, expected, { ...input, waba_ids: wanted });
     await transaction.workspace
@@ -92,6 +94,11 @@ export function updateClient(
         data: { name, ...labelColumns(input), sealedAccessToken: access_token && vault.seal(access_token) },
       })
       .catch(refuseTakenExternalId("client"));
+    if (
+      access_token !== undefined &&
+      access_token !== (client.sealedAccessToken && vault.open(client.sealedAccessToken))
+    )
+      await endAlert(transaction, { kind: "token_expired", workspaceId: id, subjectId: id });
 
     const taken = wanted.filter((wabaId) => !before.waba_ids.includes(wabaId));
     const returned = before.waba_ids.filter((wabaId) => !wanted.includes(wabaId));

@@ -61,12 +61,14 @@ export async function checkDueRoutes(services: Services): Promise<void> {
   }
 }
 
-/** Asks about one number now, and raises no alert. */
+/** Asks about one number now. That raises no alert, but can resolve one. */
 export async function checkRoute(context: Context, id: string): Promise<Connection> {
   const { db, workspaceId } = context;
   const connection = await findConnection(db, workspaceId, id);
   const app = new MetaApp(context, await findFeedingSource(db, workspaceId, connection.sourceId));
-  const failure = await refreshRoutes(context, app, [connection]);
+  const failure = await refreshRoutes(context, app, [connection], async (transaction, saved) => {
+    if (showConnection(context, saved).route.in_sync) await alertOnDrift(context, transaction, saved);
+  });
   if (failure) throw failure;
   return getConnection(context, id);
 }

@@ -1,12 +1,29 @@
+import { endAlert, raiseAlert } from "@/lib/base/alerting/raise-alert";
 import type { Source as SourceRow } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
 import { Graph } from "@/lib/base/graph/graph";
 import type { Services } from "@/lib/base/process/services";
 
-export function graphOf(
-  { config, outbound, vault }: Services,
-  { id, sealedAccessToken, sealedAppSecret }: SourceRow,
-): Graph {
+/** `tokenOwnerId` is the client whose own token stands in for the source's. */
+type TokenSource = SourceRow & { tokenOwnerId?: string };
+
+/** A failure here must not hide Meta's answer from the caller. */
+function noteVerdict({ db, log }: Services, source: TokenSource, isAccepted: boolean): Promise<void> {
+  const { tokenOwnerId } = source;
+  const about = {
+    kind: "token_expired",
+    workspaceId: tokenOwnerId ?? source.workspaceId,
+    subjectId: tokenOwnerId ?? source.id,
+  } as const;
+  const noted = isAccepted
+    ? endAlert(db, about)
+    : raiseAlert(db, { ...about, sourceName: tokenOwnerId ? null : source.name, episode: "refused" });
+  return noted.catch((err: unknown) => log.warn({ err }, "Meta's verdict on a token could not be stored"));
+}
+
+export function graphOf(services: Services, source: TokenSource): Graph {
+  const { config, outbound, vault } = services;
+  const { id, sealedAccessToken, sealedAppSecret } = source;
   if (sealedAccessToken === null) {
     throw new PosternError(
       "conflict",
@@ -20,5 +37,6 @@ export function graphOf(
     config.graph,
     vault.open(sealedAccessToken).replace(/\s/g, ""),
     vault.open(sealedAppSecret),
+    (isAccepted) => noteVerdict(services, source, isAccepted),
   );
 }

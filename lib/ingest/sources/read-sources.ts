@@ -50,7 +50,9 @@ export async function feedingSources(
     where: { id: workspaceId },
   });
   const sources = await db.source.findMany({ where: { workspaceId: parentId ?? workspaceId, id } });
-  return sealedAccessToken ? sources.map((source) => ({ ...source, sealedAccessToken })) : sources;
+  return sealedAccessToken
+    ? sources.map((source) => ({ ...source, sealedAccessToken, tokenOwnerId: workspaceId }))
+    : sources;
 }
 
 export async function findFeedingSource(

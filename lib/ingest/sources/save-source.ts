@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
+import { endAlert } from "@/lib/base/alerting/raise-alert";
 import { refuseIfChanged } from "@/lib/base/changed-elsewhere";
 import { PosternError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
@@ -72,6 +73,9 @@ export async function updateSource(
         ...(hasNewToken && { lastHandshakeAt: null }),
       },
     });
+    const accessToken = before.sealedAccessToken && vault.open(before.sealedAccessToken);
+    if (input.access_token !== undefined && input.access_token !== accessToken)
+      await endAlert(transaction, { kind: "token_expired", workspaceId, subjectId: id });
     await recordAudit(transaction, context, {
       action: "source.updated",
       targetId: id,

@@ -2,7 +2,7 @@ import pg from "pg";
 import { raiseAlert } from "@/lib/base/alerting/raise-alert";
 import type { Transaction } from "@/lib/base/db/database";
 import { isDatabaseOutage } from "@/lib/base/db/failures";
-import type { SqlRunner } from "@/lib/base/db/sql";
+import { sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { toPage, type Page, type PageQuery } from "@/lib/base/pages";
 import { markNews } from "@/lib/log/store/head";
 import { labelsOf } from "@/lib/log/store/read";
@@ -70,4 +70,9 @@ export async function listLeftOut(
     WHERE ${isCursor(key)} AND failed.seq > ${cursor ?? 0}::bigint ORDER BY failed.seq LIMIT ${limit + 1}`;
   const events = rows.map(({ failedAt, ...row }) => ({ ...row, failed_at: failedAt.toISOString() }));
   return toPage(events, limit, ({ seq }) => String(seq));
+}
+
+/** SQL for whether a follower has left anything out. */
+export function hasLeftOut(workspaceId: Sql, follower: Sql): Sql {
+  return sql`EXISTS (SELECT FROM left_out_events WHERE workspace_id = ${workspaceId} AND follower = ${follower})`;
 }

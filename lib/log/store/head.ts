@@ -46,9 +46,11 @@ export async function timeOfLog(db: SqlRunner, workspaceId: string): Promise<Dat
   return head?.time ?? null;
 }
 
-/** The logs whose newest event was made after `time`. */
+/** The logs whose newest event was made after `time`. A client's counts as its parent's. */
 export function logsAheadOf(db: SqlRunner, time: Date): Promise<{ workspaceId: string; time: Date }[]> {
-  return db.$queryRaw`SELECT workspace_id AS "workspaceId", last_event_at AS time FROM log_heads WHERE last_event_at > ${time}`;
+  return db.$queryRaw`
+    SELECT (SELECT coalesce(parent_id, id) FROM workspaces WHERE id = workspace_id) AS "workspaceId", max(last_event_at) AS time
+    FROM log_heads WHERE last_event_at > ${time} GROUP BY 1`;
 }
 
 /**

@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, expect, test } from "vitest";
 import { templateUpdate } from "@/e2e/support/meta-bodies";
+import { addChannel } from "@/e2e/support/on-call";
+import { sendDueMail } from "@/e2e/support/outbox";
 import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
 import { startSmtpServer } from "@/e2e/support/smtp";
 import { raiseAlert } from "@/lib/base/alerting/raise-alert";
 import { DAY, MINUTE, SECOND } from "@/lib/base/clock";
 import { newId } from "@/lib/base/ids";
-import { sendDueMail } from "@/lib/base/mail/outbox";
 import type { Services } from "@/lib/base/process/services";
 import { endAll } from "@/lib/delivery/backlog/settle";
 import { foldStats } from "@/lib/monitoring/stats/fold-stats";
@@ -39,7 +40,8 @@ async function openWatched() {
   const mails = () => smtp.mailsTo(address);
   const subjects = () => mails().map(({ subject }) => subject.replace("[Postern] ", ""));
   const status = async () => (await pipeline.api("GET", "/v1/status")).body;
-  return { ...pipeline, address, mails, subjects, status };
+  const open = async () => (await pipeline.api("GET", "/v1/alerts?status=open")).body.data;
+  return { ...pipeline, address, mails, subjects, status, open };
 }
 
 test("ten thousand deaths are one email, and then a digest for each window", async () => {
@@ -85,7 +87,7 @@ test("ten thousand deaths are one email, and then a digest for each window", asy
 });
 
 test("a circuit is told once it has been open for a window, and so is its recovery, but not a short blip", async () => {
-  const { addEndpoint, subjects } = await openWatched();
+  const { addEndpoint, subjects, open } = await openWatched();
   const { id } = await addEndpoint({ description: "CRM" });
   const setCircuit = (circuitOpenedAt: Date | null) =>
     harness.services.db.endpoint.update({ where: { id }, data: { circuitOpenedAt } });
@@ -98,14 +100,16 @@ test("a circuit is told once it has been open for a window, and so is its recove
   await setCircuit(harness.clock.now());
   await monitor(WINDOW);
   await monitor(WINDOW);
+  expect(await open()).toMatchObject([{ kind: "circuit_open" }]);
   await setCircuit(null);
   await monitor();
+  expect(await open()).toEqual([]);
   await monitor(WINDOW);
   expect(subjects()).toEqual(["CRM is failing, and its circuit is open", "CRM has recovered"]);
 });
 
 test("signatures that keep failing are told each day, and a stray one is not", async () => {
-  const { post, subjects } = await openWatched();
+  const { post, subjects, open } = await openWatched();
   const postWrongly = () => post(templateUpdate(), { secret: "wrong" });
   await postWrongly();
   await monitor();
@@ -117,7 +121,10 @@ test("signatures that keep failing are told each day, and a stray one is not", a
   expect(subjects()).toEqual(["Signatures are failing on App"]);
   await postWrongly();
   await monitor();
-  expect(subjects()).toHaveLength(2);
+  expect([subjects().length, (await open()).length]).toEqual([2, 1]);
+  await post(templateUpdate());
+  await monitor();
+  expect(await open()).toEqual([]);
 });
 
 test("each silence beyond a source's limit is told once", async () => {
@@ -204,6 +211,20 @@ test("a refused address is named, and mail is failing only when it reaches nobod
   expect((await status()).mail).toMatchObject({ error: null, refused: [] });
 });
 
+test("mail that reaches nobody is reported through the channels, until one gets through", async () => {
+  const watched = await openWatched();
+  const { api, address, open } = watched;
+  await addChannel(watched, { type: "webhook", url: (await watched.addReceiver()).url });
+  smtp.refusals.set(address, 451);
+  await api("POST", "/v1/alerts/test");
+  for (let round = 0; round < 3; round++) await monitor(MINUTE);
+  expect(await open()).toMatchObject([{ kind: "channel_failing", subject_id: "email", mail: null }]);
+  smtp.refusals.delete(address);
+  await monitor(MINUTE);
+  await monitor();
+  expect(await open()).toEqual([]);
+});
+
 test("alerts go to the owners by default, and to no other workspace", async () => {
   const { id: workspaceId, api } = await harness.addWorkspace();
   expect((await api("POST", "/v1/alerts/test")).status).toBe(409);
@@ -219,7 +240,7 @@ test("alerts go to the owners by default, and to no other workspace", async () =
 });
 
 test("the web process tells when no worker runs, but gives one time to start", async () => {
-  const { subjects, status } = await openWatched();
+  const { subjects, status, open } = await openWatched();
   const { db } = harness.services;
   const checks = [workerCheck(harness.services), workerCheck(harness.services)];
   async function checkAfter(milliseconds: number) {
@@ -240,6 +261,10 @@ test("the web process tells when no worker runs, but gives one time to start", a
   await checkAfter(SECOND);
   await checkAfter(WINDOW);
   expect(subjects()).toEqual(["No worker is running"]);
+
+  await db.$executeRaw`UPDATE worker_heartbeats SET beat_at = now(), stopped_at = NULL`;
+  await checkAfter(SECOND);
+  expect(await open()).toEqual([]);
 });
 
 test("alerts and their mail are purged after 90 days", async () => {

@@ -1,9 +1,15 @@
-import { raiseAlert, type Raising } from "@/lib/base/alerting/raise-alert";
+import { endAlert, raiseAlert, type Raising } from "@/lib/base/alerting/raise-alert";
+import type { AlertKind } from "@/lib/base/alerting/schemas";
 import { after, DAY, MINUTE } from "@/lib/base/clock";
 import { exclusively, type Transaction } from "@/lib/base/db/database";
 import type { Source } from "@/lib/base/db/generated/client";
 import type { Services } from "@/lib/base/process/services";
+import { resolveOrphans } from "@/lib/monitoring/channels/announce";
+import { checkQueue, readBacklogs, troubledBacklogs } from "@/lib/monitoring/checks/backlogs";
+import { endWhatIsOver } from "@/lib/monitoring/checks/end-what-is-over";
+import { failingChannels, failingMail } from "@/lib/monitoring/checks/failing-channels";
 import { clocksBehind } from "@/lib/monitoring/clock/clock-status";
+import { workerPresence } from "./heartbeat";
 import { SIGNATURE_FAILURES_TO_ALERT } from "./schemas";
 
 async function openCircuits(transaction: Transaction, openedBy: Date): Promise<Raising[]> {
@@ -20,8 +26,8 @@ async function openCircuits(transaction: Transaction, openedBy: Date): Promise<R
 /** Only a circuit whose opening was told has a recovery to tell. */
 function closedCircuits(transaction: Transaction): Promise<Raising[]> {
   return transaction.$queryRaw`
-    UPDATE alert_topics topic SET episode = NULL FROM endpoints
-    WHERE topic.kind = 'circuit_open' AND topic.episode IS NOT NULL AND topic.untold = 0
+    UPDATE alert_topics topic SET is_open = FALSE, has_turned = TRUE FROM endpoints
+    WHERE topic.kind = 'circuit_open' AND topic.is_open AND topic.untold = 0
       AND topic.workspace_id = endpoints.workspace_id AND topic.subject_id = endpoints.id::text AND circuit_opened_at IS NULL
     RETURNING 'circuit_closed' AS kind, topic.workspace_id AS "workspaceId", topic.subject_id AS "subjectId"`;
 }
@@ -55,16 +61,53 @@ async function troubledSources(transaction: Transaction, now: Date): Promise<Rai
   return sources.flatMap((source) => troublesOf(source, now));
 }
 
-/** Raises what has lasted too long. One process at a time, or a slow one could raise what another saw end. */
-export async function checkConditions({ db, clock, config }: Services): Promise<void> {
+/** The kinds that each check finds in full, so that one which it does not find is over. */
+const FOUND_IN_FULL: AlertKind[] = [
+  "signatures_failing",
+  "source_silent",
+  "clock_behind",
+  "backlog_old",
+  "endpoint_unverified",
+  "channel_failing",
+];
+
+/** Writes only what has changed, so that a trouble which lasts costs no statement of its own. */
+async function reconcile(transaction: Transaction, findings: Raising[]): Promise<void> {
+  const keyOf = (about: { workspaceId: string; kind: string; subjectId: string }): string =>
+    `${about.workspaceId} ${about.kind} ${about.subjectId}`;
+  const open = await transaction.$queryRaw<Raising[]>`
+    SELECT workspace_id AS "workspaceId", kind, subject_id AS "subjectId", episode FROM alert_topics
+    WHERE is_open AND kind = ANY (${[...FOUND_IN_FULL, "circuit_open"]}::text[])`;
+  const episodes = new Map(open.map((topic) => [keyOf(topic), topic.episode]));
+  for (const finding of findings)
+    if (!finding.episode || episodes.get(keyOf(finding)) !== finding.episode)
+      await raiseAlert(transaction, finding);
+  const found = new Set(findings.map(keyOf));
+  for (const topic of open)
+    if (FOUND_IN_FULL.includes(topic.kind) && !found.has(keyOf(topic))) await endAlert(transaction, topic);
+}
+
+/**
+ * Raises what has lasted too long, and ends what is over. One process at a time, or a slow one could raise what
+ * another saw end. No statement runs for each workspace.
+ */
+export async function checkConditions(services: Services): Promise<void> {
+  const { db, clock, config } = services;
   await exclusively(db, "check alert conditions", async (transaction) => {
     const now = clock.now();
-    const findings = [
-      ...(await openCircuits(transaction, after(now, -config.alertWindowMs))),
+    const windowStart = after(now, -config.alertWindowMs);
+    const backlogs = await readBacklogs(services, transaction, now);
+    await reconcile(transaction, [
+      ...(await openCircuits(transaction, windowStart)),
       ...(await closedCircuits(transaction)),
       ...(await troubledSources(transaction, now)),
       ...(await clocksBehind(transaction, now)),
-    ];
-    for (const finding of findings) await raiseAlert(transaction, finding);
+      ...troubledBacklogs(backlogs, now, windowStart),
+      ...(await failingChannels(services, transaction)),
+      ...(await failingMail(transaction)),
+    ]);
+    await checkQueue(services, transaction, backlogs, (await workerPresence(transaction)).aliveForMs);
+    await endWhatIsOver(transaction, now);
+    await resolveOrphans(transaction, now);
   });
 }

@@ -30,15 +30,17 @@ function troubleOf(
 /** Only the workspace's own mail is looked at, since an error can name its recipients. */
 async function mailStatus({ db, config, workspaceId }: Context): Promise<Status["mail"]> {
   const latestTried = await db.alert.findFirst({
-    where: { workspaceId, mail: { attemptCount: { gt: 0 } } },
+    where: { workspaceId, mailedParent: false, mail: { attemptCount: { gt: 0 } } },
     orderBy: { id: "desc" },
     select: { mail: true },
   });
+  const workspace = await db.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
   const recipients = await alertRecipients(db, workspaceId);
   return {
     transport: config.smtpUrl ? "smtp" : "files",
     from: senderOf(config),
     recipients,
+    to_parent: recipients.length === 0 && workspace.parentId !== null,
     window_seconds: config.alertWindowMs / SECOND,
     waiting: await db.mail.count({ where: { state: "waiting", alerts: { some: { workspaceId } } } }),
     ...troubleOf(latestTried?.mail, recipients),

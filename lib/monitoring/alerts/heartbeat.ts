@@ -1,15 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { raiseAlert } from "@/lib/base/alerting/raise-alert";
+import { endMachineAlert, raiseMachineAlert } from "@/lib/base/alerting/raise-alert";
 import { SECOND } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
+import { sql } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
 import { repeat, type Repeating } from "@/lib/base/repeat";
 
 const BEAT_EVERY_MS = 3 * SECOND;
-const ALIVE_FOR_SECONDS = 15;
+const IS_ALIVE = sql`last.stopped_at IS NULL AND last.beat_at > now() - interval '15 seconds'`;
 
 export interface WorkerPresence {
   alive: number;
+  /** Without a gap, for the one that has been alive longest. */
+  aliveForMs: number;
   lastSeenAt: Date | null;
   /** Null when no worker has ever run. */
   silentForMs: number | null;
@@ -22,7 +25,8 @@ export function startHeartbeat({ db, log }: Services): Repeating {
   const beating = repeat(
     BEAT_EVERY_MS,
     () => db.$executeRaw`
-      INSERT INTO worker_heartbeats (id, beat_at) VALUES (${id}::uuid, now()) ON CONFLICT (id) DO UPDATE SET beat_at = now()`,
+      INSERT INTO worker_heartbeats AS last (id, beat_at, alive_since) VALUES (${id}::uuid, now(), now())
+      ON CONFLICT (id) DO UPDATE SET beat_at = now(), alive_since = CASE WHEN ${IS_ALIVE} THEN last.alive_since ELSE now() END`,
     warn,
   );
   return {
@@ -37,9 +41,10 @@ export function startHeartbeat({ db, log }: Services): Repeating {
 
 export async function workerPresence(db: Transaction): Promise<WorkerPresence> {
   const [presence] = await db.$queryRaw<[WorkerPresence]>`
-    SELECT count(*) FILTER (WHERE stopped_at IS NULL AND beat_at > now() - make_interval(secs => ${ALIVE_FOR_SECONDS}))::int AS alive,
+    SELECT count(*) FILTER (WHERE ${IS_ALIVE})::int AS alive,
+      coalesce(date_part('epoch', now() - min(alive_since) FILTER (WHERE ${IS_ALIVE})) * 1000, 0) AS "aliveForMs",
       max(beat_at) AS "lastSeenAt", date_part('epoch', now() - max(beat_at)) * 1000 AS "silentForMs"
-    FROM worker_heartbeats`;
+    FROM worker_heartbeats last`;
   return presence;
 }
 
@@ -47,23 +52,22 @@ export async function workerPresence(db: Transaction): Promise<WorkerPresence> {
 const GRACE_MS = 30 * SECOND;
 
 /**
- * Makes a check that tells every workspace when no worker runs. Only time in which this process could read the
+ * Makes a check that tells when no worker runs. Only time in which this process could read the
  * database counts: after a restart or an outage, the workers need a moment too.
  */
 export function workerCheck({ db, clock }: Services): () => Promise<void> {
   let watchingSince: number | undefined;
   return async () => {
-    const { lastSeenAt, silentForMs } = await workerPresence(db).catch((error: unknown) => {
+    const { alive, lastSeenAt, silentForMs } = await workerPresence(db).catch((error: unknown) => {
       watchingSince = undefined;
       throw error;
     });
     const now = clock.now().getTime();
     watchingSince ??= now;
+    if (alive > 0) return endMachineAlert(db, "no_worker");
     if (Math.min(now - watchingSince, silentForMs ?? Infinity) < GRACE_MS) return;
 
     const since = lastSeenAt?.toISOString() ?? null;
-    const finding = { kind: "no_worker", subjectId: "", since, episode: since ?? "never" } as const;
-    for (const { id } of await db.workspace.findMany({ select: { id: true } }))
-      await raiseAlert(db, { ...finding, workspaceId: id });
+    await raiseMachineAlert(db, { kind: "no_worker", subjectId: "", since, episode: since ?? "never" });
   };
 }

@@ -20,18 +20,39 @@ export interface EndpointFacts {
   lastFailure: LastFailure | null;
 }
 
-type AboutEndpoint = Extract<Finding, { kind: `deliveries_${string}` | `circuit_${string}` }>;
+type AboutEndpoint = Extract<
+  Finding,
+  { kind: `deliveries_${string}` | `circuit_${string}` | "backlog_old" | "endpoint_unverified" }
+>;
+
+export type FromMeta = Extract<Finding, { kind: (typeof META_KINDS)[number] }>;
+
+const META_KINDS = [
+  "account_restricted",
+  "number_quality",
+  "template_problem",
+  "token_expired",
+  "sends_failing",
+] as const;
+
+export function isFromMeta(finding: Finding): finding is FromMeta {
+  return META_KINDS.some((kind) => kind === finding.kind);
+}
 
 export function isAboutEndpoint(finding: Finding): finding is AboutEndpoint {
-  return /^(deliveries|circuit)_/.test(finding.kind);
+  return /^(deliveries|circuit|backlog|endpoint)_/.test(finding.kind);
 }
 
 function deliveries(count: number): string {
   return `${count.toLocaleString("en-US")} ${count === 1 ? "delivery" : "deliveries"}`;
 }
 
-function moment(time: string): string {
+export function moment(time: string): string {
   return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
+}
+
+function gigabytes(bytes: number): string {
+  return `${(bytes / 1e9).toFixed(1)} GB`;
 }
 
 function failureFacts({ lastFailure }: EndpointFacts): Notice["facts"] {
@@ -84,6 +105,25 @@ export function endpointNotice(finding: AboutEndpoint, count: number, endpoint: 
         facts: [...identity, ...failureFacts(endpoint), ["Waiting", deliveries(waiting)]],
         action: openEndpoint,
       };
+    case "backlog_old":
+      return {
+        title: `Deliveries to ${name} have waited for over ${finding.allowedMinutes} min`,
+        summary:
+          "The receiver is failing, or takes events more slowly than they come, so it hears of them late. Those that run out of retries will die.",
+        remedy:
+          "Mend the receiver, or raise the endpoint's limits on requests at once and requests a second.",
+        facts: [...identity, ...failureFacts(endpoint), ["Waiting", deliveries(waiting)]],
+        action: openEndpoint,
+      };
+    case "endpoint_unverified":
+      return {
+        title: `${name} is not verified, and its deliveries wait`,
+        summary:
+          "Its URL has changed and has not answered a ping since, so nothing is sent to it. What waits is kept until its events expire.",
+        remedy: "Make the receiver answer the ping, then verify the endpoint.",
+        facts: [...identity, ["Waiting", deliveries(waiting)]],
+        action: openEndpoint,
+      };
     case "circuit_closed":
       return {
         title: `${name} has recovered`,
@@ -95,7 +135,7 @@ export function endpointNotice(finding: AboutEndpoint, count: number, endpoint: 
   }
 }
 
-export function otherNotice(finding: Exclude<Finding, AboutEndpoint>, count: number): Notice {
+export function otherNotice(finding: Exclude<Finding, AboutEndpoint | FromMeta>, count: number): Notice {
   const openSources = { label: "Open sources", path: "/sources" };
   switch (finding.kind) {
     case "signatures_failing":
@@ -141,6 +181,42 @@ export function otherNotice(finding: Exclude<Finding, AboutEndpoint>, count: num
           'Start a worker with "postern start --role worker". It carries on with what waits, and no attempt has been used up.',
         facts: [["Last heartbeat", finding.since ? moment(finding.since) : "never"]],
         action: { label: "Open the overview", path: "/" },
+      };
+    case "queue_stalled":
+      return {
+        title: "Deliveries are due, and no worker takes them",
+        summary: `Workers are running, but deliveries have been due since ${moment(finding.since)} and are not being sent. Events are still stored, and no attempt is used up.`,
+        remedy:
+          'Run "postern doctor". Check that Redis is up, if you use it, and that every process has the same REDIS_URL. Then restart the workers.',
+        facts: [],
+        action: { label: "See what waits", path: "/deliveries?status=pending,failed" },
+      };
+    case "disk_low":
+      return {
+        title:
+          finding.fullInHours === null
+            ? "The disk is almost full"
+            : `The disk will be full in about ${finding.fullInHours} h`,
+        summary: `The data folder's disk has ${gigabytes(finding.freeBytes)} free of ${gigabytes(finding.totalBytes)}. Once it is full, nothing more can be kept there. If the database is on it, Meta's POSTs are then refused.`,
+        remedy: "Enlarge the disk, free some space, or keep events and media for a shorter time.",
+        facts: [],
+        action: { label: "Open retention", path: "/settings/retention" },
+      };
+    case "channel_failing":
+      return {
+        title: `Alerts are not reaching ${finding.name}`,
+        summary: "Whoever relies on it hears of no trouble. Postern keeps trying what waits for a week.",
+        remedy: "Mend it, then send it a test.",
+        facts: [["Last error", finding.error]],
+        action: { label: "Open alerts", path: "/alerts" },
+      };
+    case "automation":
+      return {
+        title: `The automation ${finding.name} has raised an alert`,
+        summary: `It ran on ${count === 1 ? "an event" : `${count.toLocaleString("en-US")} events`} that a person should look at.`,
+        remedy: "Its runs lead to the events.",
+        facts: [["Automation", finding.subjectId]],
+        action: { label: "See its runs", path: `/automations?automation_id=${finding.subjectId}` },
       };
     case "clock_leapt":
       return {

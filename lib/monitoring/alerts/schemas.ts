@@ -1,26 +1,10 @@
 import { z } from "zod";
+import { ALERT_KINDS, ALERT_STATUSES } from "@/lib/base/alerting/schemas";
 import { ATTEMPT_ERROR_NAMES } from "@/lib/base/http/attempt-errors";
 import { listOf, oneOf } from "@/lib/base/input";
-import { mailStateSchema } from "@/lib/base/mail/schemas";
 import { timestamp } from "@/lib/base/output";
 import { idPageQuery } from "@/lib/base/pages";
 import { clockStatusSchema } from "@/lib/monitoring/clock/schemas";
-
-const ALERT_KINDS = [
-  "deliveries_dead",
-  "deliveries_expired",
-  "circuit_open",
-  "circuit_closed",
-  "signatures_failing",
-  "source_silent",
-  "no_worker",
-  "route_drifted",
-  "events_left_out",
-  "task_failing",
-  "clock_leapt",
-  "clock_behind",
-  "test",
-] as const;
 
 /** One stray request to an ingest URL is no cause for alarm. Meta retries, so a wrong secret soon gets here. */
 export const SIGNATURE_FAILURES_TO_ALERT = 3;
@@ -28,30 +12,8 @@ export const SIGNATURE_FAILURES_TO_ALERT = 3;
 export const listAlertsSchema = z.strictObject({
   ...idPageQuery,
   kind: listOf(oneOf(ALERT_KINDS)).optional(),
+  status: listOf(oneOf(ALERT_STATUSES)).optional(),
 });
-
-export const alertSchema = z
-  .object({
-    id: z.string(),
-    kind: z.enum(ALERT_KINDS),
-    subject_id: z.string().nullable().describe("The endpoint, source, connection or task."),
-    count: z.int().describe("The deliveries or events that it is about, or else how often it happened."),
-    title: z.string(),
-    summary: z.string(),
-    url: z.string().describe("The console page that it leads to."),
-    mail: z
-      .object({
-        state: mailStateSchema,
-        recipients: z.array(z.string()),
-        attempt_count: z.int(),
-        last_error: z.string().nullable(),
-        finished_at: timestamp.nullable(),
-      })
-      .nullable()
-      .describe("Null when the workspace had no address to tell."),
-    created_at: timestamp,
-  })
-  .meta({ id: "Alert" });
 
 const endpointHealthSchema = z.object({
   endpoint_id: z.uuid(),
@@ -78,6 +40,7 @@ export const statusSchema = z
       transport: z.enum(["smtp", "files"]).describe("files means that SMTP_URL is not set."),
       from: z.string(),
       recipients: z.array(z.string()).describe("The alert addresses, or else the owners."),
+      to_parent: z.boolean().describe("Whether this is a client with neither, whose parent gets its mail."),
       window_seconds: z.number(),
       waiting: z.int().describe("This workspace's alerts that are still in the outbox."),
       error: z.string().nullable().describe("Why the latest alert that was tried reached nobody."),
@@ -102,8 +65,6 @@ export const statusSchema = z
   })
   .meta({ id: "Status" });
 
-export type Alert = z.infer<typeof alertSchema>;
-export type AlertKind = Alert["kind"];
 export type ListAlertsInput = z.infer<typeof listAlertsSchema>;
 export type Status = z.infer<typeof statusSchema>;
 export type EndpointHealth = z.infer<typeof endpointHealthSchema>;

@@ -1,15 +1,16 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
 import { lockWorkspace } from "@/lib/access/lock-workspace";
+import type { Alert } from "@/lib/base/alerting/schemas";
 import { after, MINUTE, SECOND } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
 import { PosternError } from "@/lib/base/errors";
 import { idBoundAt } from "@/lib/base/ids";
-import { sendNextMail } from "@/lib/base/mail/outbox";
-import { showAlert } from "./list-alerts";
+import { mailEffect } from "@/lib/base/mail/outbox";
+import { performNext } from "@/lib/base/outbox/outbox";
 import type { Notice } from "./notices";
 import { recordAlert } from "./record-alert";
-import type { Alert } from "./schemas";
+import { showAlert } from "./show-alert";
 
 const TESTS_A_MINUTE = 5;
 
@@ -17,7 +18,7 @@ const TEST: Notice = {
   title: "This is a test alert",
   summary: "Alerts from Postern reach this address. Nothing is wrong.",
   facts: [],
-  action: { label: "Open alert settings", path: "/settings/alerts" },
+  action: { label: "Open alerts", path: "/alerts" },
 };
 
 async function requireAllowance(transaction: Transaction, { workspaceId, clock }: Context): Promise<void> {
@@ -36,7 +37,7 @@ export async function sendTestAlert(context: Context): Promise<Alert> {
   const { db, workspaceId } = context;
   const { id, mailId } = await db.$transaction(async (transaction) => {
     await requireAllowance(transaction, context);
-    const about = { workspaceId, kind: "test", subjectId: null, count: 1 };
+    const about = { workspaceId, kind: "test", subjectId: null, count: 1, followsId: null } as const;
     const alert = await recordAlert(transaction, context, about, TEST);
     if (alert.mailId === null)
       throw new PosternError(
@@ -46,7 +47,7 @@ export async function sendTestAlert(context: Context): Promise<Alert> {
     await recordAudit(transaction, context, { action: "alert.test_sent", targetId: alert.id });
     return alert;
   });
-  await sendNextMail(context, mailId);
+  await performNext(context, mailEffect, mailId);
   return showAlert(
     context,
     await db.alert.findUniqueOrThrow({ where: { id, workspaceId }, include: { mail: true } }),

@@ -1,7 +1,12 @@
 import { SECOND } from "@/lib/base/clock";
-import { sendDueMail } from "@/lib/base/mail/outbox";
+import { mailEffect } from "@/lib/base/mail/outbox";
+import { startOutbox } from "@/lib/base/outbox/outbox";
 import type { Services } from "@/lib/base/process/services";
 import { repeat, type Repeating } from "@/lib/base/repeat";
+import { startFollower } from "@/lib/log/follow/follow-logs";
+import { channelEffect } from "@/lib/monitoring/channels/send-message";
+import { diskCheck } from "@/lib/monitoring/checks/disk";
+import { alertsFollower } from "@/lib/monitoring/checks/follower";
 import { foldStats } from "@/lib/monitoring/stats/fold-stats";
 import { flushIngestMeter } from "@/lib/monitoring/stats/ingest-meter";
 import { checkConditions } from "./check-conditions";
@@ -24,9 +29,10 @@ export function startMonitoring(services: Services, role: "web" | "worker"): Rep
     every(SECOND, "Statistics could not be folded", foldStats),
     every(checkEveryMs, "Alert conditions could not be checked", checkConditions),
     every(SECOND / 2, "Alerts could not be read", tellAlerts),
-    every(SECOND, "The outbox could not be read", sendDueMail),
+    every(CHECK_EVERY_MS, "The disk could not be checked", diskCheck(services)),
+    startOutbox(services, [mailEffect, channelEffect]),
     ...(role === "worker"
-      ? [startHeartbeat(services)]
+      ? [startHeartbeat(services), startFollower(services, alertsFollower)]
       : [
           every(CHECK_EVERY_MS, "Workers could not be checked", workerCheck(services)),
           every(SECOND, METER_FAILURE, flushIngestMeter),

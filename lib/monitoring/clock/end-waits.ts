@@ -9,7 +9,7 @@ const WAITS = {
   sources: ["last_event_at"],
   connections: ["next_check_at", "busy_until"],
   tasks: ["due_at"],
-  mail: ["due_at", "leased_until"],
+  outbox: ["due_at", "leased_until"],
   alert_topics: ["quiet_until"],
   rate_limits: ["ends_at"],
   workspaces: ["clock_confirmed_at"],

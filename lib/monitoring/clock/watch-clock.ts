@@ -1,4 +1,4 @@
-import { raiseAlert } from "@/lib/base/alerting/raise-alert";
+import { raiseMachineAlert } from "@/lib/base/alerting/raise-alert";
 import { after, MINUTE, SECOND } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
 import type { ClockRecord } from "@/lib/base/db/generated/client";
@@ -23,8 +23,7 @@ function believe(record: ClockRecord | null, now: Date): Pick<ClockRecord, "trus
 
 async function alertOfLeap(transaction: Transaction, from: Date, to: Date): Promise<void> {
   const leap = { from: from.toISOString(), to: to.toISOString() };
-  for (const { id } of await transaction.workspace.findMany({ select: { id: true } }))
-    await raiseAlert(transaction, { kind: "clock_leapt", workspaceId: id, subjectId: "", ...leap });
+  await raiseMachineAlert(transaction, { kind: "clock_leapt", subjectId: "", ...leap });
 }
 
 /**
