@@ -8,7 +8,7 @@ import { applyCommand } from "@/cli/remote/as-code/apply-command";
 import { pullCommand } from "@/cli/remote/as-code/pull-command";
 import { handleApiRequest } from "@/lib/api/handlers/handle-request";
 import { StartupError } from "@/lib/base/errors";
-import { posternResult, temporaryFolder } from "./command";
+import { postern, temporaryFolder } from "./command";
 import { clientOf, type Harness } from "./harness";
 import { openPipeline } from "./pipeline";
 
@@ -87,8 +87,10 @@ export async function openAsCode(harness: Harness) {
     },
     pull: async (options = {}) => (await watch(() => pullCommand({ ...api, ...options }))).stdout,
     /** The built program. */
-    postern: (args: string[], env = {}) =>
-      posternResult(args, { env: { POSTERN_URL: api.url, POSTERN_API_KEY: api.apiKey, ...env } }),
+    async postern(args: string[]) {
+      const command = postern(args, { env: { POSTERN_URL: api.url, POSTERN_API_KEY: api.apiKey } });
+      return { exitCode: await command.exited, stdout: command.stdout(), stderr: command.stderr() };
+    },
     list: async (path: string) => (await workspace.api("GET", `${path}?limit=200`)).body.data.reverse(),
     async client(externalId: string) {
       const [client] = (await workspace.api("GET", `/v1/clients?external_id=${externalId}`)).body.data;

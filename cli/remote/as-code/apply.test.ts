@@ -178,7 +178,7 @@ test("a field that is taken out goes back to its default, but for the retention"
   const fields = `status: Disabled\ndescription: CRM\nevent_types: [Message.Inbound, template.*]\nphone_number_ids: [1065]
 headers: { X-Key: k }\nmax_concurrency: 2\nrate_limit_per_second: 5\nfilter: { seq: 1 }\nordering: conversation
 transform: "export default (body) => ({ body })"\ntimeout_ms: 5000\nno_retry_statuses: [422, 400]
-verification: none\nfor_clients: true\nmetadata: { team: sales }\nformat: cosend\ninclude_raw: false`;
+verification: none\nbacklog_alert_minutes: null\nfor_clients: true\nmetadata: { team: sales }\nformat: cosend\ninclude_raw: false`;
   const full = `settings: { retention_days: 365, alert_emails: [Ops@Example.com] }\nendpoints:\n${endpoint("crm", fields)}`;
   await world.apply(full);
   await expectNoChanges(full);
@@ -259,4 +259,33 @@ test("a connection's endpoint is neither pulled nor pruned", async () => {
   const yaml = await world.pull();
   expect(yaml).not.toContain("endpoints");
   await expectNoChanges(yaml);
+});
+
+test("alert channels are made, changed by their secrets alone, and pulled without them", async () => {
+  const { world, receiver, expectNoChanges } = await open();
+  await world.api("POST", "/v1/alert-channels", { type: "slack", url: `${receiver.url}/hidden-1` });
+  const yaml = `alert_channels:
+  - external_id: chat
+    type: slack
+    url: ${receiver.url}/\${TOKEN}
+  - { external_id: pager, type: pagerduty, routing_key: "\${TOKEN}", kinds: [backlog_old] }
+  - { external_id: own, type: webhook, url: "${receiver.url}" }
+`;
+  const first = await world.apply(yaml, { env: { TOKEN: "hidden-1" } });
+  expect(first.stdout).toMatch(/1 to update[^]*Created alert channel own.\n.*shown this once: whsec_/);
+  const env = { TOKEN: "hidden-2" };
+  expect((await world.apply(yaml, { env })).stdout).toContain(
+    "chat\n    url: changed\n~ update alert channel pager\n    routing_key: changed\nPlan: 2 to update.",
+  );
+  const [chat] = await world.list("/v1/alert-channels");
+  await world.api("POST", `/v1/alert-channels/${chat.id}/test`, {});
+  expect(receiver.arrivals[0]!.path).toBe("/hook/hidden-2");
+  await expectNoChanges(yaml, { env });
+
+  const pulled = await world.pull();
+  expect(pulled).toContain("type: pagerduty\n    routing_key: ${ALERT_CHANNEL_PAGER_ROUTING_KEY:-stored}\n");
+  expect(first.stdout + pulled).not.toContain("hidden");
+  await expectNoChanges(pulled);
+  const retyped = await world.apply(yaml.replace("slack", "webhook"), { env });
+  expect(retyped.stderr).toMatch(/^postern.yaml:3: type: This cannot change/);
 });

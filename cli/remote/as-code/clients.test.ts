@@ -90,7 +90,7 @@ async function expectFinished(world: World, yaml: string) {
 
 test("a run that is cut off after any call is finished by the next", async () => {
   const { world, yaml } = await openHalfway();
-  // Each run gets one call further than the one before.
+  // Each run ends at its first change.
   world.afterChange = async () => {
     const [client] = await harness.services.db.workspace.findMany({
       where: { parentId: world.id, externalId: "c", accounts: { some: {} } },
@@ -104,7 +104,7 @@ test("a run that is cut off after any call is finished by the next", async () =>
     const { exitCode, stderr } = await world.apply(yaml, { prune: true });
     if (exitCode === 0) break;
     expect(stderr).toMatch(
-      /Could not .* Cut off.\nStopped after 0 of \d+ steps?. Another run does the rest.$/,
+      /Could not .* Cut off.\nStopped after \d of \d+ steps?. Another run does the rest.$/,
     );
   }
   expect(runs).toBeGreaterThan(8);

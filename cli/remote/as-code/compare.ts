@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { fingerprintOf } from "@/lib/base/fingerprint";
 import { MASK } from "@/lib/delivery/formats/custom-headers";
-import type { Fields, Kind, Shape, Thing } from "./kinds";
+import { pick, type Fields, type Kind, type Shape, type Thing } from "./kinds";
 import { mistakeAt, type Entry } from "./read-entry";
 import type { Mistake } from "./yaml-tree";
 
@@ -121,21 +121,20 @@ export function match<Item extends Entry>(
     const thing = byName.get(fields.external_id);
     if (!thing || extra.delete(thing)) return thing;
     const owner = kind.isForeign?.(thing) ? "a connection or the parent" : "another entry of the file";
-    mistakes.push(mistakeAt(written, ["external_id"], `This names a ${kind.noun} that belongs to ${owner}.`));
+    mistakes.push(mistakeAt(written, ["external_id"], `The ${kind.noun} of this name belongs to ${owner}.`));
     return thing;
   });
   const pairs = entries.map((entry, index): [Item, Thing | undefined] => {
     if (named[index]) return [entry, named[index]];
-    const wanted = wantedOf(kind, entry);
+    const marks = pick(wantedOf(kind, entry), kind.knownBy);
+    if (Object.values(marks).includes(MASK)) return [entry, undefined];
     const isAlike = (thing: Thing): boolean =>
-      thing.external_id === null &&
-      wanted[kind.knownBy] !== MASK &&
-      changedFields(kind, { [kind.knownBy]: wanted[kind.knownBy] }, thing).length === 0;
+      thing.external_id === null && changedFields(kind, marks, thing).length === 0;
     const [thing, ...others] = [...extra].filter(isAlike);
     if (thing) extra.delete(thing);
     if (thing && others.length > 0) {
       const ids = [thing, ...others].map(({ id }) => id).join(", ");
-      const message = `Several with no external_id have this ${kind.knownBy}. Give the id of the one meant: ${ids}.`;
+      const message = `Several with no external_id are like this one. Give the id of the one meant: ${ids}.`;
       mistakes.push(mistakeAt(entry.written, ["external_id"], message));
     }
     return [entry, thing];

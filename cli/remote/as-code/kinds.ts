@@ -8,7 +8,9 @@ import {
   DEFAULT_MAX_CONCURRENCY,
   ENDPOINT_STATUSES,
 } from "@/lib/delivery/endpoints/schemas";
+import { MASK } from "@/lib/delivery/formats/custom-headers";
 import { formatOf } from "@/lib/delivery/formats/formats";
+import { createChannelSchema, MAX_CHANNELS, PAGERDUTY_URL } from "@/lib/monitoring/channels/schemas";
 
 // What a file can hold. Its fields are the API's own, and are checked by the API's schemas.
 
@@ -38,16 +40,25 @@ export interface Kind extends Shape {
   key: string;
   /** How many a workspace may have. For endpoints, the server says. */
   limit?: number;
-  /** The field by which one that has no external_id yet is recognised. */
-  knownBy: string;
+  /** The fields by which one that has no external_id yet is recognised. */
+  knownBy: string[];
   /** Whether something else owns it, so that it is neither pulled nor pruned. */
   isForeign?(thing: Thing): boolean;
   /** What is lost with it. */
   loss?(thing: Thing): string;
 }
 
+export const pick = (fields: Fields, names: string[]): Fields =>
+  Object.fromEntries(names.filter((name) => name in fields).map((name) => [name, fields[name]]));
+
 export function problemIf(isWrong: unknown, path: string, message: string): FieldProblem[] {
   return isWrong ? [{ path, message }] : [];
+}
+
+function secretProblems(secret: unknown, format: unknown): FieldProblem[] {
+  if (typeof secret !== "string" || secret === MASK) return [];
+  const problem = formatOf({ format: format as string | undefined }).secretProblem?.(secret);
+  return problemIf(problem, "secret", String(problem));
 }
 
 export const SETTINGS: Shape = {
@@ -79,23 +90,37 @@ export const ENDPOINTS: Kind = {
     timeout_ms: null,
     no_retry_statuses: [],
     verification: null,
+    backlog_alert_minutes: 60,
     for_clients: false,
     metadata: {},
   }),
   secrets: ["secret", "verify_token", "headers"],
-  problems(fields) {
-    const format = formatOf(fields);
-    const secretProblem = typeof fields.secret === "string" && format.secretProblem?.(fields.secret);
-    const hasNoToken = fields.verify_token && format.verifiedBy !== "handshake";
-    return [
-      ...problemIf(secretProblem, "secret", String(secretProblem)),
-      ...problemIf(hasNoToken, "verify_token", "Only the meta format has a verify token. Leave it out."),
-    ];
-  },
-  knownBy: "url",
+  problems: ({ secret, format, verify_token }) => [
+    ...secretProblems(secret, format),
+    ...problemIf(verify_token && format !== "meta", "verify_token", "Only the meta format has one."),
+  ],
+  knownBy: ["url"],
   isForeign: ({ connection_id, parent_endpoint_id }) => Boolean(connection_id ?? parent_endpoint_id),
   loss: ({ backlog, for_clients }) =>
     `CANCELS its unfinished deliveries: ${(backlog as { size: number }).size}${for_clients ? ", and those of every client" : ""}.`,
+};
+
+const ALERT_CHANNELS: Kind = {
+  key: "alert_channels",
+  noun: "alert channel",
+  path: "/v1/alert-channels",
+  schema: createChannelSchema,
+  defaults: ({ type }) => ({ name: null, kinds: null, metadata: {}, ...(type === "pagerduty" && { url: PAGERDUTY_URL }) }),
+  secrets: ["url", "routing_key", "secret"],
+  problems: ({ type, url, routing_key, secret }) => [
+    ...problemIf(type !== "pagerduty" && !url, "url", "This is required."),
+    ...problemIf(type === "pagerduty" && !routing_key, "routing_key", "This is required."),
+    ...problemIf(type !== "pagerduty" && routing_key, "routing_key", "Only a pagerduty channel has one."),
+    ...problemIf(type !== "webhook" && secret, "secret", "Only a webhook channel has one."),
+    ...secretProblems(secret, "standard"),
+  ],
+  limit: MAX_CHANNELS,
+  knownBy: ["type", "url", "routing_key"],
 };
 
 export const CLIENTS: Kind = {
@@ -106,10 +131,10 @@ export const CLIENTS: Kind = {
   defaults: () => ({ access_token: null, metadata: {} }),
   secrets: ["access_token"],
   limit: MAX_CLIENTS,
-  knownBy: "name",
+  knownBy: ["name"],
   loss: ({ name }) =>
     `ERASES ${name} for good: all its events, deliveries, conversations, contacts, endpoints and keys.`,
 };
 
 /** What a workspace and each of its clients can have, in the order in which it is set up. */
-export const KINDS: Kind[] = [ENDPOINTS];
+export const KINDS: Kind[] = [ALERT_CHANNELS, ENDPOINTS];

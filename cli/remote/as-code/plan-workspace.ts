@@ -10,12 +10,12 @@ import {
   wantedOf,
   type Matching,
 } from "./compare";
-import { ENDPOINTS, KINDS, SETTINGS, type Fields, type Kind, type Shape, type Thing } from "./kinds";
+import { ENDPOINTS, KINDS, pick, SETTINGS, type Fields, type Kind, type Shape, type Thing } from "./kinds";
 import { callPatiently, type Stored } from "./patient-api";
 import type { Plan, Scope, Step } from "./plan";
 import { mistakeAt, type Entry } from "./read-entry";
 import type { Contents } from "./read-file";
-import { create, pick, remove, update, verify } from "./save";
+import { create, remove, update, verify } from "./save";
 
 const HELD_BACK = "It was not deleted, since an endpoint that may be replacing it failed its ping.";
 
@@ -83,7 +83,7 @@ export function planEntry(
   const about = aboutEntry(kind, scope, entry);
   const describe = (name: string): string => describeField(kind, entry, name, wanted[name], thing);
   if (!thing) {
-    const changes = names.filter((name) => name === kind.knownBy).map(describe);
+    const changes = names.filter((name) => kind.knownBy.includes(name)).map(describe);
     return [{ action: "create", ...about, changes, run: () => create(kind, scope, wish) }];
   }
   if (names.includes("type")) {

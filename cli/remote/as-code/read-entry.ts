@@ -86,12 +86,12 @@ class EntryReader {
       if (value !== undefined) fields[name] = value;
     }
     const isWhole = (name: string): boolean => name in fields || !given.has(name);
-    const judged = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== MASK));
     const problems = [
       ...codeAndFilterProblems(fields, this.reading),
-      ...(known.every(isWhole) ? (shape.problems?.(judged) ?? []) : []),
+      ...(known.every(isWhole) ? (shape.problems?.(fields) ?? []) : []),
     ];
-    if (typeof judged.url === "string" && !/^https?:$/.test(URL.parse(judged.url)?.protocol ?? ""))
+    const { url } = fields;
+    if (typeof url === "string" && url !== MASK && !/^https?:$/.test(URL.parse(url)?.protocol ?? ""))
       problems.push({ path: "url", message: "Use a whole https URL, such as https://example.com/webhooks." });
     for (const { path, message } of problems) {
       const mistake = mistakeAt(written, path.split("."), message);

@@ -1,7 +1,7 @@
 import { ApiRefusal, type ApiOptions } from "@/cli/remote/api-client";
 import type { UpdatedEndpoint } from "@/lib/delivery/endpoints/schemas";
 import { formatOf } from "@/lib/delivery/formats/formats";
-import { ENDPOINTS, type Fields, type Kind, type Thing } from "./kinds";
+import { ENDPOINTS, pick, type Fields, type Kind, type Thing } from "./kinds";
 import { callPatiently } from "./patient-api";
 import type { Outcome, Scope } from "./plan";
 
@@ -12,9 +12,6 @@ export interface Wish {
   fields: Fields;
   wanted: Fields;
 }
-
-export const pick = (fields: Fields, names: string[]): Fields =>
-  Object.fromEntries(names.map((name) => [name, fields[name]]));
 
 function pingTrouble(scope: Scope, { wanted }: Wish, why: string): string | undefined {
   if (wanted.status !== "active") return undefined;

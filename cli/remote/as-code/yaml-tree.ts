@@ -35,6 +35,7 @@ export type Path = readonly PropertyKey[];
 const MAX_VALUES = 1_000_000;
 
 const PLAINER_WORDS: Record<string, string> = {
+  BAD_ALIAS: "Give this * or & the name of an anchor. If it is text, put it in quotes.",
   DUPLICATE_KEY: "This key is given twice.",
   MULTIPLE_DOCS: "A second document begins here. Put everything into one.",
   TAB_AS_INDENT: "Indent with spaces, not tabs.",
