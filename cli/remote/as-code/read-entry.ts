@@ -103,12 +103,17 @@ class EntryReader {
   }
 
   private readField(name: string, written: Written | undefined): unknown {
-    const parse = () => this.shape.schema.shape[name].safeParse(written && this.valueOf(written, [name]));
-    let result = parse();
+    const schema = this.shape.schema.shape[name];
+    const read = (): unknown => written && this.valueOf(written, [name]);
+    let result = schema.safeParse(read());
     if (!result.success) {
       for (const { code, expected, path } of result.error.issues)
         if (code === "invalid_type" && expected === "string") this.textPaths.add([name, ...path].join("."));
-      result = parse();
+      result = schema.safeParse(read());
+      // The other way round: a number or a boolean that is in quotes, or came from a variable.
+      const word = typeof written?.value === "string" ? String(read()).trim().toLowerCase() : "";
+      const unquoted = /^(0|[1-9]\d*|true|false)$/.test(word) && schema.safeParse(JSON.parse(word));
+      if (!result.success && unquoted?.success) result = unquoted;
     }
     if (this.unread.has(name)) return undefined;
     for (const { path, message, keys } of result.error?.issues ?? []) {

@@ -37,6 +37,11 @@ test("what YAML takes for a number or a boolean stays as it was typed, where tex
   });
 });
 
+test("a number or a boolean may be in quotes, or come from a variable", async () => {
+  const fields = await endpointWith('    timeout_ms: "5000"\n    for_clients: ${ALL}\n', { ALL: "True" });
+  expect(fields).toMatchObject({ timeout_ms: 5000, for_clients: true });
+});
+
 test("variables are filled in as text, once, and not in code or filters", async () => {
   const fields = await endpointWith(
     `    description: costs $5 or $\${PRICE}
