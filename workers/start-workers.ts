@@ -2,7 +2,7 @@ import { SECOND } from "@/lib/base/clock";
 import { startOutbox } from "@/lib/base/outbox/outbox";
 import type { Services } from "@/lib/base/process/services";
 import { repeat } from "@/lib/base/repeat";
-import { Dispatcher, sweep } from "@/lib/delivery/sending/dispatcher";
+import { Dispatcher, ENDPOINT_JOBS_AT_ONCE, sweep } from "@/lib/delivery/sending/dispatcher";
 import { startMonitoring } from "@/lib/monitoring/alerts/start-monitoring";
 import { CHORES } from "./chores";
 import { EFFECT_KINDS } from "./effects";
@@ -10,8 +10,6 @@ import { startTasks } from "./tasks";
 
 const SWEEP_EVERY_MS = 2 * SECOND;
 const CHECK_SCHEDULES_EVERY_MS = 10 * SECOND;
-/** Jobs never wait for a receiver and yield after a second, so these places serve any number of endpoints. */
-const ENDPOINT_JOBS_AT_ONCE = 64;
 const CHORES_AT_ONCE = 4;
 
 export interface Workers {

@@ -10,6 +10,11 @@ import { Crowd } from "./linger";
 
 /** A job yields after this long, so that a busy endpoint cannot keep another from its turn. */
 const TIME_SLICE_MS = SECOND;
+/** While places are free nobody waits for a turn, and a new job would only cost. */
+const UNCONTESTED_SLICE_MS = 10 * SECOND;
+/** Jobs never wait for a receiver and yield when these run short, so they serve any number of endpoints. */
+export const ENDPOINT_JOBS_AT_ONCE = 64;
+const FREE_PLACES = 8;
 
 /** Runs a worker process's endpoint jobs. It keeps a `Lane` for each endpoint that it is sending to. */
 export class Dispatcher {
@@ -50,8 +55,10 @@ export class Dispatcher {
   }
 
   private async runSlice(endpointId: string): Promise<void> {
-    const endsAt = performance.now() + TIME_SLICE_MS;
-    while (!this.stopping && performance.now() < endsAt) {
+    const startedAt = performance.now();
+    const sliceMs = (): number =>
+      this.running.size < ENDPOINT_JOBS_AT_ONCE - FREE_PLACES ? UNCONTESTED_SLICE_MS : TIME_SLICE_MS;
+    while (!this.stopping && performance.now() - startedAt < sliceMs()) {
       if ((await this.step(endpointId)) === "done") return;
     }
     if (!this.stopping) this.lanes.get(endpointId)?.wake();

@@ -162,7 +162,7 @@ export class Lane {
   }
 
   private async waitForRoom(hasRoom: () => boolean): Promise<Step> {
-    await this.window.until(hasRoom, WAIT_FOR_ROOM_MS);
+    await this.crowd.wait(WAIT_FOR_ROOM_MS, (longestMs) => this.window.until(hasRoom, longestMs));
     if (hasRoom()) return "again";
     this.hasRoomAgain = hasRoom;
     return "done";

@@ -28,10 +28,19 @@ export class Crowd {
     this.countedAt = now;
   }
 
-  async pause(): Promise<void> {
-    const perLaneMs = Math.min(this.deliveriesPerMs * PAUSE_MS_PER_DELIVERY_A_MS, LONGEST_PAUSE_PER_LANE_MS);
-    const pauseMs = Math.round(perLaneMs * ++this.pausing);
-    await sleep(Math.min(Math.max(pauseMs, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS));
+  /** Between two leases. */
+  pause(): Promise<void> {
+    return this.wait(
+      Math.min(this.deliveriesPerMs * PAUSE_MS_PER_DELIVERY_A_MS, LONGEST_PAUSE_PER_LANE_MS),
+      sleep,
+    );
+  }
+
+  /** Runs `waiting` with `perLaneMs` for each lane that waits, or with that alone once too many do. */
+  async wait(perLaneMs: number, waiting: (milliseconds: number) => Promise<unknown>): Promise<void> {
+    const lanes = this.isFull ? 1 : this.pausing + 1;
+    this.pausing++;
+    await waiting(Math.min(Math.max(Math.round(perLaneMs * lanes), SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS));
     this.pausing--;
   }
 }
