@@ -18,18 +18,31 @@ const STAGES = {
       ["tsc", "--noEmit"],
     ],
   },
+  build: { commands: [BUILD] },
   unit: { commands: [["vitest", "run", "--project", "unit"]], needsTools: true },
   api: { commands: [["vitest", "run", "--project", "api"]], needsTools: true },
   compatibility: { commands: [["vitest", "run", "--project", "compatibility"]], needsTools: true },
+  // The three above in one run, in which no worker idles while another ends its stage's last file.
+  vitest: { commands: [["vitest", "run"]], needsTools: true },
   browser: { commands: [["playwright", "test"]], needsTools: true },
   faults: { commands: [BUILD, ["tsx", "e2e/faults/main.ts"]], needsTools: true },
-  bench: { commands: [BUILD, ["tsx", "bench/main.ts"]], needsTools: true, onlyByName: true },
+  bench: { commands: [BUILD, ["tsx", "bench/main.ts"]], needsTools: true },
   install: {
     commands: [["vitest", "run", "--config", "e2e/install/vitest.config.mjs"]],
     needsTools: true,
-    onlyByName: true,
   },
 };
+
+/** What `npm test` runs, step by step. The lists in one step run side by side, since each of their tools uses one core. */
+const WHOLE_RUN = [
+  [
+    ["types", "build"],
+    ["format", "lint"],
+  ],
+  [["vitest"]],
+  [["browser"]],
+  [["faults"]],
+];
 
 const [only, ...extraArgs] = process.argv.slice(2);
 if (only !== undefined && !Object.hasOwn(STAGES, only)) {
@@ -38,16 +51,16 @@ if (only !== undefined && !Object.hasOwn(STAGES, only)) {
   );
   process.exit(2);
 }
-const stages = Object.entries(STAGES).filter(([name, { onlyByName }]) =>
-  only === undefined ? !onlyByName : name === only,
-);
+const steps = only === undefined ? WHOLE_RUN : [[[only]]];
 
 await prepare({ through: "client" });
-const tools = stages.some(([, stage]) => stage.needsTools) && run(["tsx", "e2e/support/install-tools.ts"]);
+const tools =
+  steps.flat(2).some((name) => STAGES[name].needsTools) && run(["tsx", "e2e/support/install-tools.ts"]);
 // The first stages run while the tools are installed, unless the installer may have a question.
 if (process.stdin.isTTY) await tools;
 
-for (const [name, { commands, target, needsTools }] of stages) {
+async function runStage(name) {
+  const { commands, target, needsTools } = STAGES[name];
   if (needsTools) await tools;
   console.log(`\n── ${name} ──`);
   const started = Date.now();
@@ -58,4 +71,12 @@ for (const [name, { commands, target, needsTools }] of stages) {
     });
   }
   console.log(`${name} passed in ${Math.round((Date.now() - started) / 1000)} s`);
+}
+
+for (const lists of steps) {
+  await Promise.all(
+    lists.map(async (names) => {
+      for (const name of names) await runStage(name);
+    }),
+  );
 }

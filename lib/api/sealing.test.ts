@@ -91,6 +91,9 @@ test("nothing that a client can read or is sent shows its sibling, its parent or
     )
     .toHaveLength(FORMATS.length);
 
+  const parentsAlerts = async () => (await agency.api("GET", "/v1/alerts?kind=deliveries_dead")).body.data;
+  await expect.poll(parentsAlerts).toContainEqual(expect.objectContaining({ url_label: "See the clients" }));
+
   const people = [
     mine,
     await addPerson(harness, mine, "owner"),
@@ -99,8 +102,7 @@ test("nothing that a client can read or is sent shows its sibling, its parent or
   for (const person of people) {
     const { api } = person!;
     for (const { id, method, path } of OPERATIONS) {
-      if (method !== "GET" || path.includes("{") || id === "getOpenApiDocument" || id === "listAlerts")
-        continue;
+      if (method !== "GET" || path.includes("{") || id === "getOpenApiDocument") continue;
       const { text, body } = await api("GET", path);
       const details = [];
       if (OPERATIONS.some((each) => each.method === "GET" && each.path === `${path}/{id}`))

@@ -58,7 +58,7 @@ export type Ending = Subject & Pick<Raising, "workspaceId" | "kind" | "asOf">;
 
 /** What `alert_topics` has as its `subject_id`. */
 export function topicSubject({ subjectId, aspect }: Subject): string {
-  return aspect === undefined ? subjectId : `${subjectId}/${aspect}`;
+  return aspect ? `${subjectId}/${aspect}` : subjectId;
 }
 
 /** A path or query can hold a token. */

@@ -1,4 +1,5 @@
-import { raiseAlert } from "@/lib/base/alerting/raise-alert";
+import { gatherCopies } from "@/lib/access/clients/parents-endpoints";
+import { raiseAlert, type Raising } from "@/lib/base/alerting/raise-alert";
 import { after, DAY } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
 import type { Services } from "@/lib/base/process/services";
@@ -38,8 +39,12 @@ async function alertOfCancelled(transaction: Transaction, { workspaceId, seqs }:
     WHERE workspace_id = ${workspaceId}::uuid AND event_seq = ANY (${seqs}::bigint[]) AND cancel_reason = 'payload_expired'
       AND (SELECT NOT "isErased" FROM ${labelsOf(workspaceId)} e WHERE seq = d.event_seq)
     GROUP BY endpoint_id ORDER BY endpoint_id`;
-  for (const endpoint of cancelled)
-    await raiseAlert(transaction, { workspaceId, kind: "deliveries_expired", ...endpoint });
+  const findings = cancelled.map((endpoint): Raising => ({
+    workspaceId,
+    kind: "deliveries_expired",
+    ...endpoint,
+  }));
+  for (const finding of await gatherCopies(transaction, findings)) await raiseAlert(transaction, finding);
 }
 
 /** Turns the next batch of expired events into stubs, and says whether there was one. */

@@ -3,6 +3,8 @@ import { expect, test } from "vitest";
 import { openAgency } from "@/e2e/support/agency";
 import { reachableHarness } from "@/e2e/support/connected";
 import { manyMessages, textMessage, together } from "@/e2e/support/meta-bodies";
+import { after, MINUTE, SECOND } from "@/lib/base/clock";
+import { checkConditions } from "@/lib/monitoring/alerts/check-conditions";
 
 const harness = reachableHarness({ worker: true, env: { POSTERN_MAX_ENDPOINTS: "1" } });
 const copyIn = async (client) =>
@@ -77,11 +79,24 @@ test("each client has a circuit and a backlog of its own, which the parent sees 
   expect((await health(`search=${well.account.id}`)).data).toMatchObject([{ id: well.id }]);
   expect(await health("limit=1&cursor=1")).toMatchObject({ data: [{ id: failing.id }], next_cursor: "2" });
 
+  const alerts = async () => (await agency.api("GET", "/v1/alerts?kind=deliveries_dead")).body.data;
+  await expect.poll(alerts).toMatchObject([
+    {
+      subject_id: shared.id,
+      status: "open",
+      facts: expect.arrayContaining([{ label: "Clients", value: "C" }]),
+    },
+  ]);
+  expect((await dead.asParent("GET", "/v1/alerts")).body.data).toEqual([]);
+
   shared.receiver.onEvent = 200;
   const replay = await dead.asParent("POST", `/v1/webhooks/${(await copyIn(dead)).id}/replay`, {
     status: ["dead"],
   });
   expect(replay.body.queued).toBe(1);
+  await expect
+    .poll(async () => (await checkConditions(harness.services), alerts()))
+    .toMatchObject([{ status: "resolved" }]);
   await agency.api("PATCH", shared.path, { status: "disabled" });
   expect((await copyIn(well)).status).toBe("disabled");
   await agency.api("PATCH", shared.path, { for_clients: false });
@@ -100,4 +115,24 @@ test("all clients together keep to the one rate limit", async () => {
   await expect.poll(() => shared.receiver.arrivals).toHaveLength(24);
   const { nextSendAt } = await harness.services.db.endpoint.findUniqueOrThrow({ where: { id: shared.id } });
   expect(nextSendAt!.getTime() - startedAt.getTime()).toBeGreaterThanOrEqual(24 * 50);
+});
+
+test("a receiver that is down for every client makes one alert, and its recovery one more", async () => {
+  const agency = await openAgency(harness);
+  const shared = await agency.addEndpoint({ for_clients: true });
+  const clients = [await agency.addClient(), await agency.addClient()];
+  shared.receiver.onEvent = 500;
+  await agency.post(together(...clients.map(({ to }) => manyMessages(6, to))));
+  for (const client of clients) await expect.poll(async () => (await copyIn(client)).circuit).toBe("open");
+
+  async function alerts() {
+    await checkConditions(harness.services);
+    return (await agency.api("GET", "/v1/alerts?kind=circuit_open,circuit_closed")).body.data;
+  }
+  await agency.jumpTo(after(harness.clock.now(), 16 * MINUTE));
+  await expect.poll(alerts).toMatchObject([{ kind: "circuit_open", status: "open" }]);
+  shared.receiver.onEvent = 200;
+  await expect
+    .poll(async () => (await agency.jumpTo(after(harness.clock.now(), 5 * SECOND)), alerts()))
+    .toMatchObject([{ kind: "circuit_closed" }, { kind: "circuit_open", status: "resolved" }]);
 });

@@ -1,4 +1,5 @@
-import { endAlert, raiseAlert, type Raising } from "@/lib/base/alerting/raise-alert";
+import { gatherCopies } from "@/lib/access/clients/parents-endpoints";
+import { endAlert, raiseAlert, topicSubject, type Raising } from "@/lib/base/alerting/raise-alert";
 import type { AlertKind } from "@/lib/base/alerting/schemas";
 import { after, DAY, MINUTE } from "@/lib/base/clock";
 import { exclusively, type Transaction } from "@/lib/base/db/database";
@@ -6,7 +7,7 @@ import type { Source } from "@/lib/base/db/generated/client";
 import type { Services } from "@/lib/base/process/services";
 import { resolveOrphans } from "@/lib/monitoring/channels/announce";
 import { checkQueue, readBacklogs, troubledBacklogs } from "@/lib/monitoring/checks/backlogs";
-import { endWhatIsOver } from "@/lib/monitoring/checks/end-what-is-over";
+import { endWhatIsOver, TOPICS_ENDPOINTS } from "@/lib/monitoring/checks/end-what-is-over";
 import { failingChannels, failingMail } from "@/lib/monitoring/checks/failing-channels";
 import { clocksBehind } from "@/lib/monitoring/clock/clock-status";
 import { workerPresence } from "./heartbeat";
@@ -26,10 +27,10 @@ async function openCircuits(transaction: Transaction, openedBy: Date): Promise<R
 /** Only a circuit whose opening was told has a recovery to tell. */
 function closedCircuits(transaction: Transaction): Promise<Raising[]> {
   return transaction.$queryRaw`
-    UPDATE alert_topics topic SET is_open = FALSE, has_turned = TRUE FROM endpoints
-    WHERE topic.kind = 'circuit_open' AND topic.is_open AND topic.untold = 0
-      AND topic.workspace_id = endpoints.workspace_id AND topic.subject_id = endpoints.id::text AND circuit_opened_at IS NULL
-    RETURNING 'circuit_closed' AS kind, topic.workspace_id AS "workspaceId", topic.subject_id AS "subjectId"`;
+    UPDATE alert_topics topic SET is_open = FALSE, has_turned = TRUE
+    WHERE is_open AND untold = 0
+      AND CASE WHEN kind = 'circuit_open' THEN (SELECT bool_and(circuit_opened_at IS NULL) FROM ${TOPICS_ENDPOINTS} e) END
+    RETURNING 'circuit_closed' AS kind, workspace_id AS "workspaceId", facts ->> 'subjectId' AS "subjectId", facts ->> 'aspect' AS aspect`;
 }
 
 function troublesOf(source: Source, now: Date): Raising[] {
@@ -73,8 +74,7 @@ const FOUND_IN_FULL: AlertKind[] = [
 
 /** Writes only what has changed, so that a trouble which lasts costs no statement of its own. */
 async function reconcile(transaction: Transaction, findings: Raising[]): Promise<void> {
-  const keyOf = (about: { workspaceId: string; kind: string; subjectId: string }): string =>
-    `${about.workspaceId} ${about.kind} ${about.subjectId}`;
+  const keyOf = (about: Raising): string => `${about.workspaceId} ${about.kind} ${topicSubject(about)}`;
   const open = await transaction.$queryRaw<Raising[]>`
     SELECT workspace_id AS "workspaceId", kind, subject_id AS "subjectId", episode FROM alert_topics
     WHERE is_open AND kind = ANY (${[...FOUND_IN_FULL, "circuit_open"]}::text[])`;
@@ -97,7 +97,7 @@ export async function checkConditions(services: Services): Promise<void> {
     const now = clock.now();
     const windowStart = after(now, -config.alertWindowMs);
     const backlogs = await readBacklogs(services, transaction, now);
-    await reconcile(transaction, [
+    const findings = [
       ...(await openCircuits(transaction, windowStart)),
       ...(await closedCircuits(transaction)),
       ...(await troubledSources(transaction, now)),
@@ -105,7 +105,8 @@ export async function checkConditions(services: Services): Promise<void> {
       ...troubledBacklogs(backlogs, now, windowStart),
       ...(await failingChannels(services, transaction)),
       ...(await failingMail(transaction)),
-    ]);
+    ];
+    await reconcile(transaction, await gatherCopies(transaction, findings));
     await checkQueue(services, transaction, backlogs, (await workerPresence(transaction)).aliveForMs);
     await endWhatIsOver(transaction, now);
     await resolveOrphans(transaction, now);

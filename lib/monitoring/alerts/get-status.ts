@@ -66,7 +66,7 @@ export async function getStatus(context: Context): Promise<Status> {
     workerPresence(db),
     mailStatus(context),
     getClockStatus(context),
-    readTotals(db, workspaceId),
+    readTotals(db, [workspaceId]),
     db.source.aggregate({
       where: { workspaceId: (await parentOf(db, workspaceId)) ?? workspaceId },
       _count: { id: true, lastHandshakeAt: true, lastEventAt: true },

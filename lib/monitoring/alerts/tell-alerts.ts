@@ -1,4 +1,4 @@
-import { originOf, type Finding } from "@/lib/base/alerting/raise-alert";
+import type { Finding } from "@/lib/base/alerting/raise-alert";
 import { KIND_TRAITS, onlyReports } from "@/lib/base/alerting/schemas";
 import { after } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
@@ -6,16 +6,9 @@ import type { Alert, AlertTopic } from "@/lib/base/db/generated/client";
 import { sql } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
 import { announceOpening, announceResolve } from "@/lib/monitoring/channels/announce";
-import { readTotals } from "@/lib/monitoring/stats/read-totals";
+import { noticeOfEndpoint } from "./endpoint-facts";
 import { metaNotice } from "./meta-notices";
-import {
-  endpointNotice,
-  isAboutEndpoint,
-  isFromMeta,
-  otherNotice,
-  type EndpointFacts,
-  type Notice,
-} from "./notices";
+import { isAboutEndpoint, isFromMeta, otherNotice, type Notice } from "./notices";
 import { recordAlert } from "./record-alert";
 import { showAlert } from "./show-alert";
 
@@ -26,31 +19,10 @@ import { showAlert } from "./show-alert";
 
 type TopicKey = Pick<AlertTopic, "workspaceId" | "kind" | "subjectId">;
 
-const NAME_LENGTH = 60;
-
-async function endpointFacts(
-  transaction: Transaction,
-  workspaceId: string,
-  id: string,
-): Promise<EndpointFacts> {
-  const endpoint = await transaction.endpoint.findUnique({ where: { id, workspaceId } });
-  const totals = (await readTotals(transaction, workspaceId)).find(({ endpointId }) => endpointId === id);
-  const counts = totals?.counts ?? {};
-  const name = endpoint ? endpoint.description || new URL(endpoint.url).host : "a deleted endpoint";
-  return {
-    name: name.length > NAME_LENGTH ? `${name.slice(0, NAME_LENGTH).toWellFormed()}…` : name,
-    origin: endpoint && originOf(endpoint.url),
-    waiting: (counts["live:waiting"] ?? 0) + (counts["replay:waiting"] ?? 0),
-    unresolved: counts.unresolved ?? 0,
-    lastFailure: totals?.lastFailure ?? null,
-  };
-}
-
 async function noticeOf(transaction: Transaction, topic: AlertTopic, finding: Finding): Promise<Notice> {
   if (isFromMeta(finding)) return metaNotice(finding);
   if (!isAboutEndpoint(finding)) return otherNotice(finding, topic.untold);
-  const endpoint = await endpointFacts(transaction, topic.workspaceId, finding.subjectId);
-  return endpointNotice(finding, topic.untold, endpoint);
+  return noticeOfEndpoint(transaction, topic.workspaceId, finding, topic.untold);
 }
 
 /** The alert that more news of the topic belongs to, unless that was resolved over a window ago. */

@@ -1,4 +1,5 @@
-import { raiseAlert } from "@/lib/base/alerting/raise-alert";
+import { gatherCopies } from "@/lib/access/clients/parents-endpoints";
+import { raiseAlert, type Raising } from "@/lib/base/alerting/raise-alert";
 import { NOBODY } from "@/lib/base/counting/measures";
 import { exclusively, type Transaction } from "@/lib/base/db/database";
 import type { Services } from "@/lib/base/process/services";
@@ -43,8 +44,8 @@ async function foldBatch(transaction: Transaction): Promise<boolean> {
     SELECT (SELECT count(*)::int FROM taken) AS rows,
       coalesce(json_agg(json_build_object('workspaceId', workspace_id, 'subjectId', endpoint_id, 'count', amount)), '[]') AS deaths
     FROM totals WHERE measure = 'deaths'`;
-  for (const died of folded?.deaths ?? [])
-    await raiseAlert(transaction, { kind: "deliveries_dead", ...died });
+  const deaths = (folded?.deaths ?? []).map((died): Raising => ({ kind: "deliveries_dead", ...died }));
+  for (const finding of await gatherCopies(transaction, deaths)) await raiseAlert(transaction, finding);
   return folded?.rows === BATCH;
 }
 
