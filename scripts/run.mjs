@@ -22,7 +22,11 @@ export async function run([program, ...args], { env, stdio = "inherit" } = {}) {
     child.kill(signal);
   };
   for (const signal of SIGNALS) process.on(signal, interrupt);
+  // Another program that runs beside this one may fail first.
+  const end = () => child.kill();
+  process.on("exit", end);
   const [exitCode] = await once(child, "exit");
+  process.off("exit", end);
   for (const signal of SIGNALS) process.off(signal, interrupt);
   if (interrupted) process.exit(130);
   if (exitCode !== 0) {
