@@ -110,7 +110,12 @@ const ALERT_CHANNELS: Kind = {
   noun: "alert channel",
   path: "/v1/alert-channels",
   schema: createChannelSchema,
-  defaults: ({ type }) => ({ name: null, kinds: null, metadata: {}, ...(type === "pagerduty" && { url: PAGERDUTY_URL }) }),
+  defaults: ({ type }) => ({
+    name: null,
+    kinds: null,
+    metadata: {},
+    ...(type === "pagerduty" && { url: PAGERDUTY_URL }),
+  }),
   secrets: ["url", "routing_key", "secret"],
   problems: ({ type, url, routing_key, secret }) => [
     ...problemIf(type !== "pagerduty" && !url, "url", "This is required."),
