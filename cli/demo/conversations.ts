@@ -3,6 +3,7 @@ import { randomInt, randomUUID } from "node:crypto";
 import { DAY } from "@/lib/base/clock";
 import { sampleBody } from "@/lib/whatsapp/sample-body";
 import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
+import { SHOPS, type Shop } from "./shops";
 
 export const NUMBERS = [
   { display_phone_number: "12025550100", phone_number_id: "100000000000002" },
@@ -70,18 +71,24 @@ const pick = <Item>(items: Item[]): Item => items[randomInt(items.length)] as It
 const newWamid = (): string => `wamid.DEMO${randomUUID().replaceAll("-", "").toUpperCase()}`;
 const timestamp = (): string => String(Math.floor(Date.now() / 1000));
 
-function postOf(metadata: object | undefined, members: object, field = "messages"): string {
+function postOf(
+  metadata: object | undefined,
+  members: object,
+  field = "messages",
+  id = SAMPLE_WABA_ID,
+): string {
   const changes = [{ field, value: { messaging_product: "whatsapp", metadata, ...members } }];
-  return JSON.stringify({ object: "whatsapp_business_account", entry: [{ id: SAMPLE_WABA_ID, changes }] });
+  return JSON.stringify({ object: "whatsapp_business_account", entry: [{ id, changes }] });
 }
 
 /** The POSTs of one chat: each message of the customer's, then the business's reply and its statuses. */
-function* conversation(): Generator<string, undefined> {
+function* conversation(shop?: Shop): Generator<string, undefined> {
   const name = pick(NAMES);
   const customer = String(12025550150 + NAMES.indexOf(name));
-  const metadata = NUMBERS[NAMES.indexOf(name) % NUMBERS.length];
+  const metadata = shop?.number ?? NUMBERS[NAMES.indexOf(name) % NUMBERS.length];
+  const post = (members: object, field?: string): string => postOf(metadata, members, field, shop?.wabaId);
   const fromCustomer = (content: object): string =>
-    postOf(metadata, {
+    post({
       contacts: [{ profile: { name: `${name} (made up)` }, wa_id: customer }],
       messages: [{ from: customer, id: newWamid(), timestamp: timestamp(), ...content }],
     });
@@ -97,11 +104,11 @@ function* conversation(): Generator<string, undefined> {
         timestamp: timestamp(),
         ...text(answer),
       };
-      yield postOf(metadata, { message_echoes: [echo] }, "smb_message_echoes");
+      yield post({ message_echoes: [echo] }, "smb_message_echoes");
     }
     const errors = Math.random() < SHARE_OF_FAILED_SENDS ? [pick(SEND_FAILURES)] : undefined;
     for (const status of errors ? ["failed"] : ["sent", "delivered", "read"]) {
-      yield postOf(metadata, {
+      yield post({
         statuses: [{ id, recipient_id: customer, status, timestamp: timestamp(), errors }],
       });
     }
@@ -137,4 +144,9 @@ export function* madeUpTraffic(): Generator<Buffer | string, never> {
     const newsBody = news && sampleBody(news, new Date());
     if (newsBody) yield newsBody;
   }
+}
+
+/** Meta's POSTs to the shops, without end: a chat with each in turn. */
+export function* shopTraffic(): Generator<string, never> {
+  for (;;) for (const shop of SHOPS) yield* conversation(shop);
 }

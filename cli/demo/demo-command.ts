@@ -9,7 +9,7 @@ import { startPostern } from "@/cli/start/start-postern";
 import { runUntilStopped } from "@/cli/system/signals";
 import { readSettings, withoutSettings } from "@/lib/base/config/settings";
 import { listen } from "@/lib/base/process/listen";
-import { madeUpTraffic } from "./conversations";
+import { madeUpTraffic, shopTraffic } from "./conversations";
 import { startMadeUpMeta, type MadeUpMeta } from "./made-up-meta";
 import { setUpDemo } from "./set-up-demo";
 
@@ -36,9 +36,13 @@ async function choosePort(): Promise<number> {
   return chosen;
 }
 
-async function sendTraffic({ graph, app }: MadeUpMeta, stopped: AbortSignal): Promise<void> {
+async function sendTraffic(
+  { graph, app }: MadeUpMeta,
+  bodies: Iterable<Buffer | string>,
+  stopped: AbortSignal,
+): Promise<void> {
   let sent = 0;
-  for (const body of madeUpTraffic()) {
+  for (const body of bodies) {
     if (stopped.aborted) return;
     await graph.deliver(app, body.toString());
     if (++sent > OPENING_BODIES) await sleep(randomInt(200, 1500));
@@ -67,10 +71,11 @@ export async function demoCommand(): Promise<void> {
     const postern = await startPostern(environment, ROLES);
     const traffic = new AbortController();
     await setUpDemo(postern.settings.listenUrl, apiKey, meta);
-    void sendTraffic(meta, traffic.signal);
+    for (const bodies of [madeUpTraffic(), shopTraffic()]) void sendTraffic(meta, bodies, traffic.signal);
     console.log(`
 The demo is running. Made-up conversations flow to a healthy, a flaky, a filtered, a transformed and an ordered endpoint.
 A stand-in plays Meta, with one number in each mode: inbox, forward and direct.
+Four shops are clients and share a sixth endpoint, which fails for one of them. Another shop is no client yet.
 
   Console   ${postern.settings.publicUrl}
   Email     ${EMAIL}

@@ -4,6 +4,7 @@ import { NUMBERS, PHOTO_ID } from "./conversations";
 import { startMetaStandIn, type MetaStandIn } from "./meta-stand-in/stand-in";
 import type { SentMessage, StandInApp } from "./meta-stand-in/state";
 import { deliverStatus } from "./meta-stand-in/webhooks";
+import { SHOPS } from "./shops";
 import { TEMPLATES } from "./templates";
 
 export interface MadeUpMeta {
@@ -15,6 +16,8 @@ export interface MadeUpMeta {
 const PHOTO =
   "iVBORw0KGgoAAAANSUhEUgAAAPAAAACgAQMAAAAIFXMmAAAABlBMVEXi6PDZoDxjGVcuAAAAyklEQVR42u3WsQ3DIBCFYSMKSkZgFEZLRmMURqCkQDghhEBhsO7JRRLda7/ylw62jcfj/cfU/lyYsi4cUTaFE8q2cEb5VnhH+aX7HWNR2WEsK3uMVeWAsa4cMTaVE8a2csa49pwWPeG3zoquWTR2CMvGHmHVOCCsG0eETeOEsG2cEW49J0VP+KPHRdcsOjs6y86ezqpzoLPuHOlsOic6286Zzr3nYdETHvSo6JrFyI7KcmRPZTXy9KSH9QPPzMzMfPVf8XeZx/vePQDUSo80VK8BwwAAAABJRU5ErkJggg==";
 
+const displayed = (digits: string): string => digits.replace(/^1(\d{3})(\d{3})/, "+1 $1-$2-");
+
 async function sendStatuses({ graph, app }: MadeUpMeta, message: SentMessage): Promise<void> {
   if (message.fate !== "deliverable") return;
   for (const status of ["sent", "delivered", "read"]) {
@@ -23,16 +26,20 @@ async function sendStatuses({ graph, app }: MadeUpMeta, message: SentMessage): P
   }
 }
 
-/** The stand-in for Meta, with one app, one account and its numbers. */
+/** The stand-in for Meta, with one app, its own account and numbers, and the shops'. */
 export async function startMadeUpMeta(): Promise<MadeUpMeta> {
   const graph = await startMetaStandIn();
   const meta = { graph, app: graph.addApp() };
   const account = graph.addAccount({ id: SAMPLE_WABA_ID, templates: TEMPLATES });
   const names = ["Made-up shop", "Made-up bookings", "Made-up clinic"];
   NUMBERS.forEach(({ phone_number_id: id, display_phone_number: digits }, index) => {
-    const displayNumber = digits.replace(/^1(\d{3})(\d{3})/, "+1 $1-$2-");
-    graph.addNumber(account, { id, displayNumber, name: names[index] });
+    graph.addNumber(account, { id, displayNumber: displayed(digits), name: names[index] });
   });
+  for (const { name, wabaId, number } of SHOPS) {
+    const shopsAccount = graph.addAccount({ id: wabaId, templates: TEMPLATES });
+    const displayNumber = displayed(number.display_phone_number);
+    graph.addNumber(shopsAccount, { id: number.phone_number_id, displayNumber, name });
+  }
   graph.addMedia(Buffer.from(PHOTO, "base64"), "image/png", PHOTO_ID);
   graph.onSend = (message) => void sendStatuses(meta, message);
   return meta;

@@ -9,6 +9,7 @@ import type { Source } from "@/lib/ingest/sources/schemas";
 import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
 import type { MadeUpMeta } from "./made-up-meta";
 import { createOwnServer, flakyAnswer } from "./receivers";
+import { SHOPS, TROUBLED_SHOP } from "./shops";
 
 const VERIFY_TOKEN = "demo";
 
@@ -23,7 +24,7 @@ async function urlOf(receiver: Server, path: string): Promise<string> {
   return `http://127.0.0.1:${(receiver.address() as AddressInfo).port}${path}`;
 }
 
-/** Adds a source, a number in each mode and five endpoints through the public API, and runs their receivers. */
+/** Adds a source, a number in each mode, six endpoints and some clients through the public API, and runs their receivers. */
 export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }: MadeUpMeta): Promise<void> {
   async function call<Answer>(method: string, path: string, body: object): Promise<Answer> {
     const response = await fetch(baseUrl + path, {
@@ -66,6 +67,11 @@ export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }:
     { description: "A bot that needs order", event_types: ["message.*"], ordering: "conversation" },
     () => (Math.random() < 0.05 ? 500 : 200),
   );
+  await addEndpoint(
+    "/platform",
+    { description: "A platform for all shops", for_clients: true, external_id: "platform" },
+    ({ phone_number_id }) => (phone_number_id === TROUBLED_SHOP.number.phone_number_id ? 503 : 200),
+  );
 
   const source = await call<Source>("POST", "/v1/sources", {
     name: "Made-up shop",
@@ -74,6 +80,10 @@ export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }:
     access_token: app.accessToken,
   });
   await graph.setAppCallback(app, source.ingest_url, source.verify_token);
+  for (const { name, externalId, wabaId } of SHOPS) {
+    await call("POST", "/v1/connections/import", { source_id: source.id, waba_id: wabaId });
+    if (externalId) await call("POST", "/v1/clients", { name, external_id: externalId, waba_ids: [wabaId] });
+  }
   const account = { source_id: source.id, waba_id: SAMPLE_WABA_ID };
   const {
     connections: [direct, forward],

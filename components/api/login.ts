@@ -1,7 +1,9 @@
 import { toast } from "sonner";
 import { dropDrafts } from "./drafts";
+import { wasVisiting } from "./portal-visit";
 import { fetchOrThrow } from "./transport";
 import { withQuery } from "./urls";
+import { currentWorkspaceId } from "./workspace";
 
 /**
  * Posts to one of next-auth's routes, and gives the address that it says to go to. Its own client leaves for an
@@ -37,6 +39,11 @@ export function signInWithNewPassword(email: string, password: string): Promise<
   });
 }
 
+export async function signInWithPortalLink(token: string): Promise<void> {
+  const { searchParams } = await postToAuth("callback/portal", { token });
+  if (searchParams.has("error")) throw new Error("Postern could not let you in. Try again.");
+}
+
 export async function signInWithProvider(destination: string): Promise<void> {
   location.assign(await postToAuth("signin/oidc", { callbackUrl: destination }));
 }
@@ -56,11 +63,12 @@ export async function signOut(): Promise<void> {
     return;
   }
   dropDrafts();
-  location.assign(new URL("/sign-in", location.href));
+  location.assign(new URL(wasVisiting(currentWorkspaceId()) ? "/portal" : "/sign-in", location.href));
 }
 
-/** Leaves for the sign-in page, which leads back here. */
+/** Leaves for the sign-in page, which leads back here. A visitor has no password, and is told whom to ask. */
 export function askToSignIn({ hasEnded }: { hasEnded: boolean }): void {
+  if (wasVisiting(currentWorkspaceId())) return location.replace("/portal");
   const here = location.pathname + location.search;
   location.replace(
     withQuery("/sign-in", {

@@ -5,6 +5,7 @@ import type { Permission } from "@/lib/access/permissions";
 import { isOutOfReach } from "./api-error";
 import { chooseWorkspace } from "./choose-workspace";
 import { api } from "./client";
+import { noteWhoIsHere } from "./portal-visit";
 import { onAccessRefused } from "./transport";
 import { currentWorkspaceId, settleInWorkspace } from "./workspace";
 
@@ -44,5 +45,6 @@ export function useMeQuery(): UseQueryResult<Me> {
 async function loadMe(): Promise<Me> {
   const me = await (currentWorkspaceId() ? api.get("/v1/me") : chooseWorkspace());
   settleInWorkspace(me.workspace.id);
+  noteWhoIsHere(me);
   return me;
 }

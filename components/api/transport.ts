@@ -2,7 +2,7 @@ import { ApiError } from "./api-error";
 
 const accessListeners = new Set<() => void>();
 
-/** Calls `listener` at each 401 or 403, which can mean that a login, a membership or a role has ended. */
+/** Calls `listener` at each refusal that can mean that a login, a membership, a role or a client has ended. */
 export function onAccessRefused(listener: () => void): () => void {
   accessListeners.add(listener);
   return () => void accessListeners.delete(listener);
@@ -22,6 +22,8 @@ export async function fetchOrThrow(request: Request): Promise<Response> {
     throw request.signal.aborted ? cause : noAnswer();
   });
   if (response.ok) return response;
-  if (response.status === 401 || response.status === 403) accessListeners.forEach((listener) => listener());
-  throw await ApiError.from(response);
+  const error = await ApiError.from(response);
+  if (error.status === 401 || error.status === 403 || error.details.reason === "no_such_workspace")
+    accessListeners.forEach((listener) => listener());
+  throw error;
 }

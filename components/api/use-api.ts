@@ -66,12 +66,12 @@ async function findPage(
 export function useCursorList<Path extends ListPath, Given>(
   path: Path,
   ...request: CallArguments<Given, RequestOf<"get", Path>, ApiQueryOptions<FoundPage<ItemOf<Path>>>>
-): CursorList<ItemOf<Path>>;
+): CursorList<ItemOf<Path>> & { answer: AnswerOf<"get", Path> | undefined };
 export function useCursorList(
   path: ListPath,
   request: { path?: object; query?: object } = {},
   options?: object,
-): CursorList<unknown> {
+): CursorList<unknown> & { answer: unknown } {
   const filters = `${path} ${queryString({ ...request.path, ...request.query })}`;
   const [trail, setTrail] = useState({ filters, cursors: [] as string[] });
   if (trail.filters !== filters) setTrail({ filters, cursors: [] });
@@ -88,6 +88,7 @@ export function useCursorList(
 
   return {
     query,
+    answer: query.data,
     items: query.data?.data ?? NO_ITEMS,
     paging: {
       page: cursors.length + 1,

@@ -2,6 +2,7 @@
 
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
+import { useMe } from "@/components/api/me";
 import { useApiMutation, useInvalidate } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
@@ -18,10 +19,14 @@ export function AccountOverride({
   connection: Connection;
 }): ReactNode {
   const [action, setAction] = useState<Action>();
+  const { workspace, parent } = useMe();
+  // An override belongs to the source, and so in a client to the parent.
+  const home = { workspaceId: parent ? parent.id : workspace.id };
   const invalidate = useInvalidate();
+  const check = (): Promise<unknown> => api.post("/v1/connections/{id}/check", { path: { id } });
   // What Postern last read can be an hour old, and the question names what it would replace.
   const ask = useApiMutation(async (name: Action) => {
-    await api.post("/v1/connections/{id}/check", { path: { id } });
+    await check();
     await invalidate("/v1/connections");
     setAction(name);
   });
@@ -34,9 +39,14 @@ export function AccountOverride({
   const dialog = (name: Action, send: () => Promise<unknown>) => ({
     open: action === name,
     onOpenChange: () => setAction(undefined),
-    onConfirm: () => send().finally(() => invalidate("/v1/connections")),
+    // The parent reads only its own connections again.
+    onConfirm: () =>
+      send()
+        .then(() => parent && check())
+        .finally(() => invalidate("/v1/connections")),
   });
 
+  if (home.workspaceId === null) return null;
   return (
     <SheetSection title="Account's override">
       <p className="text-muted">
@@ -56,7 +66,7 @@ export function AccountOverride({
         )}
       </div>
       <ConfirmDialog
-        {...dialog("set", () => api.post(OVERRIDE, account))}
+        {...dialog("set", () => api.post(OVERRIDE, account, home))}
         title="Point the account at Postern?"
         description={`Each of its numbers that has no override of its own will come to Postern${
           (current ?? route.application) ? `, in place of ${current ?? route.application}` : ""
@@ -64,7 +74,7 @@ export function AccountOverride({
         confirmLabel="Set override"
       />
       <ConfirmDialog
-        {...dialog("clear", () => api.delete(OVERRIDE, account))}
+        {...dialog("clear", () => api.delete(OVERRIDE, account, home))}
         danger
         title="Clear the account's override?"
         description={`It is ${current ?? "not set"}. Each of the account's numbers that has no override of its own will go to the app's callback, which is ${route.application ?? "not set"}.`}

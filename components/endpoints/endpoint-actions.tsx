@@ -100,7 +100,7 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
           endpoint.backlog.size > 0
             ? `Nothing more is sent to it, and its ${formatCount(endpoint.backlog.size, "unfinished delivery is", "unfinished deliveries are")} then cancelled in the background.`
             : "It gets no more events."
-        } This cannot be undone. To stop it only for a while, pause it instead.`}
+        }${endpoint.for_clients ? " Every client's unfinished deliveries to it are cancelled too." : ""} This cannot be undone. To stop it only for a while, pause it instead.`}
         confirmLabel="Delete endpoint"
         onConfirm={remove}
       />

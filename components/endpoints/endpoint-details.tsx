@@ -33,6 +33,7 @@ function Tags({ values, none }: { values: string[]; none: string }): ReactNode {
 export function EndpointConfiguration({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const { event_types, filter, transform, timeout_ms: timeout, rate_limit_per_second: rate } = endpoint;
   const numbers = useOwnNumbers().data;
+  const metadata = Object.entries(endpoint.metadata).map(([name, value]) => `${name}: ${value}`);
   return (
     <Section
       title="Configuration"
@@ -48,6 +49,16 @@ export function EndpointConfiguration({ endpoint }: { endpoint: Endpoint }): Rea
         </Description>
         {endpoint.description && endpoint.description !== endpointName(endpoint) && (
           <Description term="Description">{endpoint.description}</Description>
+        )}
+        {endpoint.external_id !== null && (
+          <Description term="External id">
+            <CopyId value={endpoint.external_id} />
+          </Description>
+        )}
+        {metadata.length > 0 && (
+          <Description term="Metadata">
+            <Tags values={metadata} none="None" />
+          </Description>
         )}
         <Description term="Events">
           <Tags values={event_types.includes("*") ? [] : event_types} none="All events" />
@@ -91,8 +102,14 @@ export function EndpointConfiguration({ endpoint }: { endpoint: Endpoint }): Rea
         <Description term="Custom headers">
           <Tags values={Object.keys(endpoint.headers)} none="None" />
         </Description>
-        <Description term="Requests at once">{endpoint.max_concurrency}</Description>
-        <Description term="Requests a second">{rate === null ? "No limit" : formatNumber(rate)}</Description>
+        <Description term="Requests at once">
+          {endpoint.max_concurrency}
+          {endpoint.for_clients && " for each client"}
+        </Description>
+        <Description term="Requests a second">
+          {rate === null ? "No limit" : formatNumber(rate)}
+          {endpoint.for_clients && rate !== null && " over all clients"}
+        </Description>
         <Description term="Time to answer">
           {timeout === null ? "3 s, then 10 s" : `${timeout / 1000} s`}
         </Description>

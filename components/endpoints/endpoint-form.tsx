@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from "react";
 import { Controller, useForm, useWatch } from "react-hook-form";
 import { useSubmit } from "@/components/api/forms";
+import { useHasClients } from "@/components/shared/clients";
 import { FORMAT_HINTS, FormatSelect } from "@/components/shared/formats";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
@@ -15,6 +16,7 @@ import { EndpointOptions, OPTION_NAMES } from "./endpoint-options";
 import { checkEventTypes, valuesOf, type EndpointValues } from "./endpoint-values";
 import { EventTypePicker } from "./event-type-picker";
 import { FormatChange } from "./format-change";
+import { ShareSwitch } from "./shared-endpoint";
 
 interface EndpointFormProps {
   /** Left out for a new one. */
@@ -28,6 +30,9 @@ export function EndpointForm({ endpoint, save }: EndpointFormProps): ReactNode {
   const submit = useSubmit(form, save);
   const format = useWatch({ control: form.control, name: "format" });
   const [showsOptions, setShowsOptions] = useState(false);
+  // Without clients, sharing is only one of the options.
+  const offersSharing = useHasClients() || Boolean(endpoint?.for_clients);
+  const shareSwitch = <ShareSwitch form={form} endpoint={endpoint} />;
 
   return (
     <form noValidate onSubmit={submit} className="flex flex-col gap-4">
@@ -71,12 +76,15 @@ export function EndpointForm({ endpoint, save }: EndpointFormProps): ReactNode {
           render={({ field }) => <EventTypePicker value={field.value} onChange={field.onChange} />}
         />
       </FieldGroup>
+      {offersSharing && shareSwitch}
       <Disclosure
         summary="More options"
         open={showsOptions || OPTION_NAMES.some((name) => errors[name])}
         onToggle={(event) => setShowsOptions(event.currentTarget.open)}
       >
-        <EndpointOptions form={form} endpoint={endpoint} />
+        <EndpointOptions form={form} endpoint={endpoint}>
+          {!offersSharing && shareSwitch}
+        </EndpointOptions>
       </Disclosure>
       <FormError message={errors.root?.message} />
       <DialogFooter>

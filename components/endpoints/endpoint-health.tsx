@@ -28,7 +28,7 @@ function Failures({ endpoint, health }: { endpoint: Endpoint; health: Health | u
       action={
         <>
           <ButtonLink href={`/deliveries?endpoint_id=${id}&status=failed,dead`}>See the failures</ButtonLink>
-          <VerifyButton endpointId={id} />
+          <VerifyButton endpoint={endpoint} />
         </>
       }
     >
@@ -50,8 +50,14 @@ function Failures({ endpoint, health }: { endpoint: Endpoint; health: Health | u
   );
 }
 
-/** Whatever keeps events from the endpoint, then its backlog and circuit in figures. */
-export function EndpointHealth({ endpoint }: { endpoint: Endpoint }): ReactNode {
+/** Whatever keeps events from the endpoint, then `children`, then its backlog and circuit in figures. */
+export function EndpointHealth({
+  endpoint,
+  children,
+}: {
+  endpoint: Endpoint;
+  children?: ReactNode;
+}): ReactNode {
   const { id, circuit, backlog, consecutive_failures: failures } = endpoint;
   const health = useEndpointHealth(id);
   const condition = conditionOf(endpoint, health);
@@ -76,6 +82,7 @@ export function EndpointHealth({ endpoint }: { endpoint: Endpoint }): ReactNode 
           It has passed a ping since its last failure. The first delivery that succeeds closes the circuit.
         </Callout>
       )}
+      {children}
       <StatRow>
         <Stat label="Backlog" value={formatNumber(backlog.size)} hint="Pending or retrying" href={waiting} />
         <Stat

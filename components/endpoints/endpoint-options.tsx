@@ -1,8 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useFormState, useWatch, type UseFormReturn } from "react-hook-form";
+import { FormProvider, useFormState, useWatch, type UseFormReturn } from "react-hook-form";
 import { hasRaw } from "@/components/shared/formats";
+import { LabelFields } from "@/components/shared/label-fields";
 import { Field } from "@/components/ui/field";
 import { Input, Select, Textarea } from "@/components/ui/input";
 import { Switch } from "@/components/ui/switch";
@@ -26,22 +27,27 @@ export const OPTION_NAMES = [
   "no_retry_statuses",
   "verification",
   "secret",
+  "external_id",
+  "metadata",
 ] as const;
 
 export function EndpointOptions({
   form,
   endpoint,
+  children,
 }: {
   form: UseFormReturn<EndpointValues>;
   /** Left out for a new one. */
   endpoint?: Endpoint;
+  /** Further switches. */
+  children?: ReactNode;
 }): ReactNode {
   const isNew = !endpoint;
   const { control, register } = form;
   const { errors } = useFormState({ control });
-  const [numbers, includeRaw, format, ordering] = useWatch({
+  const [numbers, includeRaw, format, ordering, isShared] = useWatch({
     control,
-    name: ["phone_number_ids", "include_raw", "format", "ordering"],
+    name: ["phone_number_ids", "include_raw", "format", "ordering", "for_clients"],
   });
   return (
     <div className="grid gap-4 sm:grid-cols-2 *:sm:col-span-2">
@@ -60,6 +66,7 @@ export function EndpointOptions({
         checked={ordering === "conversation"}
         onCheckedChange={(checked) => form.setValue("ordering", checked ? "conversation" : "none")}
       />
+      {children}
       <Field
         optional
         label="Custom headers"
@@ -77,6 +84,7 @@ export function EndpointOptions({
       <Field
         optional
         label="Requests at once"
+        hint={isShared && "For each client."}
         error={errors.max_concurrency?.message}
         className="sm:col-span-1!"
       >
@@ -89,6 +97,7 @@ export function EndpointOptions({
       <Field
         optional
         label="Requests a second"
+        hint={isShared && "Over all clients together."}
         error={errors.rate_limit_per_second?.message}
         className="sm:col-span-1!"
       >
@@ -135,6 +144,9 @@ export function EndpointOptions({
           <Input type="password" autoComplete="new-password" {...register("secret")} />
         </Field>
       )}
+      <FormProvider {...form}>
+        <LabelFields />
+      </FormProvider>
     </div>
   );
 }

@@ -18,6 +18,7 @@ import { EmptyState, QueryState } from "@/components/ui/states";
 import { EndpointActions } from "./endpoint-actions";
 import { EndpointConfiguration, EndpointSigning } from "./endpoint-details";
 import { EndpointHealth } from "./endpoint-health";
+import { CopyNotice, EndpointByClient } from "./shared-endpoint";
 
 export function EndpointPage({ id }: { id: string }): ReactNode {
   const query = useEndpoint(id);
@@ -31,7 +32,7 @@ export function EndpointPage({ id }: { id: string }): ReactNode {
         title={found ? endpointName(found) : "Endpoint"}
         badge={found && <EndpointStatusBadge endpoint={found} />}
         description={found && <CopyId value={found.url} />}
-        actions={found && canOperate && <EndpointActions endpoint={found} />}
+        actions={found && canOperate && !found.parent_endpoint_id && <EndpointActions endpoint={found} />}
       />
       {isGone ? (
         <Gone id={id} />
@@ -39,12 +40,17 @@ export function EndpointPage({ id }: { id: string }): ReactNode {
         <QueryState query={query}>
           {(endpoint) => (
             <>
-              <EndpointHealth endpoint={endpoint} />
+              <CopyNotice endpoint={endpoint} />
+              <EndpointHealth endpoint={endpoint}>
+                {endpoint.for_clients && !endpoint.parent_endpoint_id && (
+                  <EndpointByClient endpointId={endpoint.id} />
+                )}
+              </EndpointHealth>
               <RecentDeliveries endpointId={endpoint.id} />
               <EndpointStats endpointId={endpoint.id} />
               <div className="grid gap-5 lg:grid-cols-2">
                 <EndpointConfiguration endpoint={endpoint} />
-                <EndpointSigning endpoint={endpoint} />
+                {!endpoint.parent_endpoint_id && <EndpointSigning endpoint={endpoint} />}
               </div>
             </>
           )}

@@ -1,5 +1,6 @@
 import { typedNumber } from "@/components/api/forms";
 import type { BodyOf } from "@/components/api/operations";
+import { labelsOf, labelValuesOf, type LabelValues } from "@/components/shared/label-fields";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { FormatName } from "@/lib/delivery/formats/schemas";
 import { EVENT_TYPES } from "@/lib/whatsapp/catalogue";
@@ -7,7 +8,7 @@ import { matchesEventType } from "@/lib/whatsapp/subscriptions";
 import { USUAL_OVERLAP_HOURS } from "./overlap-select";
 
 /** An endpoint as its form holds it. */
-export interface EndpointValues {
+export interface EndpointValues extends LabelValues {
   url: string;
   description: string;
   format: FormatName;
@@ -27,6 +28,7 @@ export interface EndpointValues {
   /** Empty for the format's own. */
   verification: NonNullable<Endpoint["verification"]> | "";
   secret: string;
+  for_clients: boolean;
 }
 
 export const VERIFICATION_LABELS: Record<EndpointValues["verification"], string> = {
@@ -61,6 +63,8 @@ export function valuesOf(endpoint?: Endpoint): EndpointValues {
     no_retry_statuses: endpoint?.no_retry_statuses.join(", ") ?? "",
     verification: endpoint?.verification ?? "",
     secret: "",
+    for_clients: endpoint?.for_clients ?? false,
+    ...labelValuesOf(endpoint),
   };
 }
 
@@ -101,6 +105,7 @@ export type EndpointRequest = BodyOf<"post", "/v1/webhooks">;
 export function requestOf({ overlap_hours, ...values }: EndpointValues): EndpointRequest {
   return {
     ...values,
+    ...labelsOf(values),
     headers: Object.fromEntries(headersIn(values.headers).map(([name, value = ""]) => [name, value])),
     max_concurrency: typedNumber(values.max_concurrency),
     rate_limit_per_second: typedNumber(values.rate_limit_per_second),

@@ -32,6 +32,7 @@ const COLUMNS: Column<Endpoint>[] = [
         <span className="block truncate font-medium">{endpointName(endpoint)}</span>
         <span className="block truncate font-mono text-xs text-muted">{endpoint.url}</span>
         <span className="mt-1 flex flex-wrap gap-1 empty:hidden">
+          {endpoint.for_clients && <Badge tone="accent">Shared with all clients</Badge>}
           {endpoint.filter && <Badge>Filtered</Badge>}
           {endpoint.transform && <Badge>Transformed</Badge>}
           {endpoint.ordering === "conversation" && <Badge>Ordered</Badge>}

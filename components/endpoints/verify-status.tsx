@@ -28,14 +28,14 @@ async function pingEndpoint(id: string): Promise<boolean> {
 }
 
 export function VerifyButton({
-  endpointId,
+  endpoint,
   size,
-}: { endpointId: string } & Pick<ButtonProps, "size">): ReactNode {
-  const verify = useApiMutation(() => pingEndpoint(endpointId), {
+}: { endpoint: Endpoint } & Pick<ButtonProps, "size">): ReactNode {
+  const verify = useApiMutation(() => pingEndpoint(endpoint.id), {
     invalidates: ["/v1/webhooks", "/v1/status"],
     onSuccess: (passed) => (passed ? toast.success("The endpoint is verified") : undefined),
   });
-  if (!useCan("operate")) return null;
+  if (!useCan("operate") || endpoint.parent_endpoint_id) return null;
   return (
     <Button size={size} loading={verify.isPending} onClick={() => verify.mutate()}>
       <RefreshCw />
@@ -58,7 +58,7 @@ export function VerifyStatus({ endpoint }: { endpoint: Endpoint }): ReactNode {
           </span>
           {ping && <RelativeTime value={ping.at} className="ml-2 text-muted" />}
         </p>
-        <VerifyButton size="sm" endpointId={endpoint.id} />
+        <VerifyButton size="sm" endpoint={endpoint} />
       </div>
       {ping && !ping.succeeded && <ReceiverAnswer answer={ping} />}
       {ping && !ping.succeeded && endpoint.verification !== "none" && (

@@ -3,6 +3,7 @@
 import { Activity } from "lucide-react";
 import { useQueryState } from "nuqs";
 import { useState, type ReactNode } from "react";
+import { useMe } from "@/components/api/me";
 import { apiUrl } from "@/components/api/urls";
 import { useCursorList } from "@/components/api/use-api";
 import { ExportButton } from "@/components/shared/export-button";
@@ -78,13 +79,15 @@ function NoMatches({ filters }: { filters: EventFilterState }): ReactNode {
 }
 
 function NoEvents(): ReactNode {
+  const { parent } = useMe();
   return (
     <EmptyState
       icon={<Activity />}
       title="Waiting for the first event"
-      action={<ButtonLink href="/sources">See the sources</ButtonLink>}
+      action={!parent && <ButtonLink href="/sources">See the sources</ButtonLink>}
     >
-      It appears here the moment Meta posts it. A source can also send a sample, with no Meta account.
+      It appears here the moment Meta posts it.
+      {!parent && " A source can also send a sample, with no Meta account."}
     </EmptyState>
   );
 }

@@ -19,7 +19,7 @@ export function InboxPage(): ReactNode {
   const [selectedId, select] = useQueryState("conversation", { history: "push" });
   const status = useApiQuery("/v1/inbox", {}, { refetchInterval: 5000 }).data;
   return (
-    <div className="-mb-10 flex h-[calc(100dvh-6.25rem)] min-h-120 flex-col gap-5 lg:h-[calc(100dvh-3.25rem)]">
+    <div className="-mb-10 flex h-[calc(100dvh-6.25rem-var(--bar))] min-h-120 flex-col gap-5 lg:h-[calc(100dvh-3.25rem-var(--bar))]">
       <div className={cn(selectedId !== null && "max-md:sr-only")}>
         <PageHeader title="Inbox" description="Your numbers' conversations, as the event log tells them." />
       </div>

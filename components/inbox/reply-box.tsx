@@ -2,6 +2,7 @@
 
 import { LayoutTemplate } from "lucide-react";
 import type { ReactNode } from "react";
+import { useMe } from "@/components/api/me";
 import { useApiQuery } from "@/components/api/use-api";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -44,7 +45,9 @@ function obstacleOf(connection: Connection | null | undefined): string | undefin
 
 /** Says so before a reply is written, rather than at Send. */
 function TokenWarning({ sourceId }: { sourceId: string }): ReactNode {
-  const source = useApiQuery("/v1/sources/{id}", { path: { id: sourceId } }).data;
+  // A client cannot read its parent's sources.
+  const enabled = !useMe().parent;
+  const source = useApiQuery("/v1/sources/{id}", { path: { id: sourceId } }, { enabled }).data;
   if (!source || source.has_access_token) return null;
   return (
     <Callout tone="warning">

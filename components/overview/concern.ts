@@ -5,6 +5,7 @@ export const KINDS = [
   "route",
   "circuit",
   "dead",
+  "clients",
   "clock",
   "task",
   "silent",

@@ -3,7 +3,15 @@ import { findConcerns, healthOf } from "./concerns";
 
 const NOW = Date.parse("2026-12-01T12:00:00Z");
 
-function judge({ workers = 1, mail = {}, source = {}, endpoint = {}, health = {}, hasSource = true } = {}) {
+function judge({
+  workers = 1,
+  mail = {},
+  source = {},
+  endpoint = {},
+  health = {},
+  hasSource = true,
+  more = {},
+} = {}) {
   const situation: any = {
     status: {
       workers: { alive: workers },
@@ -27,6 +35,7 @@ function judge({ workers = 1, mail = {}, source = {}, endpoint = {}, health = {}
     ],
     connections: [],
     tasks: [],
+    ...more,
   };
   const concerns = findConcerns(situation, NOW);
   return { ...healthOf(situation, concerns), titles: concerns.map(({ title }) => title) };
@@ -88,4 +97,15 @@ test("a backlog that is merely busy is no concern", () => {
     tone: "success",
     titles: [],
   });
+});
+
+test("clients in trouble are one concern, and a client needs no source or endpoint of its own", () => {
+  const data = [{ name: "Bikes", health: "dead", dead: 2, backlog: 0 }];
+  expect(judge({ more: { clients: { data, total: 40, unhealthy: 5 } } })).toEqual({
+    tone: "danger",
+    sentence: "5 clients are in trouble, but every event is stored.",
+    titles: ["5 clients are in trouble"],
+  });
+  const inClient = { parent: { id: null, name: "Agency" }, endpoints: [] };
+  expect(judge({ hasSource: false, more: inClient }).sentence).toBe("All is well: events are being stored.");
 });

@@ -1,3 +1,4 @@
+import type { Me } from "@/components/api/me";
 import { numberName } from "@/components/connections/connection-labels";
 import { formatCount, formatDuration, formatNumber, formatTime } from "@/components/ui/format";
 import type { Tone } from "@/components/ui/tone";
@@ -7,6 +8,8 @@ import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { Connection } from "@/lib/ingest/connections/schemas";
 import type { Source } from "@/lib/ingest/sources/schemas";
 import { SIGNATURE_FAILURES_TO_ALERT, type Status } from "@/lib/monitoring/alerts/schemas";
+import type { ClientHealthPage } from "@/lib/monitoring/clients/schemas";
+import { clientConcern } from "./client-concern";
 import { KINDS, type Concern, type Maybe } from "./concern";
 import { endpointConcerns } from "./endpoint-concerns";
 
@@ -17,9 +20,15 @@ export interface Situation {
   connections: Connection[];
   /** The unfinished ones. */
   tasks: Task[];
+  /** The worst few. A client has none. */
+  clients?: ClientHealthPage;
+  /** Set in a client, whose sources are then its parent's. */
+  parent?: Me["parent"];
 }
 
-function systemConcerns({ workers, mail }: Status): Maybe[] {
+function systemConcerns({ workers, mail }: Status, parent: Situation["parent"]): Maybe[] {
+  // A client's own people do not run the server.
+  const advise = (advice: string): string => (parent && !parent.id ? `Tell ${parent.name}.` : advice);
   const aboutMail = { kind: "mail", action: { label: "Alert settings", href: "/settings/alerts" } } as const;
   return [
     workers.alive === 0 && {
@@ -27,8 +36,7 @@ function systemConcerns({ workers, mail }: Status): Maybe[] {
       subjectId: "workers",
       tone: "danger",
       title: "No worker is running",
-      remedy:
-        "Events are stored, but nothing is delivered. Start a worker with “postern start --role worker”, and it carries on with what waits.",
+      remedy: `Events are stored, but nothing is delivered. ${advise("Start a worker with “postern start --role worker”, and it carries on with what waits.")}`,
       action: { label: "See what waits", href: "/deliveries?status=pending,failed" },
     },
     mail.error !== null && {
@@ -36,14 +44,14 @@ function systemConcerns({ workers, mail }: Status): Maybe[] {
       subjectId: "failing",
       tone: "warning",
       title: "Alert emails are not getting through",
-      remedy: `Check SMTP_URL and the addresses. The last try ended with: ${mail.error}`,
+      remedy: `${advise("Check SMTP_URL and the addresses.")} The last try ended with: ${mail.error}`,
     },
     mail.transport === "files" && {
       ...aboutMail,
       subjectId: "files",
       tone: "neutral",
       title: "Mail is not set up",
-      remedy: "Alerts are saved as files, and reach nobody. Set SMTP_URL to have them emailed.",
+      remedy: `Alerts are saved as files, and reach nobody. ${advise("Set SMTP_URL to have them emailed.")}`,
     },
   ];
 }
@@ -120,17 +128,18 @@ function taskConcern({ id, title, status }: Task): Maybe {
 }
 
 export function findConcerns(
-  { status, endpoints, sources, connections, tasks }: Situation,
+  { status, endpoints, sources, connections, tasks, clients, parent }: Situation,
   now: number,
 ): Concern[] {
   const urgency = ({ tone, kind }: Concern): number =>
     ["danger", "warning", "neutral"].indexOf(tone) * KINDS.length + KINDS.indexOf(kind);
   return [
-    ...systemConcerns(status),
+    ...systemConcerns(status, parent),
     ...clockConcerns(status.clock),
     ...sources.flatMap((source) => sourceConcerns(source, now)),
     ...connections.map(routeConcern),
     ...tasks.map(taskConcern),
+    clients !== undefined && clientConcern(clients),
     ...endpoints.flatMap((endpoint) => {
       const health = status.endpoints.find(({ endpoint_id }) => endpoint_id === endpoint.id);
       return endpointConcerns(endpoint, health);
@@ -149,6 +158,7 @@ function alarm(worst: Concern, concerns: Concern[], { status }: Situation): stri
   if (worst.kind === "signatures") return "Incoming events are being refused, and may be lost.";
   if (worst.kind === "workers") return "Nothing is being delivered, but every event is stored.";
   if (worst.kind === "route") return "Meta may be sending a number's events to the wrong place.";
+  if (worst.kind === "clients") return `${worst.title}, but every event is stored.`;
   if (worst.kind === "circuit") {
     const failing = concerns.filter(({ kind }) => kind === "circuit").length;
     return `${formatCount(failing, "endpoint is", "endpoints are")} failing, but every event is stored.`;
@@ -159,7 +169,7 @@ function alarm(worst: Concern, concerns: Concern[], { status }: Situation): stri
 
 /** Answers the first question of an incident: is anything lost? `concerns` are most urgent first. */
 export function healthOf(situation: Situation, concerns: Concern[]): Health {
-  const { sources, endpoints, status } = situation;
+  const { sources, endpoints, status, clients, parent } = situation;
   const [worst] = concerns;
   if (worst?.tone === "danger") return { tone: "danger", sentence: alarm(worst, concerns, situation) };
   if (worst?.tone === "warning") {
@@ -167,7 +177,7 @@ export function healthOf(situation: Situation, concerns: Concern[]): Health {
     return { tone: "warning", sentence: `${formatCount(warnings, "thing needs", "things need")} a look.` };
   }
   const hasEvents = status.events_stored > 0;
-  if (sources.length === 0) {
+  if (sources.length === 0 && !parent) {
     return hasEvents
       ? { tone: "warning", sentence: "There is no source, so no new event can arrive." }
       : { tone: "accent", sentence: "Postern is running, and ready for its first source." };
@@ -177,8 +187,12 @@ export function healthOf(situation: Situation, concerns: Concern[]): Health {
       tone: "accent",
       sentence: `Postern is waiting for ${hasEvents ? "an event from Meta" : "Meta's first event"}.`,
     };
-  if (!endpoints.some((endpoint) => endpoint.status === "active"))
-    return { tone: "accent", sentence: "Events are being stored, and no endpoint is active to take them." };
+  if (!endpoints.some((endpoint) => endpoint.status === "active")) {
+    // Endpoints that this workspace does not see may take them: the parent's, or the clients' own.
+    return endpoints.length === 0 && ((parent && !parent.id) || clients?.total)
+      ? { tone: "success", sentence: "All is well: events are being stored." }
+      : { tone: "accent", sentence: "Events are being stored, and no endpoint is active to take them." };
+  }
   if (worst?.kind === "mended")
     return {
       tone: "accent",

@@ -55,13 +55,13 @@ function ChecklistStep({ step, number }: { step: Step; number: number }): ReactN
 type Task = "source" | "endpoint" | "sample";
 
 function stepsOf(
-  { status, sources, endpoints }: Situation,
+  { status, sources, endpoints, parent }: Situation,
   start: (task: Task, label: string) => ReactNode,
 ): Step[] {
   const facts = status.first_run;
   const [source] = sources;
   const [endpoint] = endpoints;
-  return [
+  const sourceSteps: Step[] = [
     {
       title: "Add a source",
       done: facts.source_added,
@@ -79,6 +79,14 @@ function stepsOf(
       done: facts.event_received,
       hint: "Send a WhatsApp message to your number, or press Test beside a field in Meta's dashboard.",
     },
+  ];
+  const clientStep: Step = {
+    title: "Receive an event",
+    done: facts.event_received,
+    hint: `Send a WhatsApp message to one of this client's numbers. ${parent?.name} looks after the link to Meta.`,
+  };
+  return [
+    ...(parent ? [clientStep] : sourceSteps),
     {
       title: "Verify an endpoint",
       done: facts.endpoint_verified,
@@ -92,7 +100,9 @@ function stepsOf(
     {
       title: "Make the first delivery",
       done: facts.delivery_succeeded,
-      hint: "No Meta account yet? A sample event takes the same path as a real one.",
+      hint: parent
+        ? "The next event goes to the endpoint."
+        : "No Meta account yet? A sample event takes the same path as a real one.",
       action: source && start("sample", "Send a sample event"),
     },
   ];
@@ -115,7 +125,10 @@ export function FirstRun({ situation }: { situation: Situation }): ReactNode {
   const [hidden, hide] = useHidden();
   const [task, setTask] = useState<Task>();
   const { source_added, endpoint_verified, delivery_succeeded } = situation.status.first_run;
-  const next: Task = !source_added ? "source" : endpoint_verified ? "sample" : "endpoint";
+  const { parent, clients } = situation;
+  // A client may need no endpoint of its own, and its parent no events of its own.
+  const canHide = delivery_succeeded || Boolean(parent ?? clients?.total);
+  const next: Task = !source_added && !parent ? "source" : endpoint_verified ? "sample" : "endpoint";
   const steps = stepsOf(
     situation,
     (chosen, label) =>
@@ -142,7 +155,7 @@ export function FirstRun({ situation }: { situation: Situation }): ReactNode {
           actions={
             <>
               <Progress label="Steps done" value={done} max={steps.length} className="w-28" />
-              {delivery_succeeded && (
+              {canHide && (
                 <Button variant="ghost" size="sm" onClick={hide}>
                   Hide
                 </Button>

@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { useMe } from "@/components/api/me";
 import { useApiQuery } from "@/components/api/use-api";
 import { useEndpoints } from "@/components/shared/endpoints";
 import { Ledger } from "@/components/stats/ledger";
@@ -16,6 +17,7 @@ import { UnfinishedTasks } from "./unfinished-tasks";
 const LIVE = { refetchInterval: 3000 };
 
 function useSituation(): { data: Situation | undefined; error: Error | null; refetch: () => unknown } {
+  const { parent } = useMe();
   const status = useApiQuery("/v1/status", {}, LIVE);
   const endpoints = useEndpoints({ ...LIVE, staleTime: 0 });
   const sources = useApiQuery("/v1/sources", { query: { limit: 200 } }, LIVE);
@@ -25,8 +27,15 @@ function useSituation(): { data: Situation | undefined; error: Error | null; ref
     { query: { unfinished: true, limit: 200 } },
     { ...LIVE, staleTime: 0 },
   );
+  const clients = useApiQuery(
+    "/v1/client-health",
+    { query: { limit: 3 } },
+    { refetchInterval: 5000, enabled: !parent },
+  );
+  const queries = [status, endpoints, sources, connections, tasks, ...(parent ? [] : [clients])];
   return {
-    data: status.data &&
+    data: (parent ?? clients.data) &&
+      status.data &&
       endpoints.data &&
       sources.data &&
       connections.data &&
@@ -36,10 +45,11 @@ function useSituation(): { data: Situation | undefined; error: Error | null; ref
         endpoints: endpoints.data.data,
         sources: sources.data.data,
         tasks: tasks.data.data,
+        clients: clients.data,
+        parent,
       },
-    error: status.error ?? endpoints.error ?? sources.error ?? connections.error ?? tasks.error,
-    refetch: () =>
-      Promise.all([status, endpoints, sources, connections, tasks].map((query) => query.refetch())),
+    error: queries.find(({ error }) => error)?.error ?? null,
+    refetch: () => Promise.all(queries.map((query) => query.refetch())),
   };
 }
 

@@ -19,9 +19,12 @@ const MEANWHILE: Record<TaskKind, string> = {
   erase_client: "Nobody can reach the client, and nothing more is sent for it.",
 };
 
+const UNITS: Partial<Record<TaskKind, string>> = { erase_contact: "event", erase_client: "record" };
+
 function describeProgress({ kind, done, total }: Task): string {
+  const unit = UNITS[kind];
   const amount = (count: number): string =>
-    kind === "erase_contact" ? formatCount(count, "event") : formatCount(count, "delivery", "deliveries");
+    unit ? formatCount(count, unit) : formatCount(count, "delivery", "deliveries");
   return total === null || done > total
     ? `${amount(done)} so far`
     : `${formatNumber(done)} of ${amount(total)}`;

@@ -41,7 +41,7 @@ export function EntryIndex({ entries, selectedId, onFollow }: EntryIndexProps): 
     <nav
       onKeyDown={moveFocus}
       aria-label="Operations"
-      className="flex max-h-64 flex-col gap-2 lg:sticky lg:top-6 lg:max-h-[calc(100dvh-3rem)]"
+      className="flex max-h-64 flex-col gap-2 lg:sticky lg:top-[calc(1.5rem+var(--bar))] lg:max-h-[calc(100dvh-3rem-var(--bar))]"
     >
       <SearchInput
         aria-label="Search the reference"

@@ -21,6 +21,8 @@ const AUDIT_FAMILIES = [
   { value: "endpoint.*", label: "Endpoints" },
   { value: "source.*", label: "Sources" },
   { value: "connection.*", label: "Connections" },
+  { value: "client.*", label: "Clients" },
+  { value: "portal_link.*", label: "Portal links" },
   { value: "replay.*", label: "Replays" },
   { value: "delivery.*", label: "Deliveries" },
   { value: "contact.*", label: "Contacts" },
@@ -39,20 +41,28 @@ const AUDIT_FAMILIES = [
 /** `endpoint.secret_rotated` reads "Endpoint secret rotated". */
 function describeAction({ action }: AuditEntry): string {
   if (action === "inbox.left_out_retried") return "Left-out events retried";
+  if (action === "portal_link.revoked") return "Portal links revoked";
   const words = action.replace(/^api_/, "API ").replace(/[._]/g, " ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-function detailsOf({ details }: AuditEntry): [name: string, value: string][] {
+const CLIENT_DETAILS: Record<string, string> = {
+  waba_ids: "accounts",
+  taken: "accounts added",
+  returned: "accounts returned",
+};
+
+function detailsOf({ action, details }: AuditEntry): [name: string, value: string][] {
   return Object.entries(details).map(([name, value]) => [
-    name.replaceAll("_", " "),
+    (action.startsWith("client.") && CLIENT_DETAILS[name]) || name.replaceAll("_", " "),
     [value].flat().join(", ") || "none",
   ]);
 }
 
-/** Two keys can have one name, so a key shows the end of its id. */
+/** Two keys can have one name, and all visitors do, so these show the end of their id. */
 function describeActor({ type, id, has_access }: AuditActor): string | undefined {
   if (type === "api_key") return `${has_access ? "API key" : "Revoked API key"}, id …${id.slice(-6)}`;
+  if (type === "portal") return `${has_access ? "On a visit" : "Visit ended"}, link …${id.slice(-6)}`;
   return has_access ? undefined : "Former member";
 }
 
@@ -152,12 +162,12 @@ export function AuditPage(): ReactNode {
   );
 }
 
+const ACTOR_BADGES: Record<string, string> = { api_key: "Key", portal: "Link", system: "System" };
+
 function Actor({ entry: { actor } }: { entry: AuditEntry }): ReactNode {
   return (
     <>
-      {actor.type !== "user" && (
-        <Badge className="mr-1.5">{actor.type === "api_key" ? "Key" : "System"}</Badge>
-      )}
+      {actor.type !== "user" && <Badge className="mr-1.5">{ACTOR_BADGES[actor.type]}</Badge>}
       {actor.name}
     </>
   );

@@ -18,6 +18,7 @@ import type { CreateKeyInput } from "@/lib/access/keys/schemas";
 const SCOPES = [
   { value: "read", label: "Read", hint: "Lists and streams events, and changes nothing." },
   { value: "write", label: "Write", hint: "Also changes everything but the members." },
+  { value: "send", label: "Send", hint: "Only sends messages, marks them read and lists templates." },
 ] as const;
 
 export function CreateKeyDialog({
@@ -76,13 +77,7 @@ function KeyForm({ onCreated }: { onCreated: (key: string) => void }): ReactNode
           control={form.control}
           name="scope"
           render={({ field }) => (
-            <RadioCards
-              label="Access"
-              value={field.value}
-              onChange={field.onChange}
-              options={SCOPES}
-              className="sm:grid-cols-2"
-            />
+            <RadioCards label="Access" value={field.value} onChange={field.onChange} options={SCOPES} />
           )}
         />
       </FieldGroup>

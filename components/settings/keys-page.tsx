@@ -3,7 +3,7 @@
 import { KeyRound, Lock, Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { useCan } from "@/components/api/me";
+import { useCan, useMe } from "@/components/api/me";
 import { useCursorList, useInvalidate } from "@/components/api/use-api";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -62,11 +62,16 @@ export function KeysPage(): ReactNode {
 function Keys(): ReactNode {
   const { query, items, paging } = useCursorList("/v1/api-keys");
   const creating = useAddDialog();
+  const { parent } = useMe();
   return (
     <Section
       flush
       title="API keys"
-      description="A key opens this workspace and no other."
+      description={
+        parent
+          ? "A key opens this client and nothing else."
+          : "A key opens this workspace, with any clients that it has, and no other."
+      }
       actions={
         <Button variant="primary" onClick={() => creating.onOpenChange(true)}>
           <Plus />

@@ -36,6 +36,7 @@ export function MembersPage(): ReactNode {
   const isOwner = useCan("own");
   const { query, items, paging } = useCursorList("/v1/members");
   const inviting = useAddDialog();
+  const { parent } = useMe();
   return (
     <>
       <Section
@@ -52,16 +53,24 @@ export function MembersPage(): ReactNode {
         }
       >
         <QueryState query={query}>
-          {() => (
-            <DataTable
-              label="Members"
-              columns={isOwner ? OWNERS_COLUMNS : COLUMNS}
-              rows={items}
-              rowId={({ id }) => id}
-            />
-          )}
+          {() =>
+            items.length > 0 && (
+              <DataTable
+                label="Members"
+                columns={isOwner ? OWNERS_COLUMNS : COLUMNS}
+                rows={items}
+                rowId={({ id }) => id}
+              />
+            )
+          }
         </QueryState>
         <Pager paging={paging} />
+        {parent && (
+          <p className="px-4 py-3 text-muted not-first:border-t">
+            {query.data && items.length === 0 && "This client has no members of its own. "}
+            The members of {parent.name} have their roles here too.
+          </p>
+        )}
       </Section>
       {isOwner && <OpenInvitations />}
       {isOwner && <InviteDialog {...inviting} />}

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useMe, type Permission } from "@/components/api/me";
+import { offeredTo } from "@/components/shared/offered-pages";
 import { NavTabs } from "@/components/ui/tabs";
 
 const PAGES: { href: string; label: string; needs?: Permission }[] = [
@@ -16,8 +17,8 @@ const PAGES: { href: string; label: string; needs?: Permission }[] = [
 
 /** The pages of Settings that this person may open. */
 export function useSettingsPages(): { href: string; label: string }[] {
-  const { permissions } = useMe();
-  return PAGES.filter(({ needs = "read" }) => permissions.includes(needs));
+  const me = useMe();
+  return offeredTo(me, PAGES).filter(({ needs = "read" }) => me.permissions.includes(needs));
 }
 
 export function SettingsTabs(): ReactNode {

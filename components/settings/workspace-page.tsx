@@ -25,7 +25,8 @@ const COLUMNS: Column<Joined>[] = [
 ];
 
 export function WorkspacePage(): ReactNode {
-  const { user, role, workspace, workspaces } = useMe();
+  const { user, role, workspace, workspaces, parent } = useMe();
+  const isMember = workspaces.some(({ id }) => id === workspace.id);
   const canRename = useCan("configure");
   const [leaving, setLeaving] = useState(false);
   async function leave(): Promise<void> {
@@ -37,8 +38,12 @@ export function WorkspacePage(): ReactNode {
     <>
       <Section
         title="This workspace"
-        description="It has its own sources, endpoints, events and members, and sees nothing of another."
-        actions={<Button onClick={() => setLeaving(true)}>Leave</Button>}
+        description={
+          parent
+            ? `It is a client of ${parent.name}, whose sources feed it. It has its own endpoints, events and members.`
+            : "It has its own sources, endpoints, events and members, and sees nothing of another."
+        }
+        actions={isMember && <Button onClick={() => setLeaving(true)}>Leave</Button>}
       >
         <div className="flex flex-col gap-4">
           {canRename && <NameForm label="Workspace name" path="/v1/workspace" name={workspace.name} />}

@@ -5,12 +5,15 @@ import { Dialog } from "radix-ui";
 import { useEffect, useState, type ReactNode } from "react";
 import { useMe } from "@/components/api/me";
 import { Button } from "@/components/ui/button";
+import { cn } from "@/components/ui/cn";
 import { Logo } from "@/components/ui/logo";
 import { CommandPalette } from "./command-palette";
+import { ClientBar, UnlessWithheld } from "./in-client";
 import { Sidebar } from "./sidebar";
 
 export function ConsoleShell({ children }: { children: ReactNode }): ReactNode {
   const [searching, setSearching] = useState(false);
+  const { parent } = useMe();
 
   useEffect(() => {
     function togglePalette(event: KeyboardEvent): void {
@@ -24,7 +27,8 @@ export function ConsoleShell({ children }: { children: ReactNode }): ReactNode {
   }, []);
 
   return (
-    <div className="min-h-dvh lg:pl-56">
+    // Whatever fills or sticks to the window leaves `--bar` free.
+    <div className={cn("min-h-dvh lg:pl-56", parent ? "[--bar:2.25rem]" : "[--bar:0px]")}>
       <a
         href="#content"
         className="fixed top-2 left-2 z-60 rounded-md bg-accent px-3 py-1.5 font-medium text-on-accent not-focus:sr-only"
@@ -35,12 +39,13 @@ export function ConsoleShell({ children }: { children: ReactNode }): ReactNode {
         <Sidebar onSearch={() => setSearching(true)} />
       </aside>
       <NarrowHeader onSearch={() => setSearching(true)} />
+      <ClientBar />
       <main
         id="content"
         tabIndex={-1}
         className="mx-auto flex max-w-7xl flex-col gap-5 px-4 pt-5 pb-16 outline-none sm:px-8 sm:pt-7"
       >
-        {children}
+        <UnlessWithheld>{children}</UnlessWithheld>
       </main>
       <CommandPalette open={searching} onOpenChange={setSearching} />
     </div>

@@ -61,6 +61,7 @@ const BY_PREFIX: Record<string, (id: string) => LookUp> = {
   msg: (id) => ({ href: () => threadOfMessage(id), label: `Open the message ${id}`, icon: Inbox }),
   key: changesBy,
   usr: changesBy,
+  prt: changesBy,
 };
 
 /** Where a pasted id leads, with any quotes around it. Anything else is searched for among the events. */

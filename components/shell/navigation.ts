@@ -9,6 +9,7 @@ import {
   RotateCcw,
   Send,
   Settings,
+  Store,
   Webhook,
   type LucideIcon,
 } from "lucide-react";
@@ -26,6 +27,7 @@ export const MAIN_PAGES: Destination[] = [
   { href: "/endpoints", label: "Endpoints", icon: Webhook },
   { href: "/replays", label: "Replays", icon: RotateCcw },
   { href: "/inbox", label: "Inbox", icon: Inbox },
+  { href: "/clients", label: "Clients", icon: Store },
   { href: "/sources", label: "Sources", icon: RadioTower },
   { href: "/connections", label: "Connections", icon: Phone },
   { href: "/settings", label: "Settings", icon: Settings },

@@ -87,7 +87,9 @@ function NoAccess({ workspaceId }: { workspaceId: string }): ReactNode {
       title="You have no access to this workspace"
       description={
         error?.message ??
-        "You were removed from it, or this link is for another account. An owner can invite you."
+        (elsewhere?.portal_ends_at
+          ? `This browser is on a portal visit, which opens only ${elsewhere.workspace.name}.`
+          : "You were removed from it, it has been deleted, or this link is for another account. An owner can invite you.")
       }
     >
       {elsewhere && (

@@ -3,6 +3,8 @@
 import { Search } from "lucide-react";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { useMe } from "@/components/api/me";
+import { offeredTo } from "@/components/shared/offered-pages";
 import { Kbd } from "@/components/ui/kbd";
 import { Link } from "@/components/ui/link";
 import { Logo } from "@/components/ui/logo";
@@ -17,6 +19,7 @@ interface SidebarProps {
 
 /** The wall: dark in both themes. */
 export function Sidebar({ onSearch, onNavigate }: SidebarProps): ReactNode {
+  const pages = offeredTo(useMe(), MAIN_PAGES);
   return (
     <div className="dark flex h-full flex-col gap-2 overflow-y-auto border-r border-white/6 bg-wall p-3 text-ink">
       <div className="px-2 pt-2.5 pb-3">
@@ -35,7 +38,7 @@ export function Sidebar({ onSearch, onNavigate }: SidebarProps): ReactNode {
           <Kbd>{navigator.userAgent.includes("Mac") ? "⌘ K" : "Ctrl K"}</Kbd>
         </span>
       </button>
-      <Links label="Main" pages={MAIN_PAGES} onNavigate={onNavigate} />
+      <Links label="Main" pages={pages} onNavigate={onNavigate} />
       <div className="-mx-3 flex-1 ashlar mask-y-from-40%" />
       <Links label="Reference" pages={REFERENCE_PAGES} onNavigate={onNavigate} />
       <div className="-mx-3 border-t border-white/8 px-3 pt-2">

@@ -5,6 +5,7 @@ import {
   LogOut,
   Plus,
   Settings,
+  Store,
   SunMoon,
   UserPlus,
   Webhook,
@@ -16,10 +17,13 @@ import { signOut } from "@/components/api/login";
 import { useMe, type Permission } from "@/components/api/me";
 import { switchWorkspace } from "@/components/api/workspace";
 import { useSettingsPages } from "@/components/settings/settings-tabs";
+import { CLIENT_LOOKS } from "@/components/shared/clients";
 import { useEndpoints } from "@/components/shared/endpoints";
+import { offeredTo } from "@/components/shared/offered-pages";
 import { useNavigate } from "@/components/ui/link";
 import { lookUp } from "./look-up";
 import { MAIN_PAGES, REFERENCE_PAGES, type Destination } from "./navigation";
+import { useFoundClients } from "./use-found-clients";
 
 interface PaletteCommand {
   id: string;
@@ -38,6 +42,7 @@ interface CommandGroup {
 
 const ACTIONS: (Destination & { needs: Permission; keywords?: string })[] = [
   { href: "/endpoints?add=1", label: "Add an endpoint", icon: Plus, needs: "operate" },
+  { href: "/clients?add=1", label: "Add a client", icon: Plus, needs: "configure" },
   { href: "/sources?add=1", label: "Add a source", icon: Plus, needs: "operate" },
   {
     href: "/connections?add=1",
@@ -65,7 +70,9 @@ const ACTIONS: (Destination & { needs: Permission; keywords?: string })[] = [
 /** What the palette offers for `search`, the likeliest first. */
 export function useCommands(search: string): CommandGroup[] {
   const navigate = useNavigate();
-  const { permissions, workspace, workspaces } = useMe();
+  const me = useMe();
+  const { permissions, workspace, workspaces } = me;
+  const clients = useFoundClients(search);
   const { resolvedTheme, setTheme } = useTheme();
   const settings = useSettingsPages().map((page) => ({ ...page, detail: "Settings", icon: Settings }));
   const endpoints = useEndpoints().data?.data ?? [];
@@ -83,12 +90,16 @@ export function useCommands(search: string): CommandGroup[] {
   const found = [
     {
       heading: "Pages",
-      commands: [...MAIN_PAGES, ...REFERENCE_PAGES, ...(search ? settings : [])].map(go).filter(matches),
+      commands: [...offeredTo(me, MAIN_PAGES), ...REFERENCE_PAGES, ...(search ? settings : [])]
+        .map(go)
+        .filter(matches),
     },
     {
       heading: "Actions",
       commands: [
-        ...ACTIONS.filter(({ needs }) => permissions.includes(needs)).map(go),
+        ...offeredTo(me, ACTIONS)
+          .filter(({ needs }) => permissions.includes(needs))
+          .map(go),
         {
           id: "theme",
           label: `Switch to the ${otherTheme} theme`,
@@ -112,6 +123,16 @@ export function useCommands(search: string): CommandGroup[] {
         .filter((command) => matches(command) || command.id === search.toLowerCase()),
     },
     {
+      heading: "Clients",
+      commands: clients.map(({ id, name, health }) => ({
+        id: `client ${id}`,
+        label: name,
+        detail: CLIENT_LOOKS[health][0],
+        icon: Store,
+        run: () => switchWorkspace(id),
+      })),
+    },
+    {
       heading: "Endpoints",
       commands: endpoints
         .map(({ id, url, description }) =>
@@ -132,7 +153,11 @@ export function useCommands(search: string): CommandGroup[] {
     if (typeof href === "string") navigate(href);
     else href().then(navigate, (error: Error) => toast.error(error.message));
   }
-  const lookUpGroup = { heading: "Look up", commands: [{ ...look, id: "look-up", run }] };
+  // Clients are found a moment late. With a new id this loses the selection, which goes back to the first command.
+  const id = `look-up after ${clients[0]?.id}`;
+  const lookUpGroup = { heading: "Look up", commands: [{ ...look, id, run }] };
   // A number is a seq or a phone number, even when an endpoint's port happens to contain it.
-  return /^[#+(\d][\d\s().-]*$/.test(search) ? [lookUpGroup, ...found] : [...found, lookUpGroup];
+  const isNumber = /^[#+(\d][\d\s().-]*$/.test(search);
+  const isAccountId = clients.some(({ waba_ids }) => waba_ids.includes(search));
+  return isNumber && !isAccountId ? [lookUpGroup, ...found] : [...found, lookUpGroup];
 }

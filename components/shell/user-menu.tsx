@@ -22,7 +22,7 @@ const THEMES = [
 ];
 
 export function UserMenu({ onNavigate }: { onNavigate?: () => void }): ReactNode {
-  const { user } = useMe();
+  const { user, portal_ends_at } = useMe();
   const { theme, setTheme } = useTheme();
   const name = user.name || user.email;
   return (
@@ -47,13 +47,17 @@ export function UserMenu({ onNavigate }: { onNavigate?: () => void }): ReactNode
         </button>
       }
     >
-      <MenuItem asChild onSelect={onNavigate}>
-        <Link href="/settings/account">
-          <UserRound />
-          Your account
-        </Link>
-      </MenuItem>
-      <MenuSeparator />
+      {!portal_ends_at && (
+        <>
+          <MenuItem asChild onSelect={onNavigate}>
+            <Link href="/settings/account">
+              <UserRound />
+              Your account
+            </Link>
+          </MenuItem>
+          <MenuSeparator />
+        </>
+      )}
       <MenuLabel>Theme</MenuLabel>
       <MenuRadioGroup value={theme} onValueChange={setTheme}>
         {THEMES.map(({ value, label, icon: Icon }) => (
@@ -66,7 +70,7 @@ export function UserMenu({ onNavigate }: { onNavigate?: () => void }): ReactNode
       <MenuSeparator />
       <MenuItem onSelect={signOut}>
         <LogOut />
-        Sign out
+        {portal_ends_at ? "End this visit" : "Sign out"}
       </MenuItem>
     </Menu>
   );

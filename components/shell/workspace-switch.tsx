@@ -23,8 +23,19 @@ import {
 } from "@/components/ui/menu";
 
 export function WorkspaceSwitch(): ReactNode {
-  const { workspace, workspaces, role } = useMe();
+  const { workspace, workspaces, role, parent, portal_ends_at } = useMe();
   const [creating, setCreating] = useState(false);
+  // Owning a client does not count.
+  const canCreate = workspaces.some(
+    (joined) => joined.role === "owner" && !(parent && joined.id === workspace.id),
+  );
+  const current = (
+    <span className="min-w-0 flex-1">
+      <span className="block truncate font-medium">{workspace.name}</span>
+      <span className="block text-xs text-muted capitalize">{role}</span>
+    </span>
+  );
+  if (portal_ends_at) return <div className="flex shrink-0 px-2.5 py-1.5">{current}</div>;
   return (
     <>
       <Menu
@@ -36,10 +47,7 @@ export function WorkspaceSwitch(): ReactNode {
             aria-label={`Workspace: ${workspace.name}`}
             className="flex shrink-0 items-center gap-2 rounded-md border border-white/10 px-2.5 py-1.5 text-left hover:bg-white/5"
           >
-            <span className="min-w-0 flex-1">
-              <span className="block truncate font-medium">{workspace.name}</span>
-              <span className="block text-xs text-muted capitalize">{role}</span>
-            </span>
+            {current}
             <ChevronsUpDown className="size-3.5 text-muted" />
           </button>
         }
@@ -55,7 +63,7 @@ export function WorkspaceSwitch(): ReactNode {
             </MenuRadioItem>
           ))}
         </MenuRadioGroup>
-        {workspaces.some((joined) => joined.role === "owner") && (
+        {canCreate && (
           <>
             <MenuSeparator />
             <MenuItem onSelect={() => setCreating(true)}>

@@ -21,17 +21,19 @@ interface ListCardProps<Item> {
   list: CursorList<Item>;
   /** Shown in place of the table when there are no rows. */
   empty: ReactNode;
+  /** For a list that is not in order of time. */
+  isRanked?: boolean;
   children: ReactNode;
 }
 
-export function ListCard<Item>({ list, empty, children }: ListCardProps<Item>): ReactNode {
+export function ListCard<Item>({ list, empty, isRanked, children }: ListCardProps<Item>): ReactNode {
   return (
     <Card
       aria-busy={list.query.isPlaceholderData}
       className={cn(list.query.isPlaceholderData && "cursor-progress")}
     >
       <QueryState query={list.query}>{({ data }) => (data.length > 0 ? children : empty)}</QueryState>
-      <Pager paging={list.paging} />
+      <Pager paging={list.paging} isRanked={isRanked} />
     </Card>
   );
 }
@@ -44,7 +46,7 @@ export interface Paging {
   older: () => void;
 }
 
-export function Pager({ paging }: { paging: Paging }): ReactNode {
+export function Pager({ paging, isRanked }: { paging: Paging; isRanked?: boolean }): ReactNode {
   if (!paging.hasNewer && !paging.hasOlder) return null;
   return (
     <div className="flex items-center gap-2 border-t px-4 py-2">
@@ -53,10 +55,10 @@ export function Pager({ paging }: { paging: Paging }): ReactNode {
       </span>
       <Button size="sm" disabled={!paging.hasNewer} onClick={paging.newer}>
         <ChevronLeft />
-        Newer
+        {isRanked ? "Previous" : "Newer"}
       </Button>
       <Button size="sm" disabled={!paging.hasOlder} onClick={paging.older}>
-        Older
+        {isRanked ? "Next" : "Older"}
         <ChevronRight />
       </Button>
     </div>

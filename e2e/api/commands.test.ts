@@ -139,9 +139,9 @@ test(
     const list = async (path: string) =>
       (await (await fetch(url + path, { headers: { authorization: `Bearer ${key}` } })).json()).data;
 
-    expect((await list("/v1/webhooks")).map(({ status }) => status)).toEqual(Array(6).fill("active"));
+    expect((await list("/v1/webhooks")).map(({ status }) => status)).toEqual(Array(7).fill("active"));
     expect(await list("/v1/connections")).toMatchObject(
-      ["direct", "forward", "inbox"].map((mode) => ({ mode, route: { in_sync: true } })),
+      ["direct", "forward", "inbox", "inbox"].map((mode) => ({ mode, route: { in_sync: true } })),
     );
     for (const path of [
       "/v1/webhook-deliveries?status=succeeded",
@@ -150,6 +150,12 @@ test(
     ]) {
       await expect.poll(() => list(path), { interval: 250 }).not.toEqual([]);
     }
+    await expect
+      .poll(() => list("/v1/client-health"), { interval: 250 })
+      .toMatchObject([{ external_id: "harbour-bikes", health: "failing" }, {}, {}, {}]);
+    expect(await list("/v1/unassigned-accounts")).toContainEqual(
+      expect.objectContaining({ name: "Maple Dental (made up)" }),
+    );
     expect((await product.api("GET", "/v1/sources")).body.data).toHaveLength(1);
     expect(await demo.stop("SIGINT")).toBe(0);
     expect(existsSync(dataDir)).toBe(false);

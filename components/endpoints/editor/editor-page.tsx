@@ -7,6 +7,7 @@ import { toast } from "sonner";
 import { ApiError } from "@/components/api/api-error";
 import { useCan } from "@/components/api/me";
 import { useApiMutation } from "@/components/api/use-api";
+import { CopyNotice } from "@/components/endpoints/shared-endpoint";
 import { endpointName, useEndpoint } from "@/components/shared/endpoints";
 import { hasRaw } from "@/components/shared/formats";
 import { Badge } from "@/components/ui/badge";
@@ -18,6 +19,7 @@ import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { formatCount } from "@/components/ui/format";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/states";
+import { useSettled } from "@/components/ui/use-settled";
 import type { Endpoint, FilterTrial } from "@/lib/delivery/endpoints/schemas";
 import { CodeEditor } from "./code-editor";
 import { PreviewResult, TransformInput } from "./preview-result";
@@ -25,7 +27,7 @@ import { failureOfTransform, readCode, refusalOf, textsOf, type Code, type Texts
 import { SampleEvent, useSample } from "./sample-event";
 import { FilterStarters, TransformStarters } from "./starter-menus";
 import { useCodeDraft } from "./use-code-draft";
-import { useFilterTrial, usePreview, useSettled } from "./use-trials";
+import { useFilterTrial, usePreview } from "./use-trials";
 
 const TITLE = "Filter and transform";
 
@@ -69,7 +71,7 @@ function SavedMeanwhile({ base, endpoint }: { base: Code; endpoint: Endpoint }):
 }
 
 function Editor({ endpoint }: { endpoint: Endpoint }): ReactNode {
-  const canOperate = useCan("operate");
+  const canOperate = useCan("operate") && !endpoint.parent_endpoint_id;
   const draft = useCodeDraft(endpoint);
   const isDirty = canOperate && draft.isDirty;
   const texts = isDirty ? draft.texts : textsOf(endpoint);
@@ -103,6 +105,7 @@ function Editor({ endpoint }: { endpoint: Endpoint }): ReactNode {
   };
 
   function whyNoResult(): string | undefined {
+    if (endpoint.parent_endpoint_id) return "Try a filter or a transform on the original.";
     if (!canOperate) return "Trying a filter or a transform takes an operator's role.";
     if (filterProblem) return "Mend the filter to see the result.";
     return sample.id ? undefined : "The result appears once there is an event to try.";
@@ -134,6 +137,7 @@ function Editor({ endpoint }: { endpoint: Endpoint }): ReactNode {
           )
         }
       />
+      <CopyNotice endpoint={endpoint} page="/editor" />
       {isDirty && save.error && <FormError message={describeFailedSave(save.error)} />}
       {isDirty && !save.isPending && <SavedMeanwhile base={draft.base} endpoint={endpoint} />}
       <div className="grid gap-5 lg:grid-cols-2">

@@ -4,6 +4,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { RefreshCw } from "lucide-react";
 import { parseAsString, useQueryState } from "nuqs";
 import type { ReactNode } from "react";
+import { useMe } from "@/components/api/me";
 import { useApiQuery } from "@/components/api/use-api";
 import { EventPayload } from "@/components/events/event-payload";
 import { summarizeEvent } from "@/components/events/summarize-event";
@@ -50,6 +51,7 @@ export function SampleEvent({
   trial,
   onRefresh,
 }: SampleEventProps): ReactNode {
+  const { parent } = useMe();
   const events = recent.data?.data.filter(({ erased }) => !erased) ?? [];
   const keptOut = new Set(trial?.events.filter(({ matches }) => !matches).map((event) => event.id));
 
@@ -87,10 +89,15 @@ export function SampleEvent({
             </div>
           ) : (
             <p className="text-muted">
-              There is no such event yet. Write to one of your numbers, or send a sample from{" "}
-              <Link href="/sources" className="link">
-                Sources
-              </Link>
+              There is no such event yet. Write to one of your numbers
+              {!parent && (
+                <>
+                  , or send a sample from{" "}
+                  <Link href="/sources" className="link">
+                    Sources
+                  </Link>
+                </>
+              )}
               . What you have typed here is kept meanwhile.
             </p>
           )

@@ -1,23 +1,10 @@
 import { keepPreviousData, skipToken, useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
 import { api } from "@/components/api/client";
 import type { Endpoint, FilterTrial, Preview } from "@/lib/delivery/endpoints/schemas";
 import type { Code } from "./read-code";
 
-const TYPING_PAUSE_MS = 300;
-
 /** Each input has a key of its own, so a late answer cannot take the place of a newer one. */
 const AS_YOU_TYPE = { placeholderData: keepPreviousData, gcTime: 0 };
-
-/** `text`, once it has stood still for a moment. */
-export function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
-}
 
 /** Asks nothing without `code`. */
 export function useFilterTrial({ id, updated_at }: Endpoint, code?: Code): UseQueryResult<FilterTrial> {

@@ -5,7 +5,7 @@ import { clientAddressOf } from "@/lib/access/client-address";
 import { SECOND } from "@/lib/base/clock";
 import { PosternError } from "@/lib/base/errors";
 import type { Services } from "@/lib/base/process/services";
-import { endLogin, LOGIN_LIFETIME_MS, loginCookie, startLogin, startPortalLogin } from "./logins";
+import { endLogin, LOGIN_LIFETIME_MS, loginCookie, loginIdIn, startLogin, startPortalLogin } from "./logins";
 import { oidcProvider, type Provider } from "./oidc-provider";
 import { admit, claimsOf } from "./single-sign-on";
 
@@ -33,9 +33,13 @@ function portalProvider(services: Services): Provider {
   return Credentials({
     id: PORTAL,
     credentials: { token: {} },
-    async authorize({ token }) {
+    async authorize({ token }, { headers }) {
       const id = typeof token === "string" && (await startPortalLogin(services, token));
-      return id ? { id } : null;
+      if (!id) return null;
+      // The portal's page says that continuing signs out whoever is signed in.
+      const replaced = await loginIdIn(services, headers);
+      if (replaced) await endLogin(services, replaced);
+      return { id };
     },
   });
 }

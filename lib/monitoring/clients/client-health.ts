@@ -36,8 +36,7 @@ function matching(parentId: string, search: string | undefined): Sql {
 /** It reads only the endpoints that have something outstanding, through the index of such tallies. */
 function rankClients(
   { db, clock, workspaceId }: Context,
-  search: string | undefined,
-  limit: number,
+  { search, endpoint_id: originalId, limit }: ListClientHealthInput,
   offset: number,
 ): Promise<Ranked[]> {
   const lateFrom = idBoundAt("dlv", after(clock.now(), -BEHIND_AFTER_MS));
@@ -57,7 +56,8 @@ function rankClients(
           WHEN e.consecutive_failures > 0 OR e.status = 'pending_verification' THEN 1
           WHEN (SELECT id FROM ${unfinishedOf(sql`e.id`)} own ORDER BY id LIMIT 1) < ${lateFrom} THEN 2
           ELSE 3 END) AS rank
-      FROM outstanding o, LATERAL (SELECT * FROM endpoints WHERE id = o.endpoint_id LIMIT 1) e GROUP BY 1
+      FROM outstanding o, LATERAL (SELECT * FROM endpoints WHERE id = o.endpoint_id LIMIT 1) e
+      WHERE ${originalId ? sql`e.original_id = ${originalId}::uuid` : sql`TRUE`} GROUP BY 1
     )
     SELECT w.id, coalesce(rank, 3) AS rank, endpoints,
       count(*) OVER ()::int AS total, count(*) FILTER (WHERE rank < 3) OVER ()::int AS unhealthy
@@ -69,17 +69,18 @@ function rankClients(
 
 export async function listClientHealth(
   context: Context,
-  { search, limit, cursor }: ListClientHealthInput,
+  input: ListClientHealthInput,
 ): Promise<ClientHealthPage> {
+  const { limit, cursor, endpoint_id } = input;
   const offset = Number(cursor ?? 0);
-  const ranked = await rankClients(context, search, limit, offset);
+  const ranked = await rankClients(context, input, offset);
   const rows = await context.db.workspace.findMany({
     where: { parentId: context.workspaceId, id: { in: ranked.map(({ id }) => id) } },
     include: {
       ...WITH_ACCOUNTS,
       logHead: true,
       endpoints: {
-        where: { originalId: { not: null } },
+        where: { originalId: endpoint_id ?? { not: null } },
         select: { id: true, originalId: true, circuitOpenedAt: true },
       },
     },

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { clientSchema } from "@/lib/access/clients/schemas";
-import { text } from "@/lib/base/input";
+import { text, uuid } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
 import { pageOf, pageQuery } from "@/lib/base/pages";
 
@@ -10,6 +10,7 @@ export const CLIENT_HEALTHS = ["dead", "failing", "behind", "healthy"] as const;
 export const listClientHealthSchema = z.strictObject({
   ...pageQuery(/^\d{1,4}$/),
   search: text(200).optional().describe("Part of a name, or a whole id, external_id or account id."),
+  endpoint_id: uuid.optional().describe("A for_clients endpoint. Only deliveries to it then count."),
 });
 
 const clientHealthSchema = clientSchema
