@@ -80,6 +80,7 @@ export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }:
     access_token: app.accessToken,
   });
   await graph.setAppCallback(app, source.ingest_url, source.verify_token);
+  await call("PATCH", "/v1/workspace", { name: "Made-up agency" });
   for (const { name, externalId, wabaId } of SHOPS) {
     await call("POST", "/v1/connections/import", { source_id: source.id, waba_id: wabaId });
     if (externalId) await call("POST", "/v1/clients", { name, external_id: externalId, waba_ids: [wabaId] });

@@ -47,12 +47,7 @@ export function AddClientDialog({
 
 export function EditClientDialog({ client, onClose }: ClientDialogProps): ReactNode {
   return (
-    <Dialog
-      open
-      onOpenChange={onClose}
-      title={`Edit ${client.name}`}
-      description={<CopyId value={client.id} />}
-    >
+    <Dialog open onOpenChange={onClose} title={`Edit ${client.name}`}>
       <ClientForm client={client} onSaved={onClose} />
     </Dialog>
   );
@@ -115,7 +110,7 @@ function ClientForm({ client, start, onSaved }: ClientFormProps): ReactNode {
 
   return (
     <form noValidate onSubmit={submit} className="flex flex-col gap-4">
-      <Field label="Name" error={errors.name?.message}>
+      <Field label="Name" hint={client && <CopyId value={client.id} />} error={errors.name?.message}>
         <Input autoComplete="off" {...form.register("name", { required: "Give the client a name." })} />
       </Field>
       <Field

@@ -5,6 +5,7 @@ import { Controller, useForm } from "react-hook-form";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
 import { useSubmit } from "@/components/api/forms";
+import { useMe } from "@/components/api/me";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
@@ -28,6 +29,7 @@ const LIFETIMES = { "1 hour": HOUR, "1 day": DAY, "7 days": 7 * DAY, "30 days": 
 
 export function PortalLinkDialog({ client, onClose }: ClientDialogProps): ReactNode {
   const [link, setLink] = useShownOnce<PortalLink>("portal link", ({ url }) => url);
+  const { workspace } = useMe();
   function forget(): void {
     setLink(undefined);
     onClose();
@@ -38,7 +40,7 @@ export function PortalLinkDialog({ client, onClose }: ClientDialogProps): ReactN
       onOpenChange={onClose}
       dismissible={!link}
       title={`A portal link for ${client.name}`}
-      description="It works once, and lets its holder into this client alone for 8 hours, with no account."
+      description={`It works once, and lets its holder into this client alone for 8 hours, with no account. It names you as “${workspace.name}”.`}
     >
       {link ? (
         <>

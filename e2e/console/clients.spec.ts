@@ -44,8 +44,12 @@ test("an agency makes clients of its accounts, enters the one in trouble, and de
   await press(page, "Add client");
   await expect(dialog).toHaveCount(0);
   await expect(unassigned).toHaveCount(0);
+  await choose(page, "Harbour Bikes", "Edit");
+  await dialog.getByLabel("External id").fill(" bikes ");
+  await press(page, "Save changes");
+  await expect(dialog).toHaveCount(0);
   expect((await workspace.api("GET", "/v1/clients")).data).toMatchObject([
-    { waba_ids: [BIKES.wabaId], metadata: { plan: "gold" } },
+    { waba_ids: [BIKES.wabaId], external_id: "bikes", metadata: { plan: "gold" } },
     { waba_ids: [BAKERY.wabaId] },
   ]);
 
@@ -64,8 +68,6 @@ test("an agency makes clients of its accounts, enters the one in trouble, and de
   await page.getByRole("link", { name: /Harbour Bikes/ }).click();
   await expect(barOf(page)).toContainText(`Harbour Bikes, a client of ${workspace.name}`);
   await expect(page.getByRole("navigation", { name: "Main" })).not.toContainText(/Sources|Clients/);
-  await expect(page.getByRole("region", { name: "Get started" })).not.toContainText("source");
-  await expectAccessible(page);
   const inBikes = page.url();
   await press(page, "Dismiss");
   await press(page, "Dismiss 1");
@@ -120,11 +122,12 @@ test.describe(() => {
     await expect(heading(page, "This link does not work")).toBeVisible();
     await page.goto(url);
     await expect(page.getByText(`You are signed in as ${member.email}`)).toBeVisible();
-    await expectAccessible(page);
     expect(await statusOfMember()).toBe(200);
     await press(page, "Sign out and open the portal");
     await expect(barOf(page)).toContainText(`Bakery, a client of ${workspace.name}Visit ends at`);
     await expect(barOf(page).getByRole("link")).toHaveCount(0);
+    await expect(page.getByRole("region", { name: "Get started" })).not.toContainText("source");
+    await expectAccessible(page);
     expect(await statusOfMember()).toBe(401);
 
     await page.goto("/settings/account");
