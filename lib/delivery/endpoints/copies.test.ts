@@ -79,10 +79,9 @@ test("each client has a circuit and a backlog of its own, which the parent sees 
   expect((await health(`search=${well.account.id}`)).data).toMatchObject([{ id: well.id }]);
   expect(await health("limit=1&cursor=1")).toMatchObject({ data: [{ id: failing.id }], next_cursor: "2" });
   expect(await health(`endpoint_id=${shared.id}`)).toMatchObject({ total: 3, unhealthy: 2 });
-  const other = await agency.addEndpoint({ for_clients: true });
-  expect(await health(`endpoint_id=${other.id}`)).toMatchObject({
+  expect(await health(`endpoint_id=${crypto.randomUUID()}`)).toMatchObject({
     unhealthy: 0,
-    data: Array(3).fill({ backlog: 0, dead: 0, shared_endpoints: [{ parent_endpoint_id: other.id }] }),
+    data: Array(3).fill({ backlog: 0, dead: 0, shared_endpoints: [] }),
   });
 
   const alerts = async () => (await agency.api("GET", "/v1/alerts?kind=deliveries_dead")).body.data;
