@@ -1,6 +1,7 @@
 import { cpus, totalmem } from "node:os";
 import { missed } from "./report";
 import { against } from "./scenarios/against";
+import { automations } from "./scenarios/automations";
 import { choosing, priority } from "./scenarios/choosing";
 import { fanOut, isolation } from "./scenarios/endpoints";
 import { heavy } from "./scenarios/heavy";
@@ -17,6 +18,7 @@ const SCENARIOS = new Map(
     variants,
     choosing,
     priority,
+    automations,
     limits,
     scale,
     heavy,

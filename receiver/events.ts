@@ -10,6 +10,17 @@ import type {
 
 type Update<Name extends string> = Record<Name | "previous_attributes", JsonObject>;
 
+interface AutomationRun {
+  id: string;
+  automation_id: string;
+  automation_name: string;
+  /** The event that it ran on. */
+  event_id: string;
+  event_type: string;
+  conversation_id: string | null;
+  actions: JsonObject[];
+}
+
 /** The `data` of each named type of event. */
 export interface EventData {
   "message.inbound": NumberData & { contacts: Contact[]; message: Message };
@@ -45,13 +56,21 @@ export interface EventData {
   "automation.detected": JsonObject;
   "handover.updated": JsonObject;
   "standby.received": JsonObject;
-  "message.outbound": { request: JsonObject; response: JsonObject; template?: JsonObject };
+  "message.outbound": {
+    request: JsonObject;
+    response: JsonObject;
+    template?: JsonObject;
+    automation?: JsonObject;
+    from_console?: true;
+  };
   "contact.created": { contact: JsonObject };
   "contact.updated": Update<"contact">;
   "conversation.created": { conversation: JsonObject };
   "conversation.updated": Update<"conversation">;
   "conversation.window_expiring": { conversation: JsonObject };
   "connection.updated": Update<"connection">;
+  "automation.completed": AutomationRun;
+  "automation.failed": AutomationRun;
   "usage.daily": { date: string; phone_number_id: string; messages: Record<string, number> };
   "meta.messages": JsonObject;
   "meta.unparsed": { body_base64: string };

@@ -1,4 +1,5 @@
 import type { EffectKind } from "@/lib/base/outbox/outbox";
+import { automationRuns } from "@/lib/inbox/automations/perform-run";
 
 /** The kinds of effect that only workers perform. Every process sends alerts, since one may be that no worker runs. */
-export const EFFECT_KINDS: EffectKind[] = [];
+export const EFFECT_KINDS: EffectKind[] = [automationRuns];

@@ -122,9 +122,21 @@ function lapsedChat(): string {
   });
 }
 
+/** Questions that the demo's automation answers: the first with a reply, and the second not, for its cooldown. */
+function askingForHours(): string[] {
+  const from = "12025550148";
+  return ["When are you open?", "And when do you open on Fridays?"].map((question) =>
+    postOf(NUMBERS[0], {
+      contacts: [{ profile: { name: "Joris (made up)" }, wa_id: from }],
+      messages: [{ from, id: newWamid(), timestamp: timestamp(), ...text(question) }],
+    }),
+  );
+}
+
 /** Meta's POSTs to a small business, without end: chats that overlap, account news, and the odd repeat. */
 export function* madeUpTraffic(): Generator<Buffer | string, never> {
   yield lapsedChat();
+  yield* askingForHours();
   const chats = Array.from({ length: CONVERSATIONS_AT_ONCE }, conversation);
   for (let count = 1; ; count++) {
     const turn = randomInt(chats.length);

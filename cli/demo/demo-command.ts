@@ -71,6 +71,7 @@ export async function demoCommand(): Promise<void> {
     console.log(`
 The demo is running. Made-up conversations flow to a healthy, a flaky, a filtered, a transformed and an ordered endpoint.
 A stand-in plays Meta, with one number in each mode: inbox, forward and direct.
+An automation answers Joris in the inbox.
 
   Console   ${postern.settings.publicUrl}
   Email     ${EMAIL}

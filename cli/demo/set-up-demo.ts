@@ -4,6 +4,7 @@ import { createSink, type SinkOptions } from "@/cli/sink/create-sink";
 import { StartupError } from "@/lib/base/errors";
 import { listen } from "@/lib/base/process/listen";
 import type { CreateEndpointInput } from "@/lib/delivery/endpoints/schemas";
+import type { CreateAutomationInput } from "@/lib/inbox/automations/schemas";
 import type { ImportResult } from "@/lib/ingest/connections/schemas";
 import type { Source } from "@/lib/ingest/sources/schemas";
 import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
@@ -18,12 +19,25 @@ const CHAT_LINE = `export default ({ wa_id, data }) => {
 };
 `;
 
+const OPENING_HOURS_RULE: CreateAutomationInput = {
+  name: "Answer questions about opening hours",
+  event_types: ["message.inbound"],
+  filter: { "data.message.text.body": { $regex: "when .*open", $options: "i" } },
+  actions: [
+    { type: "mark_read" },
+    {
+      type: "reply",
+      message: { type: "text", text: { body: "We are open from nine to five, Monday to Friday." } },
+    },
+  ],
+};
+
 async function urlOf(receiver: Server, path: string): Promise<string> {
   await listen(receiver, { host: "127.0.0.1", port: 0 });
   return `http://127.0.0.1:${(receiver.address() as AddressInfo).port}${path}`;
 }
 
-/** Adds a source, a number in each mode and five endpoints through the public API, and runs their receivers. */
+/** Adds a source, a number in each mode, five endpoints and an automation through the public API, and runs their receivers. */
 export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }: MadeUpMeta): Promise<void> {
   async function call<Answer>(method: string, path: string, body: object): Promise<Answer> {
     const response = await fetch(baseUrl + path, {
@@ -87,4 +101,5 @@ export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }:
     destination_url: await urlOf(createOwnServer(VERIFY_TOKEN), "/clinic"),
     verify_token: VERIFY_TOKEN,
   });
+  await call("POST", "/v1/automations", OPENING_HOURS_RULE);
 }

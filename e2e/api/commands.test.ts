@@ -147,6 +147,7 @@ test(
       "/v1/webhook-deliveries?status=succeeded",
       "/v1/webhook-deliveries?status=failed",
       "/v1/events?type=template.status_updated",
+      "/v1/automation-runs?status=completed",
     ]) {
       await expect.poll(() => list(path), { interval: 250 }).not.toEqual([]);
     }

@@ -164,6 +164,13 @@ async function furnishWorkspace() {
     contacts: await first("/v1/contacts"),
     conversations: await first("/v1/conversations"),
     messages: await first("/v1/messages"),
+    automations: (
+      await workspace.api("POST", "/v1/automations", {
+        name: "Read",
+        event_types: ["*"],
+        actions: [{ type: "mark_read" }],
+      })
+    ).body.id,
     media: harness.graph.addMedia(Buffer.from("A file"), "text/plain"),
     "api-keys": (await workspace.api("POST", "/v1/api-keys", { name: "Spare", scope: "read" })).body.id,
     members: (await addPerson(harness, workspace, "viewer")).id,

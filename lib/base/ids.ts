@@ -17,6 +17,8 @@ export type IdPrefix =
   | "req"
   | "conn"
   | "rly"
+  | "aut"
+  | "run"
   | "tsk";
 
 // The library's default asks the system for one random byte at a time, which dominates its cost.

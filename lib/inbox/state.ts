@@ -2,6 +2,7 @@ import { DAY } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
 import type { Contact as ContactRow, Conversation as ConversationRow } from "@/lib/base/db/generated/client";
 import { raisedFact } from "@/lib/log/events/raised-fact";
+import type { AutomationMark } from "@/lib/log/messages/schemas";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { profileOf, type Claim } from "./claims";
 import type { Contact, Conversation } from "./schemas";
@@ -88,10 +89,11 @@ export function conversationFact(
   change: "created" | "updated" | "window_expiring",
   conversation: Conversation,
   previous?: Partial<Conversation>,
+  automation?: AutomationMark,
 ): Fact {
   return raisedFact(
     `conversation.${change}`,
-    { conversation, previous_attributes: previous },
+    { conversation, previous_attributes: previous, automation },
     {
       phoneNumberId: conversation.phone_number_id,
       wabaId: conversation.waba_id,

@@ -103,6 +103,8 @@ const GROUPS: Record<string, Row[]> = {
     ["conversation.updated", null, "A conversation was resolved, reopened, merged or renamed."],
     ["conversation.window_expiring", null, "The 24-hour window for replies shuts in an hour."],
     ["connection.updated", null, "A number's mode or route changed."],
+    ["automation.completed", null, "An automation ran, and none of its actions failed."],
+    ["automation.failed", null, "An automation ran, and one of its actions failed."],
     ["usage.daily", null, "A number's message counts for the UTC day that has ended."],
   ],
   "Everything else": [

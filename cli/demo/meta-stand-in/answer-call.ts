@@ -1,4 +1,5 @@
 import { createHash, createHmac } from "node:crypto";
+import { markRead } from "./mark-read";
 import { sendMessage } from "./send-message";
 import {
   GraphRefusal,
@@ -81,7 +82,7 @@ async function answerForNumber(
       return SUCCESS;
     }
     case "POST messages":
-      return sendMessage(state, app, number, body);
+      return body && "status" in body ? markRead(number, body) : sendMessage(state, app, number, body);
   }
 }
 

@@ -143,7 +143,7 @@ export type SentTemplate = z.output<typeof templateSchema>;
 export type SentComponent = z.output<typeof componentSchema>;
 export type MessageBody = z.output<typeof envelopeSchema> & { template: SentTemplate | undefined };
 
-function parse<Value>(schema: z.ZodType<Value>, value: unknown, ...within: string[]): Value {
+export function parse<Value>(schema: z.ZodType<Value>, value: unknown, ...within: string[]): Value {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const problems = result.error.issues.map(

@@ -123,6 +123,7 @@ export async function startMetaStandIn(
         name: "Made-up shop",
         overrides: new Map(),
         lastHeardAt: new Map(),
+        received: new Map(),
         ...given,
       };
       meta.numbers.set(number.id, number);

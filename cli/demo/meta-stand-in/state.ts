@@ -52,6 +52,8 @@ export interface StandInNumber {
   overrides: Map<string, Callback>;
   /** When each person or group last wrote or called, in milliseconds. */
   lastHeardAt: Map<string, number>;
+  /** The messages that people have sent it, by wamid. */
+  received: Map<string, { at: number; isRead: boolean }>;
 }
 
 interface OverrideFields {

@@ -1,5 +1,6 @@
 import { randomInt } from "node:crypto";
 import { META_SIGNATURE_HEADER, signAsMeta } from "@/lib/base/signing/meta-signature";
+import { noteReceived } from "./mark-read";
 import { GraphRefusal, type Callback, type GraphState, type SentMessage, type StandInApp } from "./state";
 import { openWindowsOf } from "./windows";
 
@@ -71,6 +72,7 @@ export async function deliver(
   for (const { field, value } of JSON.parse(body).entry.flatMap(({ changes }: { changes: [] }) => changes)) {
     const number = state.numbers.get(value.metadata?.phone_number_id);
     if (number && (field === "messages" || field === "calls")) openWindowsOf(number, value);
+    if (number && field === "messages") noteReceived(number, value);
   }
   const callback = callbackFor(state, app, body);
   if (!callback) return undefined;

@@ -1,6 +1,7 @@
 import type { Operation } from "@/lib/api/operation";
 import { accountOperations } from "./account";
 import { auditOperations } from "./audit";
+import { automationOperations } from "./automations";
 import { connectionOperations } from "./connections";
 import { deliveryOperations } from "./deliveries";
 import { endpointOperations } from "./endpoints";
@@ -34,6 +35,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...taskOperations,
   ...inboxOperations,
   ...sendingOperations,
+  ...automationOperations,
   ...workspaceOperations,
   ...auditOperations,
   ...keyOperations,

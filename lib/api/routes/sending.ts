@@ -2,9 +2,12 @@ import { z } from "zod";
 import { pageOf } from "@/lib/base/pages";
 import { getMedia } from "@/lib/inbox/sending/get-media";
 import { listTemplates } from "@/lib/inbox/sending/list-templates";
+import { markRead } from "@/lib/inbox/sending/mark-read";
 import {
   getMediaSchema,
   listTemplatesSchema,
+  markedReadSchema,
+  markReadSchema,
   sendMessageSchema,
   sentMessageSchema,
   templateSchema,
@@ -29,6 +32,19 @@ export const sendingOperations = [
     response: sentMessageSchema,
     errors: ["conflict", "meta_error"],
     run: (context, { body }) => sendMessage(context, body),
+  }),
+  defineOperation({
+    id: "markMessageRead",
+    method: "POST",
+    path: "/v1/messages/{id}/read",
+    tag,
+    summary: "Mark a message read",
+    description: "The sender sees blue ticks on it, and on their earlier messages.",
+    access: "operate",
+    body: markReadSchema,
+    response: markedReadSchema,
+    errors: ["conflict", "meta_error"],
+    run: (context, { params, body }) => markRead(context, params.id, body),
   }),
   defineOperation({
     id: "listTemplates",

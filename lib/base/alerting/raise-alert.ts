@@ -13,6 +13,7 @@ export type Finding = { subjectId: string } & (
   | { kind: "no_worker"; since: string | null }
   | { kind: "clock_leapt"; from: string; to: string }
   | { kind: "clock_behind"; logTime: string }
+  | { kind: "automation"; name: string }
   /** Only the origins of the URLs are kept. */
   | { kind: "route_drifted"; number: string; expectedUrl: string; actualUrl: string | null }
 );

@@ -17,7 +17,7 @@ const IMPERSONAL_TABLES = [
     "api_keys",
     "rate_limits",
   ],
-  ...["sources", "connections", "endpoints"],
+  ...["sources", "connections", "endpoints", "automations"],
   // Postern's own ids, counts and words.
   ...[
     "audit_entries",
@@ -52,6 +52,16 @@ const IMPERSONAL_COLUMNS = {
   contact_keys: ["contact_id"],
   conversations: ["id", "contact_id", "phone_number_id", "waba_id", "merged_ids"],
   messages: ["conversation_id"],
+  automation_runs: [
+    "id",
+    "automation_id",
+    "automation_name",
+    "event_id",
+    "event_type",
+    "conversation_id",
+    "status",
+    "acted",
+  ],
 };
 
 const namesIn = (byTable: Record<string, string[]>) =>

@@ -126,6 +126,17 @@ const storedAnswers: Place = {
   expire: async (db, batch) => dropStoredAnswers(db, batch.workspaceId, await eventIdsOf(db, batch)),
 };
 
+const deleteRuns: Place["expire"] = (db, { workspaceId, seqs }) =>
+  db.$executeRaw`DELETE FROM automation_runs WHERE workspace_id = ${workspaceId}::uuid AND event_seq = ANY (${seqs}::bigint[])`;
+
+/** A run's error can quote Meta, which can quote the person's id. `finish` finds a run that was decided during the erasure. */
+const automationRuns: Place = {
+  holds: { automation_runs: ["actions"] },
+  forget: (db, { workspaceId, own }) => deleteRuns(db, { workspaceId, seqs: own.map(({ seq }) => seq) }),
+  finish: deleteRuns,
+  expire: deleteRuns,
+};
+
 const leaveStubs: Place["expire"] = (db, { workspaceId, seqs }) => stubEvents(db, workspaceId, seqs);
 
 const events: Place = {
@@ -144,4 +155,4 @@ const events: Place = {
  * Every place that holds content or a person's id, for retention and erasure alike. They run in this order in one
  * transaction: the inbox first, since its lock comes first, and events last, since the others read them.
  */
-export const PLACES: Place[] = [inbox, snapshots, bodies, attempts, storedAnswers, events];
+export const PLACES: Place[] = [inbox, snapshots, bodies, attempts, storedAnswers, automationRuns, events];

@@ -6,6 +6,7 @@ import { lockInbox } from "@/lib/inbox/lock-inbox";
 import type { Conversation, UpdateConversationInput } from "@/lib/inbox/schemas";
 import { conversationFact, showConversations } from "@/lib/inbox/state";
 import { raiseEvents } from "@/lib/ingest/commit/commit";
+import type { AutomationMark } from "@/lib/log/messages/schemas";
 import { hasUnseenMessage } from "./unseen-message";
 
 export async function getConversation(
@@ -23,6 +24,7 @@ export async function updateConversation(
   context: Context,
   id: string,
   { status, seen_seq }: UpdateConversationInput,
+  automation?: AutomationMark,
 ): Promise<Conversation> {
   const { db, workspaceId } = context;
   const { conversation, raised } = await db.$transaction(async (transaction) => {
@@ -51,7 +53,7 @@ export async function updateConversation(
       targetId: id,
     });
     const conversation = { ...before, status };
-    const fact = conversationFact("updated", conversation, { status: before.status });
+    const fact = conversationFact("updated", conversation, { status: before.status }, automation);
     return { conversation, raised: await raiseEvents(context, transaction, workspaceId, [fact]) };
   });
   raised?.wake();

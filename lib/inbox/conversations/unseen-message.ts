@@ -25,6 +25,17 @@ async function isFromPeer(
   return sql`e.group_id IS NULL AND (e.wa_id = ANY (${waIds}::text[]) OR e.user_id = ANY (${userIds}::text[]))`;
 }
 
+/** SQL over `events e` for those of the conversation, without samples. */
+export async function isInConversation(
+  db: Transaction,
+  workspaceId: string,
+  conversation: Conversation,
+): Promise<Prisma.Sql> {
+  const number = conversation.phone_number_id;
+  return sql`NOT e.is_test AND ${await isFromPeer(db, workspaceId, conversation)}
+    AND e.phone_number_id IS NOT DISTINCT FROM ${number && toStoredText(number)}::text`;
+}
+
 /** Whether a message has come in after `seenSeq`. It asks the log, since the inbox may not have applied that message yet. */
 export async function hasUnseenMessage(
   db: Transaction,
@@ -32,10 +43,7 @@ export async function hasUnseenMessage(
   conversation: Conversation,
   seenSeq: number,
 ): Promise<boolean> {
-  const number = conversation.phone_number_id;
-  const isInbound = sql`
-    e.type = 'message.inbound' AND NOT e.is_test AND ${await isFromPeer(db, workspaceId, conversation)}
-    AND e.phone_number_id IS NOT DISTINCT FROM ${number && toStoredText(number)}::text`;
+  const isInbound = sql`e.type = 'message.inbound' AND ${await isInConversation(db, workspaceId, conversation)}`;
   for (let after: number | undefined = seenSeq; after !== undefined;) {
     const where: Prisma.Sql = sql`e.seq > ${after}::bigint AND ${isInbound}`;
     const { events, more } = await readEvents(db, workspaceId, { where, ...PAGE });

@@ -1,6 +1,6 @@
 import type { Context } from "@/lib/access/context";
 import type { Connection as ConnectionRow, Source as SourceRow } from "@/lib/base/db/generated/client";
-import { invalidField } from "@/lib/base/errors";
+import { invalidField, PosternError } from "@/lib/base/errors";
 
 export type SendingNumber = ConnectionRow & { source: SourceRow };
 
@@ -20,4 +20,13 @@ export async function findNumber(
       "No connection has this phone number id. Use a phone_number_id from GET /v1/connections.",
     );
   return connection;
+}
+
+export function refuseIfDirect({ mode }: SendingNumber): void {
+  if (mode !== "direct") return;
+  throw new PosternError(
+    "conflict",
+    "This number is direct, so Postern may keep nothing of its messages. Send through Meta's API, or change its mode.",
+    { reason: "number_is_direct" },
+  );
 }

@@ -36,6 +36,17 @@ export const sentMessageSchema = z
   })
   .meta({ id: "SentMessage" });
 
+export const markReadSchema = z.strictObject({
+  typing_indicator: z
+    .boolean("Use true or false.")
+    .optional()
+    .describe("Also shows the sender that you are typing, until you reply or for 25 seconds."),
+});
+
+export const markedReadSchema = z
+  .object({ id: z.string(), read: z.literal(true) })
+  .meta({ id: "MarkedRead" });
+
 export const listTemplatesSchema = z.strictObject({ phone_number_id: phoneNumberId });
 
 export const templateSchema = z
@@ -56,4 +67,6 @@ export const getMediaSchema = z.strictObject({
 export type SendMessageInput = z.infer<typeof sendMessageSchema>;
 export type MetaAnswer = z.infer<typeof metaAnswerSchema>;
 export type SentMessage = z.infer<typeof sentMessageSchema>;
+export type MarkReadInput = z.infer<typeof markReadSchema>;
+export type MarkedRead = z.infer<typeof markedReadSchema>;
 export type Template = z.infer<typeof templateSchema>;

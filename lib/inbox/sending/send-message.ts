@@ -8,11 +8,12 @@ import { graphOf } from "@/lib/ingest/sources/graph-of-source";
 import { raisedFact } from "@/lib/log/events/raised-fact";
 import { idAt, type Loose } from "@/lib/log/messages/loose";
 import { messageRowIds, toMessageId } from "@/lib/log/messages/message-id";
+import type { AutomationMark } from "@/lib/log/messages/schemas";
 import { lockHead } from "@/lib/log/store/head";
 import { explainMetaError } from "@/lib/whatsapp/error-codes";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { phoneDigits } from "@/lib/whatsapp/phone-spellings";
-import { findNumber } from "./find-number";
+import { findNumber, refuseIfDirect } from "./find-number";
 import { templateNamedIn } from "./list-templates";
 import { metaAnswerSchema, type MetaAnswer, type SendMessageInput, type SentMessage } from "./schemas";
 
@@ -81,16 +82,20 @@ async function record(
   return raised.events[0]?.id ?? null;
 }
 
+/** Automations go by this, so as not to answer themselves or talk over a person. A program's send has no mark. */
+function senderOf({ actor }: Context, automation: AutomationMark | undefined): object {
+  if (automation) return { automation };
+  return actor.type === "api_key" ? {} : { from_console: true };
+}
+
 /** Asks Meta once, whatever happens. */
-export async function sendMessage(context: Context, input: SendMessageInput): Promise<SentMessage> {
+export async function sendMessage(
+  context: Context,
+  input: SendMessageInput,
+  automation?: AutomationMark,
+): Promise<SentMessage> {
   const connection = await findNumber(context, input.from, "from");
-  if (connection.mode === "direct") {
-    throw new PosternError(
-      "conflict",
-      "This number is direct, so Postern may keep nothing of its messages. Send through Meta's API, or change its mode.",
-      { reason: "number_is_direct" },
-    );
-  }
+  refuseIfDirect(connection);
   const request = requestOf(input);
   const template = await templateNamedIn(context, connection, request);
   const response = await graphOf(context, connection.source)
@@ -104,7 +109,7 @@ export async function sendMessage(context: Context, input: SendMessageInput): Pr
     context,
     connection.id,
     id,
-    outboundFact(connection, { request, response, template }, wamid),
+    outboundFact(connection, { request, response, template, ...senderOf(context, automation) }, wamid),
   ).catch((err: unknown) => {
     context.log.error({ err, message_id: id }, "A message was sent but not recorded");
     throw new PosternError(

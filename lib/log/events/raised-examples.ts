@@ -80,6 +80,27 @@ function examples(now: Date): Record<string, [data: object, identifiers: Partial
     phone_number_id: NUMBER.phoneNumberId,
     messages: { received: 120, echoed: 4, sent: 131, delivered: 127, read: 98, failed: 2 },
   };
+  const run = (status: string, result: object): object => ({
+    id: `run_${ULID}`,
+    automation_id: `aut_${ULID}`,
+    automation_name: "Answer out of hours",
+    event_id: `evt_${ULID}`,
+    event_type: "message.inbound",
+    conversation_id: `cnv_${ULID}`,
+    status,
+    reason: null,
+    explanation: null,
+    actions: [
+      { type: "reply", status, reason: null, explanation: null, message_id: null, error: null, ...result },
+    ],
+    created_at: now,
+    finished_at: now,
+  });
+  const refusal = {
+    message: "Meta no longer accepts the source's access token.",
+    meta_code: 190,
+    may_have_happened: false,
+  };
   return {
     "message.outbound": [
       { request, response },
@@ -94,6 +115,8 @@ function examples(now: Date): Record<string, [data: object, identifiers: Partial
     ],
     "conversation.window_expiring": [{ conversation: conversation("open", after(now, HOUR - DAY)) }, PERSON],
     "connection.updated": [{ connection, previous_attributes: { mode: "inbox" } }, NUMBER],
+    "automation.completed": [run("completed", { message_id: `msg_${ULID}` }), PERSON],
+    "automation.failed": [run("failed", { error: refusal }), PERSON],
     "usage.daily": [usage, NUMBER],
   };
 }

@@ -91,6 +91,7 @@ export function foldMessage(ids: MessageIds, unordered: Part[]): Message {
     group_id: about?.groupId ?? null,
     direction: origin && (origin === "contact" ? "inbound" : "outbound"),
     origin,
+    automation: original?.automation ?? null,
     sender: party ? { wa_id: party.waId, user_id: party.userId, name: party.name } : null,
     type: latest?.type ?? null,
     text: revoke ? null : (latest?.text ?? null),

@@ -2,6 +2,7 @@ import type { Person } from "@/lib/whatsapp/fact";
 import { TARGET_KEYS } from "@/lib/whatsapp/mentions";
 import type { LoggedEvent } from "./logged-event";
 import { idAt, objectAt, objectsAt, textAt, timeAt, valueAt, type Loose } from "./loose";
+import { automationMarkSchema, type AutomationMark } from "./schemas";
 
 export interface Party extends Person {
   name: string | null;
@@ -30,6 +31,7 @@ export interface Part {
   item: Loose;
   /** The template that the item sends, as Meta listed it then. */
   template?: Loose | null;
+  automation?: AutomationMark;
 }
 
 /** The types that are about exactly one message. */
@@ -108,6 +110,12 @@ function historyParts(event: LoggedEvent): Part[] {
   ];
 }
 
+/** The automation that sent the event's message, or resolved its conversation. */
+export function automationOf({ data }: LoggedEvent): AutomationMark | undefined {
+  const mark = objectAt(data, "automation");
+  return mark ? automationMarkSchema.safeParse(mark).data : undefined;
+}
+
 export function partsOf(event: LoggedEvent): Part[] {
   const one = (key: string, origin: Part["origin"]): Part[] => {
     const item = objectAt(event.data, key);
@@ -122,7 +130,11 @@ export function partsOf(event: LoggedEvent): Part[] {
     case "message.echo":
       return one("message", "business_app");
     case "message.outbound":
-      return one("request", "api").map((part) => ({ ...part, template: objectAt(event.data, "template") }));
+      return one("request", "api").map((part) => ({
+        ...part,
+        template: objectAt(event.data, "template"),
+        automation: automationOf(event),
+      }));
     case "history.synced":
       return historyParts(event);
     default:

@@ -45,6 +45,9 @@ const templateWordsSchema = templateCardSchema.extend({
   cards: z.array(templateCardSchema).describe("Those of a carousel."),
 });
 
+/** In the `data` of an event that an automation caused, as `automation`. */
+export const automationMarkSchema = z.object({ id: z.string(), name: z.string(), run_id: z.string() });
+
 export const messageSchema = z
   .object({
     id: z.string(),
@@ -58,6 +61,9 @@ export const messageSchema = z
       .enum(["contact", "api", "business_app", "elsewhere"])
       .nullable()
       .describe("api: sent through Postern. elsewhere: sent by another program, and known by its statuses."),
+    automation: automationMarkSchema
+      .nullable()
+      .describe("The automation that sent it, with its name at that time."),
     sender: z.object({ wa_id: nullableText, user_id: nullableText, name: nullableText }).nullable(),
     ...versionShape,
     template: templateWordsSchema
@@ -102,6 +108,7 @@ export const messageSchema = z
   .meta({ id: "Message" });
 
 export type Message = z.infer<typeof messageSchema>;
+export type AutomationMark = z.infer<typeof automationMarkSchema>;
 export type TemplateCard = z.infer<typeof templateCardSchema>;
 export type TemplateWords = z.infer<typeof templateWordsSchema>;
 export type MessageError = z.infer<typeof errorSchema>;

@@ -124,6 +124,13 @@ export function otherNotice(finding: Exclude<Finding, AboutEndpoint>, count: num
         facts: [],
         action: { label: "See what was left out", path: "/inbox" },
       };
+    case "automation":
+      return {
+        title: `The automation ${finding.name} has raised an alert`,
+        summary: "An event matched its rule. Its runs lead to each such event.",
+        facts: [],
+        action: { label: "See its runs", path: `/automations?automation_id=${finding.subjectId}` },
+      };
     case "task_failing":
       return {
         title: `A task keeps failing: ${finding.title}`,

@@ -19,6 +19,7 @@ const ALERT_KINDS = [
   "task_failing",
   "clock_leapt",
   "clock_behind",
+  "automation",
   "test",
 ] as const;
 
