@@ -1,4 +1,5 @@
 import { cpus, totalmem } from "node:os";
+import { clients, manyClients } from "@/bench/scenarios/clients";
 import { missed } from "./report";
 import { against } from "./scenarios/against";
 import { automations } from "./scenarios/automations";
@@ -19,6 +20,8 @@ const SCENARIOS = new Map(
     choosing,
     priority,
     automations,
+    clients,
+    "many-clients": manyClients,
     limits,
     scale,
     heavy,

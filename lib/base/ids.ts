@@ -19,6 +19,7 @@ export type IdPrefix =
   | "rly"
   | "aut"
   | "run"
+  | "prt"
   | "tsk";
 
 // The library's default asks the system for one random byte at a time, which dominates its cost.

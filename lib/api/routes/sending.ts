@@ -27,6 +27,7 @@ export const sendingOperations = [
     description:
       'Under one Idempotency-Key it is never sent twice. When Meta does not answer, the error has details.outcome "unknown".',
     access: "operate",
+    takesSendKey: true,
     body: sendMessageSchema,
     status: 201,
     response: sentMessageSchema,
@@ -41,6 +42,7 @@ export const sendingOperations = [
     summary: "Mark a message read",
     description: "The sender sees blue ticks on it, and on their earlier messages.",
     access: "operate",
+    takesSendKey: true,
     body: markReadSchema,
     response: markedReadSchema,
     errors: ["conflict", "meta_error"],
@@ -53,6 +55,7 @@ export const sendingOperations = [
     tag,
     summary: "List the approved templates of a number's account",
     access: "read",
+    takesSendKey: true,
     query: listTemplatesSchema,
     response: pageOf(templateSchema),
     errors: ["conflict", "meta_error"],

@@ -17,7 +17,15 @@ const IMPERSONAL_TABLES = [
     "api_keys",
     "rate_limits",
   ],
-  ...["sources", "connections", "endpoints", "automations"],
+  ...[
+    "sources",
+    "connections",
+    "endpoints",
+    "automations",
+    "client_accounts",
+    "client_files",
+    "portal_links",
+  ],
   // Postern's own ids, counts and words.
   ...[
     "audit_entries",
