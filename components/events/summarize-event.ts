@@ -61,6 +61,7 @@ export function summarizeEvent({ data }: Pick<Envelope, "data">): string {
       "contact.name",
       "conversation.contact.name",
       "date",
+      "automation_name",
     ),
     firstText(
       data,

@@ -141,7 +141,9 @@ function ConversationRow({ conversation, isSelected, onSelect }: ConversationRow
         </span>
         <span className="mt-0.5 flex h-5 items-center gap-2">
           <span className="min-w-0 flex-1 truncate text-muted">
-            {last?.direction === "outbound" && last.type !== null && "You: "}
+            {last?.direction === "outbound" &&
+              last.type !== null &&
+              (last.automation ? "Automatic: " : "You: ")}
             <bdi>{last ? summaryOf(last) : "No messages"}</bdi>
           </span>
           {hasDraft && !isSelected && <Badge>Draft</Badge>}

@@ -6,6 +6,7 @@ import {
   Forward,
   Info,
   Smartphone,
+  Zap,
   type LucideIcon,
 } from "lucide-react";
 import type { ReactNode } from "react";
@@ -77,6 +78,12 @@ export function MessageBubble({ message, quoted, onInspect }: MessageBubbleProps
             <span className="inline-flex items-center gap-1">
               <Smartphone className="size-3" />
               From the phone
+            </span>
+          )}
+          {message.automation && (
+            <span className="inline-flex items-center gap-1" title={message.automation.name}>
+              <Zap className="size-3" />
+              Automatic reply
             </span>
           )}
           {message.edited_at && !message.revoked_at && <span>Edited</span>}

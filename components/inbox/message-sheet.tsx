@@ -115,6 +115,10 @@ function Details({ message }: { message: Message }): ReactNode {
               <>
                 <bdi>{sender.name}</bdi> {addressOf(sender)}
               </>
+            ) : message.automation ? (
+              <Link href={`/automations?automation_id=${message.automation.id}`} className="link">
+                The automation “{message.automation.name}”
+              </Link>
             ) : (
               ORIGINS[origin]
             )}

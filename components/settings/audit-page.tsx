@@ -27,6 +27,7 @@ const AUDIT_FAMILIES = [
   { value: "conversation.*", label: "Conversations" },
   { value: "message.*", label: "Messages" },
   { value: "inbox.*", label: "Inbox" },
+  { value: "automation.*", label: "Automations" },
   { value: "settings.*", label: "Settings" },
   { value: "alert.*", label: "Alerts" },
   { value: "api_key.*", label: "API keys" },

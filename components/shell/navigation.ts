@@ -10,6 +10,7 @@ import {
   Send,
   Settings,
   Webhook,
+  Zap,
   type LucideIcon,
 } from "lucide-react";
 
@@ -26,6 +27,7 @@ export const MAIN_PAGES: Destination[] = [
   { href: "/endpoints", label: "Endpoints", icon: Webhook },
   { href: "/replays", label: "Replays", icon: RotateCcw },
   { href: "/inbox", label: "Inbox", icon: Inbox },
+  { href: "/automations", label: "Automations", icon: Zap },
   { href: "/sources", label: "Sources", icon: RadioTower },
   { href: "/connections", label: "Connections", icon: Phone },
   { href: "/settings", label: "Settings", icon: Settings },

@@ -15,6 +15,12 @@ test("every page is accessible in both themes, fits a phone, and shows markup as
     description: LONG_MARKUP,
     event_types: ["message.*", "template.*"],
   });
+  const automation = {
+    name: LONG_MARKUP,
+    event_types: ["message.inbound"],
+    actions: [{ type: "mark_read" }],
+  };
+  await workspace.api("POST", "/v1/automations", automation);
   receiver.onEvent = ({ json }) =>
     json.type === "message.inbound" ? 200 : { status: 500, body: LONG_MARKUP };
   await workspace.ingest(

@@ -18,7 +18,7 @@ const MAX_MESSAGE_BYTES = 32 * 1024;
 export const REASONS = {
   outside_hours: "The event came outside the hours in which this automation runs.",
   own_output: "The event came of an automation's own doing.",
-  cooldown: "This automation had done so in this conversation within its cooldown.",
+  cooldown: "The automation had already acted in this conversation within its cooldown.",
   echo: "Your business sent this message.",
   history: "This is chat history, and not a new message.",
   reaction: "This is a reaction, and not a new message.",
