@@ -10,7 +10,7 @@ import { runUntilStopped } from "@/cli/system/signals";
 import { readSettings, withoutSettings } from "@/lib/base/config/settings";
 import { listen } from "@/lib/base/process/listen";
 import { madeUpTraffic } from "./conversations";
-import { startMadeUpMeta, type MadeUpMeta } from "./made-up-meta";
+import { flagNumberForAWhile, startMadeUpMeta, type MadeUpMeta } from "./made-up-meta";
 import { setUpDemo } from "./set-up-demo";
 
 const EMAIL = "demo@example.com";
@@ -68,9 +68,11 @@ export async function demoCommand(): Promise<void> {
     const traffic = new AbortController();
     await setUpDemo(postern.settings.listenUrl, apiKey, meta);
     void sendTraffic(meta, traffic.signal);
+    void flagNumberForAWhile(meta);
     console.log(`
 The demo is running. Made-up conversations flow to a healthy, a flaky, a filtered, a transformed and an ordered endpoint.
 A stand-in plays Meta, with one number in each mode: inbox, forward and direct.
+It flags a number for 45 seconds, so an alert opens and resolves. Alerts are printed here.
 An automation answers Joris in the inbox.
 
   Console   ${postern.settings.publicUrl}

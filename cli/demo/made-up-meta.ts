@@ -15,6 +15,11 @@ export interface MadeUpMeta {
 const PHOTO =
   "iVBORw0KGgoAAAANSUhEUgAAAPAAAACgAQMAAAAIFXMmAAAABlBMVEXi6PDZoDxjGVcuAAAAyklEQVR42u3WsQ3DIBCFYSMKSkZgFEZLRmMURqCkQDghhEBhsO7JRRLda7/ylw62jcfj/cfU/lyYsi4cUTaFE8q2cEb5VnhH+aX7HWNR2WEsK3uMVeWAsa4cMTaVE8a2csa49pwWPeG3zoquWTR2CMvGHmHVOCCsG0eETeOEsG2cEW49J0VP+KPHRdcsOjs6y86ezqpzoLPuHOlsOic6286Zzr3nYdETHvSo6JrFyI7KcmRPZTXy9KSH9QPPzMzMfPVf8XeZx/vePQDUSo80VK8BwwAAAABJRU5ErkJggg==";
 
+const FLAGGING = [
+  [0, "FLAGGED"],
+  [45_000, "UNFLAGGED"],
+] as const;
+
 async function sendStatuses({ graph, app }: MadeUpMeta, message: SentMessage): Promise<void> {
   if (message.fate !== "deliverable") return;
   for (const status of ["sent", "delivered", "read"]) {
@@ -36,4 +41,19 @@ export async function startMadeUpMeta(): Promise<MadeUpMeta> {
   graph.addMedia(Buffer.from(PHOTO, "base64"), "image/png", PHOTO_ID);
   graph.onSend = (message) => void sendStatuses(meta, message);
   return meta;
+}
+
+/** Meta flags the shop's number and soon thinks better of it, which opens an alert and resolves it. */
+export async function flagNumberForAWhile({ graph, app }: MadeUpMeta): Promise<void> {
+  for (const [waitMs, event] of FLAGGING) {
+    await sleep(waitMs, undefined, { ref: false });
+    const value = {
+      display_phone_number: NUMBERS[0]?.display_phone_number,
+      event,
+      current_limit: "TIER_10K",
+    };
+    const changes = [{ field: "phone_number_quality_update", value }];
+    const entry = { id: SAMPLE_WABA_ID, time: Math.floor(Date.now() / 1000), changes };
+    await graph.deliver(app, JSON.stringify({ object: "whatsapp_business_account", entry: [entry] }));
+  }
 }

@@ -1,6 +1,8 @@
 import { createServer, type Server } from "node:http";
+import { json } from "node:stream/consumers";
 import type { Answer } from "@/cli/sink/create-sink";
 import { MINUTE, SECOND } from "@/lib/base/clock";
+import type { News } from "@/lib/monitoring/channels/announce";
 
 const CYCLE_MS = 4 * MINUTE;
 const OUTAGE_MS = 30 * SECOND;
@@ -23,5 +25,18 @@ export function createOwnServer(verifyToken: string): Server {
     const query = new URLSearchParams(request.url?.split("?")[1]);
     if (query.get("hub.verify_token") !== verifyToken) return void response.writeHead(403).end();
     response.setHeader("Content-Type", "text/plain").end(query.get("hub.challenge") ?? "");
+  });
+}
+
+/** An alert channel that prints what it is told. */
+export function createAlertPrinter(): Server {
+  return createServer((request, response) => {
+    json(request)
+      .then((body) => {
+        const { type, alert } = body as News;
+        console.log(`${type === "alert.opened" ? "Alert opened:  " : "Alert resolved:"} ${alert.title}`);
+        response.end();
+      })
+      .catch(() => response.writeHead(400).end());
   });
 }

@@ -9,7 +9,7 @@ import type { ImportResult } from "@/lib/ingest/connections/schemas";
 import type { Source } from "@/lib/ingest/sources/schemas";
 import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
 import type { MadeUpMeta } from "./made-up-meta";
-import { createOwnServer, flakyAnswer } from "./receivers";
+import { createAlertPrinter, createOwnServer, flakyAnswer } from "./receivers";
 
 const VERIFY_TOKEN = "demo";
 
@@ -58,6 +58,9 @@ export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }:
     const url = await urlOf(createSink({ secrets, answerTo }), path);
     secrets.push((await call<{ secret: string }>("POST", "/v1/webhooks", { url, ...settings })).secret);
   }
+
+  const alertsUrl = await urlOf(createAlertPrinter(), "/alerts");
+  await call("POST", "/v1/alert-channels", { type: "webhook", name: "The demo's terminal", url: alertsUrl });
 
   const started = Date.now();
   await addEndpoint("/healthy", { description: "A healthy receiver" }, () => 200);

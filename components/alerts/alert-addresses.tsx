@@ -20,22 +20,13 @@ import { SECOND } from "@/lib/base/clock";
 import type { Status } from "@/lib/monitoring/alerts/schemas";
 import { typedAddresses, type TypedAddress } from "./typed-addresses";
 
-const OCCASIONS = [
-  "Deliveries die, or expire unsent",
-  "A circuit stays open, and when it recovers",
-  "A source's signatures keep failing",
-  "A source is silent for longer than you allow",
-  "A number's route changes at Meta",
-  "No worker is running",
-];
-
 function reportTest({ mail }: Alert): void {
   if (mail?.last_error) toast.error(`The test email did not reach everyone: ${mail.last_error}`);
   else if (mail?.state === "saved")
     toast.warning("The test email was saved as a file, since mail is not set up.");
   else
     toast.success(
-      `The test email ${mail?.state === "sent" ? "was sent" : "is on its way"} to ${mail?.recipients.join(", ")}.`,
+      `The test email ${mail?.state === "sent" ? "was sent" : "is on its way"}${mail?.recipients.length ? ` to ${mail.recipients.join(", ")}` : ""}.`,
     );
 }
 
@@ -67,13 +58,13 @@ export function AlertAddresses({ chosen, mail }: { chosen: string[]; mail: Statu
     invalidates: ["/v1/alerts", "/v1/status"],
     onSuccess: reportTest,
   });
-  const recipients = `Alerts now go to ${mail.recipients.join(", ") || "nobody"}.`;
+  const recipients = `Alerts now go to ${mail.recipients.join(", ") || (mail.to_parent ? "whoever runs this workspace for you" : "nobody")}.`;
 
   return (
     <form onSubmit={save}>
       <Section
-        title="Who is told"
-        description={`From ${mail.from}. No email holds a message's content.`}
+        title="Email"
+        description={`From ${mail.from}. The first about a trouble goes at once, and more of the same as one digest every ${formatDuration(mail.window_seconds * SECOND)}.`}
         footer={
           canConfigure && (
             <>
@@ -88,40 +79,26 @@ export function AlertAddresses({ chosen, mail }: { chosen: string[]; mail: Statu
           )
         }
       >
-        <div className="grid gap-x-10 gap-y-5 md:grid-cols-2">
-          {canConfigure ? (
-            <div className="space-y-3">
-              <Field
-                label="Alert addresses"
-                hint={`Type or paste a list, or leave it empty for the workspace's owners. ${recipients}`}
-                error={errors.alert_emails?.message}
-              >
-                <Textarea
-                  rows={5}
-                  spellCheck={false}
-                  autoCapitalize="none"
-                  placeholder="oncall@example.com"
-                  {...form.register("alert_emails")}
-                />
-              </Field>
-              <FormError message={errors.root?.message} />
-            </div>
-          ) : (
-            <p className="wrap-anywhere">{recipients}</p>
-          )}
-          <div className="space-y-1.5">
-            <p className="font-medium">An email is sent when</p>
-            <ul className="list-disc pl-4 text-muted">
-              {OCCASIONS.map((occasion) => (
-                <li key={occasion}>{occasion}</li>
-              ))}
-            </ul>
-            <p className="text-xs text-muted">
-              The first goes at once, and more of the same as one digest every{" "}
-              {formatDuration(mail.window_seconds * SECOND)}.
-            </p>
+        {canConfigure ? (
+          <div className="max-w-xl space-y-3">
+            <Field
+              label="Alert addresses"
+              hint={`Type or paste a list, or leave it empty for the workspace's owners. ${recipients}`}
+              error={errors.alert_emails?.message}
+            >
+              <Textarea
+                rows={3}
+                spellCheck={false}
+                autoCapitalize="none"
+                placeholder="oncall@example.com"
+                {...form.register("alert_emails")}
+              />
+            </Field>
+            <FormError message={errors.root?.message} />
           </div>
-        </div>
+        ) : (
+          <p className="wrap-anywhere">{recipients}</p>
+        )}
       </Section>
     </form>
   );

@@ -96,6 +96,9 @@ export function EndpointConfiguration({ endpoint }: { endpoint: Endpoint }): Rea
         <Description term="Time to answer">
           {timeout === null ? "3 s, then 10 s" : `${timeout / 1000} s`}
         </Description>
+        <Description term="Backlog alert">
+          {endpoint.backlog_alert_minutes === null ? "Off" : `After ${endpoint.backlog_alert_minutes} min`}
+        </Description>
         <Description term="Statuses not retried">
           <Tags values={endpoint.no_retry_statuses.map(String)} none="None" />
         </Description>

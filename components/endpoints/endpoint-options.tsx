@@ -24,6 +24,7 @@ export const OPTION_NAMES = [
   "rate_limit_per_second",
   "timeout_ms",
   "no_retry_statuses",
+  "backlog_alert_minutes",
   "verification",
   "secret",
 ] as const;
@@ -111,6 +112,14 @@ export function EndpointOptions({
         className="sm:col-span-1!"
       >
         <Input autoComplete="off" placeholder="All are retried" {...register("no_retry_statuses")} />
+      </Field>
+      <Field
+        optional
+        label="Backlog alert"
+        hint="Minutes that a delivery may wait before an alert."
+        error={errors.backlog_alert_minutes?.message}
+      >
+        <Input inputMode="numeric" placeholder="Off" {...register("backlog_alert_minutes")} />
       </Field>
       <Field
         label="Verification"

@@ -1,6 +1,6 @@
 import { typedNumber } from "@/components/api/forms";
 import type { BodyOf } from "@/components/api/operations";
-import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
+import { DEFAULT_BACKLOG_ALERT_MINUTES, type Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { FormatName } from "@/lib/delivery/formats/schemas";
 import { EVENT_TYPES } from "@/lib/whatsapp/catalogue";
 import { matchesEventType } from "@/lib/whatsapp/subscriptions";
@@ -24,6 +24,7 @@ export interface EndpointValues {
   ordering: Endpoint["ordering"];
   timeout_ms: string;
   no_retry_statuses: string;
+  backlog_alert_minutes: string;
   /** Empty for the format's own. */
   verification: NonNullable<Endpoint["verification"]> | "";
   secret: string;
@@ -59,6 +60,9 @@ export function valuesOf(endpoint?: Endpoint): EndpointValues {
     ordering: endpoint?.ordering ?? "none",
     timeout_ms: String(endpoint?.timeout_ms ?? ""),
     no_retry_statuses: endpoint?.no_retry_statuses.join(", ") ?? "",
+    backlog_alert_minutes: String(
+      endpoint ? (endpoint.backlog_alert_minutes ?? "") : DEFAULT_BACKLOG_ALERT_MINUTES,
+    ),
     verification: endpoint?.verification ?? "",
     secret: "",
   };
@@ -108,6 +112,7 @@ export function requestOf({ overlap_hours, ...values }: EndpointValues): Endpoin
     no_retry_statuses: values.no_retry_statuses
       .split(/[\s,;]+/)
       .flatMap((status) => typedNumber(status) ?? []),
+    backlog_alert_minutes: typedNumber(values.backlog_alert_minutes),
     verification: values.verification || null,
     verify_token: (values.format === "meta" && values.verify_token.trim()) || undefined,
     secret: values.secret.trim() || undefined,

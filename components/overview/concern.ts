@@ -1,8 +1,11 @@
+import type { Alert } from "@/lib/base/alerting/schemas";
+
 /** Most urgent first. */
 export const KINDS = [
   "signatures",
   "workers",
   "route",
+  "alert",
   "circuit",
   "dead",
   "clock",
@@ -29,6 +32,8 @@ export interface Concern {
   operatorAction?: { label: string; href: string };
   /** How many dead deliveries it is about, if they can be dismissed. */
   dismissable?: number;
+  /** The open alert about it. */
+  alert?: Alert;
 }
 
 export type Maybe = Concern | false;

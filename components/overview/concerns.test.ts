@@ -3,7 +3,15 @@ import { findConcerns, healthOf } from "./concerns";
 
 const NOW = Date.parse("2026-12-01T12:00:00Z");
 
-function judge({ workers = 1, mail = {}, source = {}, endpoint = {}, health = {}, hasSource = true } = {}) {
+function judge({
+  workers = 1,
+  mail = {},
+  source = {},
+  endpoint = {},
+  health = {},
+  hasSource = true,
+  alerts = [] as object[],
+} = {}) {
   const situation: any = {
     status: {
       workers: { alive: workers },
@@ -27,6 +35,7 @@ function judge({ workers = 1, mail = {}, source = {}, endpoint = {}, health = {}
     ],
     connections: [],
     tasks: [],
+    alerts: alerts.map((alert) => ({ url: "https://postern.test/", ...alert })),
   };
   const concerns = findConcerns(situation, NOW);
   return { ...healthOf(situation, concerns), titles: concerns.map(({ title }) => title) };
@@ -88,4 +97,17 @@ test("a backlog that is merely busy is no concern", () => {
     tone: "success",
     titles: [],
   });
+});
+
+test("open alerts lead, each is shown once, and the sentence is still about the worst", () => {
+  const alerts = [
+    { kind: "number_quality", severity: "warning", title: "Flagged" },
+    { kind: "deliveries_dead", severity: "error", subject_id: "e", title: "1 delivery to CRM is dead" },
+  ];
+  expect(judge({ alerts, workers: 0, health: { dead: 2 } })).toMatchObject({
+    sentence: "Nothing is being delivered, but every event is stored.",
+    titles: ["2 deliveries to CRM are dead", "Flagged", "No worker is running"],
+  });
+  const ban = { kind: "account_restricted", severity: "critical", title: "Banned" };
+  expect(judge({ alerts: [ban] })).toMatchObject({ tone: "danger", sentence: "Banned." });
 });

@@ -1,12 +1,14 @@
 import { numberName } from "@/components/connections/connection-labels";
 import { formatCount, formatDuration, formatNumber, formatTime } from "@/components/ui/format";
 import type { Tone } from "@/components/ui/tone";
+import { EMAIL_CHANNEL, type Alert } from "@/lib/base/alerting/schemas";
 import { MINUTE } from "@/lib/base/clock";
 import type { Task } from "@/lib/base/tasks/schemas";
 import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { Connection } from "@/lib/ingest/connections/schemas";
 import type { Source } from "@/lib/ingest/sources/schemas";
 import { SIGNATURE_FAILURES_TO_ALERT, type Status } from "@/lib/monitoring/alerts/schemas";
+import { withAlerts } from "./alert-concerns";
 import { KINDS, type Concern, type Maybe } from "./concern";
 import { endpointConcerns } from "./endpoint-concerns";
 
@@ -17,10 +19,12 @@ export interface Situation {
   connections: Connection[];
   /** The unfinished ones. */
   tasks: Task[];
+  /** The open ones. */
+  alerts: Alert[];
 }
 
 function systemConcerns({ workers, mail }: Status): Maybe[] {
-  const aboutMail = { kind: "mail", action: { label: "Alert settings", href: "/settings/alerts" } } as const;
+  const aboutMail = { kind: "mail", action: { label: "Open alerts", href: "/alerts" } } as const;
   return [
     workers.alive === 0 && {
       kind: "workers",
@@ -33,7 +37,7 @@ function systemConcerns({ workers, mail }: Status): Maybe[] {
     },
     mail.error !== null && {
       ...aboutMail,
-      subjectId: "failing",
+      subjectId: EMAIL_CHANNEL,
       tone: "warning",
       title: "Alert emails are not getting through",
       remedy: `Check SMTP_URL and the addresses. The last try ended with: ${mail.error}`,
@@ -43,7 +47,7 @@ function systemConcerns({ workers, mail }: Status): Maybe[] {
       subjectId: "files",
       tone: "neutral",
       title: "Mail is not set up",
-      remedy: "Alerts are saved as files, and reach nobody. Set SMTP_URL to have them emailed.",
+      remedy: "Alert emails are saved as files, and reach nobody. Set SMTP_URL to have them sent.",
     },
   ];
 }
@@ -119,13 +123,18 @@ function taskConcern({ id, title, status }: Task): Maybe {
   );
 }
 
-export function findConcerns(
-  { status, endpoints, sources, connections, tasks }: Situation,
-  now: number,
-): Concern[] {
+function byUrgency(left: Concern, right: Concern): number {
   const urgency = ({ tone, kind }: Concern): number =>
     ["danger", "warning", "neutral"].indexOf(tone) * KINDS.length + KINDS.indexOf(kind);
-  return [
+  return urgency(left) - urgency(right);
+}
+
+/** Open alerts first, and then the rest, each by urgency. */
+export function findConcerns(
+  { status, endpoints, sources, connections, tasks, alerts }: Situation,
+  now: number,
+): Concern[] {
+  const concerns = [
     ...systemConcerns(status),
     ...clockConcerns(status.clock),
     ...sources.flatMap((source) => sourceConcerns(source, now)),
@@ -135,9 +144,10 @@ export function findConcerns(
       const health = status.endpoints.find(({ endpoint_id }) => endpoint_id === endpoint.id);
       return endpointConcerns(endpoint, health);
     }),
-  ]
-    .filter((concern) => concern !== false)
-    .sort((left, right) => urgency(left) - urgency(right));
+  ].filter((concern) => concern !== false);
+  return withAlerts(concerns, alerts).sort(
+    (left, right) => Number(!left.alert) - Number(!right.alert) || byUrgency(left, right),
+  );
 }
 
 export interface Health {
@@ -146,6 +156,7 @@ export interface Health {
 }
 
 function alarm(worst: Concern, concerns: Concern[], { status }: Situation): string {
+  if (worst.kind === "alert") return `${worst.title}.`;
   if (worst.kind === "signatures") return "Incoming events are being refused, and may be lost.";
   if (worst.kind === "workers") return "Nothing is being delivered, but every event is stored.";
   if (worst.kind === "route") return "Meta may be sending a number's events to the wrong place.";
@@ -157,10 +168,10 @@ function alarm(worst: Concern, concerns: Concern[], { status }: Situation): stri
   return `${formatCount(dead, "delivery needs", "deliveries need")} a replay, but every event is stored.`;
 }
 
-/** Answers the first question of an incident: is anything lost? `concerns` are most urgent first. */
+/** Answers the first question of an incident: is anything lost? */
 export function healthOf(situation: Situation, concerns: Concern[]): Health {
   const { sources, endpoints, status } = situation;
-  const [worst] = concerns;
+  const [worst] = concerns.toSorted(byUrgency);
   if (worst?.tone === "danger") return { tone: "danger", sentence: alarm(worst, concerns, situation) };
   if (worst?.tone === "warning") {
     const warnings = concerns.filter(({ tone }) => tone === "warning").length;

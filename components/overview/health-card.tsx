@@ -2,6 +2,7 @@
 
 import { Check, CircleAlert, Hourglass, Info, TriangleAlert } from "lucide-react";
 import { Fragment, useState, type ReactNode } from "react";
+import { ResolveAlert } from "@/components/alerts/alert-parts";
 import { changedCount } from "@/components/api/api-error";
 import { api } from "@/components/api/client";
 import { useCan } from "@/components/api/me";
@@ -42,7 +43,7 @@ export function HealthCard({ situation }: { situation: Situation }): ReactNode {
           <Icon className="size-5" />
         </div>
         <div className="min-w-0">
-          <p aria-live="polite" className="text-lg leading-6 font-semibold tracking-tight">
+          <p aria-live="polite" className="text-lg leading-6 font-semibold tracking-tight wrap-anywhere">
             {sentence}
           </p>
           <Pulse situation={situation} />
@@ -87,7 +88,7 @@ function Pulse({ situation: { status, sources, endpoints } }: { situation: Situa
 }
 
 function ConcernRow({ concern }: { concern: Concern }): ReactNode {
-  const { tone, title, remedy } = concern;
+  const { tone, title, remedy, alert } = concern;
   const operatorAction = useCan("operate") ? concern.operatorAction : undefined;
   const action = operatorAction ?? concern.action;
   const Icon = ICONS[tone];
@@ -98,10 +99,16 @@ function ConcernRow({ concern }: { concern: Concern }): ReactNode {
         <div className="min-w-0 flex-1 basis-72 wrap-anywhere">
           <p className="font-semibold">{title}</p>
           <p className="text-muted">{remedy}</p>
+          {alert && (
+            <p className="mt-0.5 text-xs text-muted">
+              Alert opened <RelativeTime value={alert.created_at} />
+            </p>
+          )}
         </div>
         {concern.subjectId === "leap" && <ConfirmClock />}
         {action && (
           <div className="flex gap-2">
+            {alert && <ResolveAlert alert={alert} />}
             {operatorAction && concern.dismissable !== undefined && (
               <DismissDead endpointId={concern.subjectId} dead={concern.dismissable} />
             )}

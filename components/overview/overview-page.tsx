@@ -25,21 +25,29 @@ function useSituation(): { data: Situation | undefined; error: Error | null; ref
     { query: { unfinished: true, limit: 200 } },
     { ...LIVE, staleTime: 0 },
   );
+  const alerts = useApiQuery(
+    "/v1/alerts",
+    { query: { status: ["open"], limit: 200 } },
+    { ...LIVE, staleTime: 0 },
+  );
   return {
     data: status.data &&
       endpoints.data &&
       sources.data &&
       connections.data &&
-      tasks.data && {
+      tasks.data &&
+      alerts.data && {
+        alerts: alerts.data.data,
         connections: connections.data.data,
         status: status.data,
         endpoints: endpoints.data.data,
         sources: sources.data.data,
         tasks: tasks.data.data,
       },
-    error: status.error ?? endpoints.error ?? sources.error ?? connections.error ?? tasks.error,
+    error:
+      status.error ?? endpoints.error ?? sources.error ?? connections.error ?? tasks.error ?? alerts.error,
     refetch: () =>
-      Promise.all([status, endpoints, sources, connections, tasks].map((query) => query.refetch())),
+      Promise.all([status, endpoints, sources, connections, tasks, alerts].map((query) => query.refetch())),
   };
 }
 

@@ -30,6 +30,7 @@ const AUDIT_FAMILIES = [
   { value: "automation.*", label: "Automations" },
   { value: "settings.*", label: "Settings" },
   { value: "alert.*", label: "Alerts" },
+  { value: "alert_channel.*", label: "Alert channels" },
   { value: "api_key.*", label: "API keys" },
   { value: "member.*", label: "Members" },
   { value: "invitation.*", label: "Invitations" },

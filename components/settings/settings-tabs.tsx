@@ -6,7 +6,6 @@ import { NavTabs } from "@/components/ui/tabs";
 
 const PAGES: { href: string; label: string; needs?: Permission }[] = [
   { href: "/settings/retention", label: "Retention" },
-  { href: "/settings/alerts", label: "Alerts" },
   { href: "/settings/keys", label: "API keys", needs: "configure" },
   { href: "/settings/members", label: "Members" },
   { href: "/settings/audit", label: "Audit log" },

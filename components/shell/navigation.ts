@@ -1,5 +1,6 @@
 import {
   Activity,
+  Bell,
   BookOpen,
   Braces,
   Gauge,
@@ -30,6 +31,7 @@ export const MAIN_PAGES: Destination[] = [
   { href: "/automations", label: "Automations", icon: Zap },
   { href: "/sources", label: "Sources", icon: RadioTower },
   { href: "/connections", label: "Connections", icon: Phone },
+  { href: "/alerts", label: "Alerts", icon: Bell },
   { href: "/settings", label: "Settings", icon: Settings },
 ];
 

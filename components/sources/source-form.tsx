@@ -124,7 +124,7 @@ export function SourceForm({ source, onSaved }: { source?: Source; onSaved: () =
         <Field
           optional
           label="Silence alert"
-          hint="Minutes with no event before an email."
+          hint="Minutes with no event before an alert."
           error={errors.silence_alert_minutes?.message}
         >
           <Input inputMode="numeric" placeholder="Off" {...form.register("silence_alert_minutes")} />

@@ -151,6 +151,7 @@ test(
     ]) {
       await expect.poll(() => list(path), { interval: 250 }).not.toEqual([]);
     }
+    await demo.waitForOutput(/Alert opened: +Meta has flagged the number/);
     expect((await product.api("GET", "/v1/sources")).body.data).toHaveLength(1);
     expect(await demo.stop("SIGINT")).toBe(0);
     expect(existsSync(dataDir)).toBe(false);

@@ -1,5 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { templateUpdate } from "@/e2e/support/meta-bodies";
 import { parseMail } from "@/e2e/support/smtp";
 import { expect, expectAccessible, test } from "./support/fixtures";
 
@@ -35,4 +36,47 @@ test("alert addresses, a test email and the alerts sent", async ({ page, product
   await page.reload();
   await expect(page.getByText("Alerts now go to oncall@example.com, lead@example.com.")).toBeVisible();
   await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
+});
+
+test("a channel is added and mended, and an alert leads the overview until it is resolved", async ({
+  page,
+  workspace,
+  receiver,
+}) => {
+  const dialog = page.getByRole("dialog");
+  const channels = page.getByRole("region", { name: "Channels" });
+  await page.goto("/alerts?add=1");
+  await dialog.getByRole("radio", { name: "Webhook" }).click();
+  await dialog.getByRole("button", { name: "Add channel" }).click();
+  await expect(dialog.getByLabel("URL")).toHaveAccessibleDescription("A webhook channel needs a URL.");
+  await dialog.getByLabel("URL").fill(`${receiver.url}/wrong`);
+  await dialog.getByLabel("Name").fill("<b>Ops</b>");
+  await dialog.getByRole("switch", { name: "Send every kind of alert" }).click();
+  await dialog.getByRole("checkbox", { name: "Meta stops a template" }).check();
+  await expectAccessible(page);
+  await dialog.getByRole("button", { name: "Add channel" }).click();
+  await expect(dialog).toContainText("whsec_");
+  await dialog.getByRole("button", { name: "I have stored the secret" }).click();
+
+  receiver.onEvent = ({ path }) => (path.endsWith("/wrong") ? 404 : 200);
+  await workspace.ingest(templateUpdate({ event: "REJECTED" }));
+  await channels.getByRole("button", { name: "Send a test" }).click();
+  await expect(channels).toContainText(/<b>Ops<\/b>Failing.*It answered 404/);
+  await expect(page.getByRole("region", { name: "Open" })).toContainText("Meta has rejected the template");
+  await expectAccessible(page);
+  await channels.getByRole("button", { name: "Edit" }).click();
+  await dialog.getByLabel("URL").fill(receiver.url);
+  await dialog.getByRole("button", { name: "Save changes" }).click();
+  await expect(dialog).toBeHidden();
+
+  await page.goto("/");
+  const concerns = page.getByRole("list", { name: "Needs attention" }).getByRole("listitem");
+  await expect(concerns.first()).toContainText("Meta has rejected the template order_update");
+  await concerns.first().getByRole("button", { name: "Resolve" }).click();
+  await dialog.getByRole("button", { name: "Resolve" }).click();
+  await expect(page.getByText("Meta has rejected")).toHaveCount(0);
+  const told = () => receiver.arrivals.filter(({ path }) => path === "/hook").map(({ json }) => json.type);
+  await expect.poll(told).toEqual(["alert.opened", "alert.resolved"]);
+  const [{ id }] = (await workspace.api("GET", "/v1/alert-channels")).data;
+  await workspace.api("DELETE", `/v1/alert-channels/${id}`);
 });

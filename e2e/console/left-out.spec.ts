@@ -13,7 +13,7 @@ test("left-out events are listed, wait, fail again, and go once the cause is men
   const mend = await refuseRows(product, workspace, "contacts");
   await workspace.ingest(textMessage({ name: "Ada" }), textMessage({ from: "442079460958", name: "Émile" }));
 
-  await page.goto("/settings/alerts");
+  await page.goto("/alerts");
   await page
     .getByRole("link", { name: /left out of the inbox/ })
     .first()

@@ -39,7 +39,7 @@ test("a deleted endpoint's task is shown failing, then running, and then no more
 
   // The fifth failure in a row raises the alert.
   await updateTask("failures = 4, due_at = now()");
-  await page.goto("/settings/alerts");
+  await page.goto("/alerts");
   await page.getByRole("link", { name: "A task keeps failing" }).first().click();
   await expect(health).toContainText("A task is failing: Cancelling a deleted endpoint's deliveries");
   await expect(tasks).toContainText(/Failing.*0 of 3 deliveries/);

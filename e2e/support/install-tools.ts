@@ -16,6 +16,7 @@ const TOOLS: [found: string | undefined, SystemPackage][] = [
   [findProgram("tinyproxy"), { title: "Tinyproxy", apt: "tinyproxy-bin", brew: "tinyproxy" }],
   [findProgram("openssl"), { title: "OpenSSL", apt: "openssl", brew: "openssl" }],
   [findProgram("age"), { title: "age", apt: "age", brew: "age", conda: fromConda("age") }],
+  [findProgram("promtool"), { title: "promtool", apt: "prometheus", brew: "prometheus" }],
   // The docs' receivers in these languages are run as they are printed.
   [findProgram("php"), { title: "PHP", apt: "php-cli", brew: "php" }],
   [findProgram("python3"), { title: "Python", apt: "python3", brew: "python", conda: fromConda("python") }],

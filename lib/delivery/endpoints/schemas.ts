@@ -14,6 +14,8 @@ import { ownTypeName } from "@/lib/whatsapp/subscriptions";
 export const ENDPOINT_STATUSES = ["pending_verification", "active", "disabled"] as const;
 export const DEFAULT_MAX_CONCURRENCY = 32;
 
+/** The column has the same default. */
+export const DEFAULT_BACKLOG_ALERT_MINUTES = 60;
 export const ORDERINGS = ["none", "conversation"] as const;
 export const VERIFICATIONS = ["any_2xx", "none"] as const;
 

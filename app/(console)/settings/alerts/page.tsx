@@ -1,5 +1,11 @@
-import type { Metadata } from "next";
+import { redirect } from "next/navigation";
+import { withQuery, type QueryParams } from "@/components/api/urls";
 
-export { AlertSettings as default } from "@/components/alerts/alert-settings";
-
-export const metadata: Metadata = { title: "Alerts" };
+/** Emails of earlier releases link here. */
+export default async function AlertSettingsPage({
+  searchParams,
+}: {
+  searchParams: Promise<QueryParams>;
+}): Promise<never> {
+  redirect(withQuery("/alerts", await searchParams));
+}

@@ -11,6 +11,17 @@ import { Pager } from "@/components/ui/paged-list";
 import { EmptyState, QueryState } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import type { Alert } from "@/lib/base/alerting/schemas";
+import { pathOf, toneOf } from "./alert-parts";
+
+function StatusBadge({ alert }: { alert: Alert }): ReactNode {
+  if (alert.follows !== null) return <Badge>Update</Badge>;
+  if (alert.severity === "info") return <Badge>Notice</Badge>;
+  return (
+    <Badge dot tone={alert.status === "open" ? toneOf(alert) : "success"}>
+      {alert.status === "open" ? "Open" : "Resolved"}
+    </Badge>
+  );
+}
 
 const COLUMNS: Column<Alert>[] = [
   {
@@ -23,22 +34,17 @@ const COLUMNS: Column<Alert>[] = [
       </>
     ),
   },
+  { header: "Status", cell: (alert) => <StatusBadge alert={alert} /> },
   {
     header: "To",
-    hideBelow: "lg",
+    hideBelow: "xl",
     className: "max-w-56 truncate text-muted",
     cell: ({ mail }) => mail?.recipients.join(", "),
   },
   {
     header: "Email",
-    cell: ({ mail }) =>
-      mail ? (
-        <MailBadge mail={mail} />
-      ) : (
-        <Badge dot tone="warning">
-          No address
-        </Badge>
-      ),
+    hideBelow: "sm",
+    cell: ({ mail }) => (mail ? <MailBadge mail={mail} /> : <Badge dot>Not emailed</Badge>),
   },
   {
     header: "Raised",
@@ -49,17 +55,10 @@ const COLUMNS: Column<Alert>[] = [
   },
 ];
 
-/** The console may be open at another address than the public one. */
-function pathOf({ url }: Alert): string {
-  const { pathname, searchParams } = new URL(url);
-  searchParams.delete("workspace");
-  return searchParams.size > 0 ? `${pathname}?${searchParams}` : pathname;
-}
-
-export function AlertsSent(): ReactNode {
+export function AlertHistory(): ReactNode {
   const list = useCursorList("/v1/alerts", { query: { limit: 20 } }, { refetchInterval: 3000 });
   return (
-    <Section flush title="Alerts sent" description="Kept for 90 days.">
+    <Section flush title="History" description="Kept for 90 days after they are resolved.">
       <QueryState query={list.query}>
         {({ data }) =>
           data.length > 0 ? (

@@ -7,25 +7,21 @@ import { formatCount } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/states";
 import type { Status } from "@/lib/monitoring/alerts/schemas";
 import { AlertAddresses } from "./alert-addresses";
-import { AlertsSent } from "./alerts-sent";
 
-export function AlertSettings(): ReactNode {
+export function EmailSettings(): ReactNode {
   const statusQuery = useApiQuery("/v1/status", {}, { refetchInterval: 3000 });
   const settingsQuery = useApiQuery("/v1/settings");
   return (
-    <>
-      <QueryState query={statusQuery}>
-        {({ mail }) => (
-          <>
-            <MailTrouble mail={mail} />
-            <QueryState query={settingsQuery}>
-              {({ alert_emails }) => <AlertAddresses chosen={alert_emails} mail={mail} />}
-            </QueryState>
-          </>
-        )}
-      </QueryState>
-      <AlertsSent />
-    </>
+    <QueryState query={statusQuery}>
+      {({ mail }) => (
+        <>
+          <MailTrouble mail={mail} />
+          <QueryState query={settingsQuery}>
+            {({ alert_emails }) => <AlertAddresses chosen={alert_emails} mail={mail} />}
+          </QueryState>
+        </>
+      )}
+    </QueryState>
   );
 }
 
@@ -58,9 +54,9 @@ function MailTrouble({ mail }: { mail: Status["mail"] }): ReactNode {
   return (
     mail.transport === "files" && (
       <Callout tone="warning" title="Mail is not set up">
-        Alerts are saved as .eml files under <code className="inline-code">mail</code> in the data folder, and
-        reach nobody. Set <code className="inline-code">SMTP_URL</code> and restart Postern to have them
-        emailed.
+        Alert emails are saved as .eml files under <code className="inline-code">mail</code> in the data
+        folder, and reach nobody. Set <code className="inline-code">SMTP_URL</code> and restart Postern to
+        have them sent.
       </Callout>
     )
   );
