@@ -10,6 +10,7 @@ function judge({
   endpoint = {},
   health = {},
   hasSource = true,
+  alerts = [] as object[],
   more = {},
 } = {}) {
   const situation: any = {
@@ -35,6 +36,7 @@ function judge({
     ],
     connections: [],
     tasks: [],
+    alerts: alerts.map((alert) => ({ url: "https://postern.test/", ...alert })),
     ...more,
   };
   const concerns = findConcerns(situation, NOW);
@@ -97,6 +99,19 @@ test("a backlog that is merely busy is no concern", () => {
     tone: "success",
     titles: [],
   });
+});
+
+test("open alerts lead, each is shown once, and the sentence is still about the worst", () => {
+  const alerts = [
+    { kind: "number_quality", severity: "warning", title: "Flagged" },
+    { kind: "deliveries_dead", severity: "error", subject_id: "e", title: "1 delivery to CRM is dead" },
+  ];
+  expect(judge({ alerts, workers: 0, health: { dead: 2 } })).toMatchObject({
+    sentence: "Nothing is being delivered, but every event is stored.",
+    titles: ["2 deliveries to CRM are dead", "Flagged", "No worker is running"],
+  });
+  const ban = { kind: "account_restricted", severity: "critical", title: "Banned" };
+  expect(judge({ alerts: [ban] })).toMatchObject({ tone: "danger", sentence: "Banned." });
 });
 
 test("clients in trouble are one concern, and a client needs no source or endpoint of its own", () => {

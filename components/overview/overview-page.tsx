@@ -27,19 +27,26 @@ function useSituation(): { data: Situation | undefined; error: Error | null; ref
     { query: { unfinished: true, limit: 200 } },
     { ...LIVE, staleTime: 0 },
   );
+  const alerts = useApiQuery(
+    "/v1/alerts",
+    { query: { status: ["open"], limit: 200 } },
+    { ...LIVE, staleTime: 0 },
+  );
   const clients = useApiQuery(
     "/v1/client-health",
     { query: { limit: 3 } },
     { refetchInterval: 5000, enabled: !parent },
   );
-  const queries = [status, endpoints, sources, connections, tasks, ...(parent ? [] : [clients])];
+  const queries = [status, endpoints, sources, connections, tasks, alerts, ...(parent ? [] : [clients])];
   return {
     data: (parent ?? clients.data) &&
       status.data &&
       endpoints.data &&
       sources.data &&
       connections.data &&
-      tasks.data && {
+      tasks.data &&
+      alerts.data && {
+        alerts: alerts.data.data,
         connections: connections.data.data,
         status: status.data,
         endpoints: endpoints.data.data,

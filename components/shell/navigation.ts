@@ -1,5 +1,6 @@
 import {
   Activity,
+  Bell,
   BookOpen,
   Braces,
   Gauge,
@@ -11,6 +12,7 @@ import {
   Settings,
   Store,
   Webhook,
+  Zap,
   type LucideIcon,
 } from "lucide-react";
 
@@ -27,9 +29,11 @@ export const MAIN_PAGES: Destination[] = [
   { href: "/endpoints", label: "Endpoints", icon: Webhook },
   { href: "/replays", label: "Replays", icon: RotateCcw },
   { href: "/inbox", label: "Inbox", icon: Inbox },
+  { href: "/automations", label: "Automations", icon: Zap },
   { href: "/clients", label: "Clients", icon: Store },
   { href: "/sources", label: "Sources", icon: RadioTower },
   { href: "/connections", label: "Connections", icon: Phone },
+  { href: "/alerts", label: "Alerts", icon: Bell },
   { href: "/settings", label: "Settings", icon: Settings },
 ];
 

@@ -147,6 +147,7 @@ test(
       "/v1/webhook-deliveries?status=succeeded",
       "/v1/webhook-deliveries?status=failed",
       "/v1/events?type=template.status_updated",
+      "/v1/automation-runs?status=completed",
     ]) {
       await expect.poll(() => list(path), { interval: 250 }).not.toEqual([]);
     }
@@ -156,6 +157,7 @@ test(
     expect(await list("/v1/unassigned-accounts")).toContainEqual(
       expect.objectContaining({ name: "Maple Dental (made up)" }),
     );
+    await demo.waitForOutput(/Alert opened: +Meta has flagged the number/);
     expect((await product.api("GET", "/v1/sources")).body.data).toHaveLength(1);
     expect(await demo.stop("SIGINT")).toBe(0);
     expect(existsSync(dataDir)).toBe(false);
