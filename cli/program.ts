@@ -82,6 +82,16 @@ program
   .option(...JSON_RESULT)
   .action(async (file, options) => (await import("./backup/restore-command")).restoreCommand(file, options));
 
+program
+  .command("rotate-key")
+  .description("change the secret key, whether or not Postern is running")
+  .option(...JSON_RESULT)
+  .addHelpText(
+    "after",
+    "\nA generated key is replaced by another. With POSTERN_SECRET_KEY, first restart every process with the new\nkey in it and the old one in POSTERN_PREVIOUS_SECRET_KEY. Everyone is signed out.",
+  )
+  .action(async (options) => (await import("./rotate-key-command")).rotateKeyCommand(options));
+
 apiCommand("replay")
   .description("send a range of events to an endpoint again, and watch them arrive")
   .argument("<endpoint>", "the endpoint's id", trimmed)

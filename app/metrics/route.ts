@@ -3,5 +3,5 @@ import { toResponse } from "@/lib/api/responses";
 import { getServices } from "@/lib/base/process/services";
 
 export async function GET(request: Request): Promise<Response> {
-  return toResponse(await handleMetrics(getServices(), request.headers.get("authorization")));
+  return toResponse(await handleMetrics(await getServices(), request.headers.get("authorization")));
 }

@@ -4,6 +4,7 @@ import { milliseconds, report } from "../report";
 import { compareRates } from "../rounds";
 import { measureRate, startPostern, using, type Postern } from "../subjects";
 import { compareConsoleQueries } from "./console-queries";
+import { changeKeyUnderLoad } from "./key-change";
 
 const FEW = 100_000;
 const MANY = 1_000_000;
@@ -56,6 +57,7 @@ export function scale(): Promise<void> {
     await measureRate(large, MANY - large.traffic.count);
     await diskPerEvent(large);
     await replay(large);
+    await changeKeyUnderLoad(large);
     await using(startPostern(), async (small) => {
       await measureRate(small, FEW - small.traffic.count);
       await compareConsoleQueries(small, large);

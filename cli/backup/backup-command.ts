@@ -4,12 +4,12 @@ import { open } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Writable } from "node:stream";
 import { syncFolder } from "@/cli/data-folder/folder";
-import { readKeyIn } from "@/cli/data-folder/secret-key";
 import { requireDatabase, withDatabase } from "@/cli/postgres/open-database";
 import { print, type Output } from "@/cli/system/print";
 import { withProgress } from "@/cli/system/progress";
+import { heldKeys } from "@/lib/base/config/secret-keys";
 import { readSettings } from "@/lib/base/config/settings";
-import { keyCheckOf } from "@/lib/base/db/key-check";
+import { keyThatFits } from "@/lib/base/db/key-check";
 import { StartupError } from "@/lib/base/errors";
 import { encrypterFor } from "@/lib/data/backup/encryption";
 import { writeBackup } from "@/lib/data/backup/write-backup";
@@ -59,9 +59,8 @@ export async function backupCommand(path: string, options: BackupOptions): Promi
   const isEncrypted = encrypter !== undefined;
   const file = chooseFile(path, isEncrypted ? "backup.age" : "backup");
   // A generated key exists nowhere else, so it goes along. A key from the environment is kept by whoever set it.
-  const generated = options.withoutKey || settings.secretKey ? undefined : readKeyIn(settings.dataDir);
   const keyToInclude = (check: string | null): string | null =>
-    generated && keyCheckOf(generated) === check ? generated : null;
+    options.withoutKey || settings.secretKey ? null : (keyThatFits(heldKeys(settings), check) ?? null);
 
   const backup = await withDatabase(settings, (url) =>
     withProgress((onProgress) =>

@@ -1,11 +1,12 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { keyFileIn, readKeyIn, saveKeyIn } from "@/cli/data-folder/secret-key";
+import { saveKey } from "@/cli/data-folder/secret-key";
 import { withDatabase } from "@/cli/postgres/open-database";
 import { print, type Output } from "@/cli/system/print";
 import { withProgress } from "@/cli/system/progress";
+import { heldKeys, keyFileIn } from "@/lib/base/config/secret-keys";
 import { readSettings, type Settings } from "@/lib/base/config/settings";
-import { keyCheckOf } from "@/lib/base/db/key-check";
+import { keyThatFits } from "@/lib/base/db/key-check";
 import { StartupError } from "@/lib/base/errors";
 import { decrypterFor, isEncrypted } from "@/lib/data/backup/encryption";
 import type { BackupSummary } from "@/lib/data/backup/format";
@@ -13,16 +14,17 @@ import { checkBackup, restoreBackup } from "@/lib/data/backup/restore-backup";
 import { backupFacts, describeContent } from "./describe-backup";
 
 /** Refuses to restore what the next start could not open. Gives the backup's key if that start will need it. */
-function keyToSave(backup: BackupSummary, { secretKey, dataDir }: Settings): string | null {
+function keyToSave(backup: BackupSummary, settings: Settings): string | null {
+  const { secretKey, dataDir } = settings;
   if (backup.key_check === null) return null;
-  const present = secretKey ?? readKeyIn(dataDir);
-  if (present === undefined) {
+  const present = heldKeys(settings);
+  if (present.length === 0) {
     if (backup.secret_key) return backup.secret_key;
     throw new StartupError(
       "This backup does not hold the secret key: set POSTERN_SECRET_KEY to the key of the Postern that made it.",
     );
   }
-  if (keyCheckOf(present) === backup.key_check) return null;
+  if (keyThatFits(present, backup.key_check)) return null;
   throw new StartupError(
     secretKey
       ? `POSTERN_SECRET_KEY is not this backup's key: ${backup.secret_key ? "unset it to use the key in the backup" : "set it to the key of the Postern that made it"}.`
@@ -48,7 +50,12 @@ export async function restoreCommand(
   const key = keyToSave(backup, settings);
   await withDatabase(settings, (url) =>
     withProgress((onProgress) =>
-      restoreBackup(url, { ...source, onProgress }, backup, () => key && saveKeyIn(settings.dataDir, key)),
+      restoreBackup(
+        url,
+        { ...source, onProgress },
+        backup,
+        () => key && saveKey(keyFileIn(settings.dataDir), key),
+      ),
     ),
   );
   const lines = [

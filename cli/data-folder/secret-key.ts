@@ -1,29 +1,13 @@
-import { randomBytes, randomUUID } from "node:crypto";
-import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { StartupError } from "@/lib/base/errors";
+import { randomUUID } from "node:crypto";
+import { existsSync, linkSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { generateKey, keyFileIn, nextKeyFileIn, readKeyFile } from "@/lib/base/config/secret-keys";
+import { keyCheckOf } from "@/lib/base/db/key-check";
 import { openDataFolder, syncFolder } from "./folder";
 
-const KEY_BYTES = 32;
-
-export function keyFileIn(dataDir: string): string {
-  return join(dataDir, "secret.key");
-}
-
-function readKey(file: string): string {
-  const key = readFileSync(file, "utf8").trim();
-  if (key.length >= KEY_BYTES) return key;
-  throw new StartupError(`${file} is damaged: restore it from a backup, or set POSTERN_SECRET_KEY.`);
-}
-
-export function readKeyIn(dataDir: string): string | undefined {
-  return existsSync(keyFileIn(dataDir)) ? readKey(keyFileIn(dataDir)) : undefined;
-}
-
 /** Leaves alone a key that is there, even one that another process has just made. */
-export function saveKeyIn(dataDir: string, key: string): void {
-  openDataFolder(dataDir);
-  const file = keyFileIn(dataDir);
+export function saveKey(file: string, key: string): void {
+  openDataFolder(dirname(file));
   const draft = `${file}.${randomUUID()}`;
   writeFileSync(draft, `${key}\n`, { mode: 0o600, flush: true });
   try {
@@ -34,11 +18,21 @@ export function saveKeyIn(dataDir: string, key: string): void {
   } finally {
     rmSync(draft);
   }
-  syncFolder(dataDir);
+  syncFolder(dirname(file));
 }
 
-/** The data folder's secret key, generated the first time. */
-export function secretKeyIn(dataDir: string): string {
-  if (!existsSync(keyFileIn(dataDir))) saveKeyIn(dataDir, randomBytes(KEY_BYTES).toString("base64url"));
-  return readKey(keyFileIn(dataDir));
+/** The key in this file, generated the first time. */
+export function generatedKeyIn(file: string): string {
+  if (!existsSync(file)) saveKey(file, generateKey());
+  return readKeyFile(file) as string;
+}
+
+/** Makes the next key the data folder's own. Gives the file that keeps the old one, for the backups that lack it. */
+export function promoteNextKey(dataDir: string): string | null {
+  const old = readKeyFile(keyFileIn(dataDir));
+  const oldFile = old ? `${keyFileIn(dataDir)}.old-${keyCheckOf(old).slice(0, 8)}` : null;
+  if (old && oldFile) saveKey(oldFile, old);
+  renameSync(nextKeyFileIn(dataDir), keyFileIn(dataDir));
+  syncFolder(dataDir);
+  return oldFile;
 }

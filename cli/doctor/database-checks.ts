@@ -1,11 +1,11 @@
-import { keyFileIn, readKeyIn } from "@/cli/data-folder/secret-key";
 import { counted } from "@/cli/system/print";
 import { SECOND } from "@/lib/base/clock";
 import { createLogger } from "@/lib/base/config/logger";
+import { heldKeys, keyFileIn } from "@/lib/base/config/secret-keys";
 import type { Settings } from "@/lib/base/config/settings";
 import { openDatabase } from "@/lib/base/db/database";
 import type { DatabaseFacts } from "@/lib/base/db/examine";
-import { keyCheckOf, wrongKey } from "@/lib/base/db/key-check";
+import { keyThatFits, wrongKey } from "@/lib/base/db/key-check";
 import { SIGNATURE_TOLERANCE_SECONDS } from "@/lib/base/signing/timestamped-signature";
 import { workerPresence } from "@/lib/monitoring/alerts/heartbeat";
 import { failed, failedWith, ok, warning, type Finding } from "./finding";
@@ -60,14 +60,24 @@ export function checkClock(databaseAheadMs: number, newestEventAt: Date | null, 
   return (offMs > SIGNATURE_TOLERANCE_SECONDS * SECOND ? failed : warning)(message, CLOCK_REMEDY);
 }
 
-const KEY_REMEDY = "Set POSTERN_SECRET_KEY to the key that this database was set up with.";
+const KEY_REMEDY = "Set POSTERN_SECRET_KEY to the key that this database's secrets are encrypted with.";
 
-export function checkKey({ secretKey, dataDir }: Settings, storedCheck: string | null): Finding {
+export function checkKey(
+  settings: Settings,
+  { keyCheck, isResealing }: Pick<DatabaseFacts, "keyCheck" | "isResealing">,
+): Finding {
+  const { secretKey, dataDir } = settings;
   try {
-    const key = secretKey ?? readKeyIn(dataDir);
-    if (storedCheck === null) return ok("The database has no secrets yet. The first start settles the key.");
-    if (key === undefined) return failed(`There is no key here, and no ${keyFileIn(dataDir)}.`, KEY_REMEDY);
-    if (keyCheckOf(key) !== storedCheck) throw wrongKey(dataDir);
+    const held = heldKeys(settings);
+    if (keyCheck === null) return ok("The database has no secrets yet. The first start settles the key.");
+    if (held.length === 0) return failed(`There is no key here, and no ${keyFileIn(dataDir)}.`, KEY_REMEDY);
+    const key = keyThatFits(held, keyCheck);
+    if (key === undefined) throw wrongKey(dataDir);
+    if (isResealing || (secretKey ? key !== secretKey : held.length > 1))
+      return warning(
+        "A change of key is unfinished, so the old key may still open secrets.",
+        'Run "postern rotate-key".',
+      );
     return ok(`${secretKey ? "POSTERN_SECRET_KEY" : keyFileIn(dataDir)} fits the database.`);
   } catch (error) {
     return failedWith(error, KEY_REMEDY);

@@ -51,7 +51,7 @@ export async function doctorCommand(output: Output): Promise<void> {
     clock: facts
       ? checkClock(facts.clockAheadMs, activity?.newestEventAt ?? null, new Date())
       : NEEDS_DATABASE,
-    key: facts ? checkKey(settings, facts.keyCheck) : NEEDS_DATABASE,
+    key: facts ? checkKey(settings, facts) : NEEDS_DATABASE,
     public_url: publicUrl,
     ...(proxy && { proxy }),
   }).map(([name, check]) => ({ name, ...check }));

@@ -1,5 +1,6 @@
-import { secretKeyIn } from "@/cli/data-folder/secret-key";
+import { generatedKeyIn } from "@/cli/data-folder/secret-key";
 import { openDatabaseOf } from "@/cli/postgres/open-database";
+import { heldKeys, keyFileIn } from "@/lib/base/config/secret-keys";
 import { readSettings, type Environment, type Settings } from "@/lib/base/config/settings";
 import { claimRole, requireFreePort, requireRedis } from "./checks";
 import type { Role } from "./roles";
@@ -29,14 +30,14 @@ export async function startPostern(
     if (!settings.databaseUrl) for (const role of roles) undo.push(await claimRole(settings.dataDir, role));
     if (roles.includes("web")) await requireFreePort(settings);
     if (settings.redisUrl) await requireRedis(settings.redisUrl, warn);
-    const secretKey = settings.secretKey ?? secretKeyIn(settings.dataDir);
+    // The processes read a generated key themselves, since it can change while this runs.
+    if (heldKeys(settings).length === 0) generatedKeyIn(keyFileIn(settings.dataDir));
     const database = await openDatabaseOf(settings, warn);
     undo.push(database.close);
 
     const environment = {
       ...given,
       DATABASE_URL: database.url,
-      POSTERN_SECRET_KEY: secretKey,
       POSTERN_DATA_DIR: settings.dataDir,
       NODE_ENV: dev ? "development" : "production",
       NEXT_TELEMETRY_DISABLED: "1",

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { posternResult, temporaryFolder } from "@/e2e/support/command";
+import { postern, posternResult, temporaryFolder } from "@/e2e/support/command";
 import { administer, createTestDatabase } from "@/e2e/support/database";
 import { statusUpdate, uniqueWamid } from "@/e2e/support/meta-bodies";
 import { type Product, startProduct } from "@/e2e/support/product";
@@ -136,4 +136,40 @@ test("a cut file, a taken name and a wrong folder are refused, and nothing is ma
     });
   }
   expect(readdirSync(folder.path)).toEqual(before);
+});
+
+test("the key is changed under load and through a kill, and a backup from before still restores", async () => {
+  const product = await start(path("original"));
+  const oldKey = readFileSync(path("original/secret.key"), "utf8");
+  const source = await product.addSource();
+  const first = statusUpdate({ id: uniqueWamid() });
+  const answers = new Set([await product.ingest(source, first)]);
+  let loading = true;
+  const load = (async () => {
+    while (loading) answers.add(await product.ingest(source, first));
+  })();
+
+  const killed = postern(["rotate-key"], { env: product.env });
+  await expect
+    .poll(() => administer("SELECT FROM instance WHERE is_resealing", product.databaseUrl))
+    .toHaveLength(1);
+  await killed.stop("SIGKILL");
+  const { json } = await run({ POSTERN_DATA_DIR: "original" }, "rotate-key", "--json");
+  loading = false;
+  await load;
+  expect([...answers]).toEqual([200]);
+  expect(readFileSync(json.key_file, "utf8")).not.toBe(oldKey);
+  expect(readFileSync(json.old_key_file, "utf8")).toBe(oldKey);
+
+  // The supervisor was started under the old key, and what it starts now must find the new one.
+  process.kill(product.pidOf("web"), "SIGKILL");
+  await product.waitForOutput(/web process stopped/);
+  await expect.poll(() => product.ingest(source, first).catch(() => 0)).toBe(200);
+  const { body } = await product.api("GET", `/v1/events?wamid=${/wamid\.[^"]+/.exec(first)![0]}`);
+  expect(body.data).toHaveLength(1);
+
+  const { url, drop } = await createTestDatabase({ migrated: false });
+  onTestFinished(drop);
+  const env = { DATABASE_URL: url, POSTERN_SECRET_KEY: oldKey };
+  expect(await run(env, "restore", "loaded.backup")).toMatchObject({ exitCode: 0 });
 });

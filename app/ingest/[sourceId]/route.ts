@@ -10,13 +10,13 @@ interface IngestRoute {
 
 export async function GET(request: Request, { params }: IngestRoute): Promise<Response> {
   return toResponse(
-    await handleHandshake(getServices(), (await params).sourceId, new URL(request.url).searchParams),
+    await handleHandshake(await getServices(), (await params).sourceId, new URL(request.url).searchParams),
   );
 }
 
 export async function POST(request: Request, { params }: IngestRoute): Promise<Response> {
   const signature = request.headers.get(META_SIGNATURE_HEADER) ?? undefined;
   return toResponse(
-    await handleIngestPost(getServices(), (await params).sourceId, signature, bodyOf(request)),
+    await handleIngestPost(await getServices(), (await params).sourceId, signature, bodyOf(request)),
   );
 }

@@ -35,6 +35,11 @@ function digest({ vault }: Services, text: string): string {
   return createHmac("sha256", vault.keyFor("idempotency")).update(text).digest("base64url");
 }
 
+/** It is sealed too, since the hash's own key outlives a change of key. Release 0.1.0 stored it bare. */
+function fingerprintOf({ vault }: Services, { sealedFingerprint }: { sealedFingerprint: string }): string {
+  return vault.tryOpen(sealedFingerprint) ?? sealedFingerprint;
+}
+
 /** Takes the key and gives nothing, or waits for whoever has it and gives their answer. */
 async function claimOrAwait(
   services: Services,
@@ -53,13 +58,19 @@ async function claimOrAwait(
         expiresAt: after(now, KEY_LIFETIME_MS),
       };
       const { count } = await db.idempotentRequest.createMany({
-        data: { ...claim, ...times, fingerprint, workspaceId: request.workspaceId, mentions: [] },
+        data: {
+          ...claim,
+          ...times,
+          sealedFingerprint: vault.seal(fingerprint),
+          workspaceId: request.workspaceId,
+          mentions: [],
+        },
         skipDuplicates: true,
       });
       if (count === 1) return undefined;
     } else if (first.expiresAt <= now) {
       await db.idempotentRequest.deleteMany({ where: { id: first.id, requestId: first.requestId } });
-    } else if (first.fingerprint !== fingerprint) {
+    } else if (fingerprintOf(services, first) !== fingerprint) {
       throw new PosternError(
         "conflict",
         "This Idempotency-Key was used for a different request. Use a new key.",

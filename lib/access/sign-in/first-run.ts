@@ -13,7 +13,7 @@ const FIRST_WORKSPACE_NAME = "Default";
 
 /** Derived, not stored, so that every process prints the same link. It opens nothing once there is an owner. */
 function setupToken({ vault }: Services): string {
-  return vault.keyFor("setup link").toString("base64url");
+  return vault.signingKeyFor("setup link").toString("base64url");
 }
 
 async function needsOwner({ db }: { db: Transaction }): Promise<boolean> {

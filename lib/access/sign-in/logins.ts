@@ -9,7 +9,7 @@ export function loginCookie({ vault }: Services): { cookieName: string; secret: 
   return {
     // Cookies ignore the port, so two installations on one machine would sign each other out.
     cookieName: `postern-${vault.keyFor("cookie name").toString("hex", 0, 4)}.session-token`,
-    secret: vault.keyFor("logins").toString("hex"),
+    secret: vault.signingKeyFor("logins").toString("hex"),
   };
 }
 

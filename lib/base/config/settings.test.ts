@@ -76,7 +76,12 @@ test("a setting that needs another names it", () => {
   expect(() => readSettings({ POSTERN_ADMIN_EMAIL: "a@example.com" })).toThrow(
     "POSTERN_ADMIN_PASSWORD must be set",
   );
-  expect(() => readConfig({ DATABASE_URL: "postgresql://db/app" })).toThrow("POSTERN_SECRET_KEY must be set");
+  expect(() => readSettings({ POSTERN_PREVIOUS_SECRET_KEY: "k".repeat(32) })).toThrow(
+    "POSTERN_SECRET_KEY must be set",
+  );
+  expect(() =>
+    readConfig({ DATABASE_URL: "postgresql://db/app", POSTERN_DATA_DIR: import.meta.dirname }),
+  ).toThrow("POSTERN_SECRET_KEY must be set");
 });
 
 test.each(["docs/operating.md", ".env.example"])("%s has every setting", (file) => {

@@ -87,6 +87,7 @@ const variables = z.object({
   DATABASE_URL: url("postgresql", "postgres").optional(),
   REDIS_URL: url("redis", "rediss").optional(),
   POSTERN_SECRET_KEY: atLeast(32).optional(),
+  POSTERN_PREVIOUS_SECRET_KEY: atLeast(32).optional(),
   SMTP_URL: url("smtp", "smtps").optional(),
   POSTERN_MAIL_FROM: z
     .string()
@@ -157,6 +158,8 @@ export interface Settings {
   databaseUrl: string | undefined;
   redisUrl: string | undefined;
   secretKey: string | undefined;
+  /** Held beside `secretKey` during a change of key. */
+  previousSecretKey: string | undefined;
   smtpUrl: string | undefined;
   mailFrom: string | undefined;
   allowedNetworks: Network[];
@@ -196,6 +199,8 @@ export function readSettings(environment: Environment): Settings {
   }
   const values = result.data;
   requireTogether(values, ["POSTERN_ADMIN_EMAIL", "POSTERN_ADMIN_PASSWORD"]);
+  if (values.POSTERN_PREVIOUS_SECRET_KEY)
+    requireTogether(values, ["POSTERN_PREVIOUS_SECRET_KEY", "POSTERN_SECRET_KEY"]);
   requireTogether(values, ["POSTERN_OIDC_ISSUER", "POSTERN_OIDC_CLIENT_ID", "POSTERN_OIDC_CLIENT_SECRET"]);
   const listenUrl = listenUrlOf(values.POSTERN_HOST, values.PORT);
   const {
@@ -214,6 +219,7 @@ export function readSettings(environment: Environment): Settings {
     databaseUrl: values.DATABASE_URL,
     redisUrl: values.REDIS_URL,
     secretKey: values.POSTERN_SECRET_KEY,
+    previousSecretKey: values.POSTERN_PREVIOUS_SECRET_KEY,
     smtpUrl: values.SMTP_URL,
     mailFrom: values.POSTERN_MAIL_FROM,
     allowedNetworks: values.POSTERN_ALLOWED_NETWORKS,

@@ -1,6 +1,6 @@
 import { readConfig } from "@/lib/base/config/config";
-import { requireSameKey } from "@/lib/base/db/key-check";
 import { migrateDatabase } from "@/lib/base/db/migrate";
+import { requireSameKey } from "@/lib/base/keys/keyring";
 import { getServices, type Services } from "./services";
 
 /** This process's services, once the database is up to date and the secret key is known to fit it. */

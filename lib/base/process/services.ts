@@ -1,10 +1,12 @@
 import { systemClock, type Clock } from "@/lib/base/clock";
 import { readConfig, type Config } from "@/lib/base/config/config";
 import { createLogger, type Logger } from "@/lib/base/config/logger";
+import { heldKeys } from "@/lib/base/config/secret-keys";
 import { openDatabase, type Database } from "@/lib/base/db/database";
 import { HotSql } from "@/lib/base/db/hot-sql";
 import { systemResolver, type Resolver } from "@/lib/base/http/address-guard";
 import { Outbound } from "@/lib/base/http/outbound";
+import { followKeys } from "@/lib/base/keys/follow-keys";
 import { Queues } from "@/lib/base/queue/queues";
 import { Wakeups } from "@/lib/base/queue/wakeups";
 import { Vault } from "@/lib/base/vault";
@@ -51,7 +53,7 @@ export function createServices(config: Config, overrides: ServiceOverrides = {})
     queues,
     wakeups,
     outbound,
-    vault: new Vault(config.secretKey),
+    vault: new Vault(heldKeys(config)[0]),
     shared<State>(name: string, create: (services: Services) => State): State {
       if (!states.has(name)) states.set(name, create(services));
       return states.get(name) as State;
@@ -64,13 +66,20 @@ export function createServices(config: Config, overrides: ServiceOverrides = {})
   return services;
 }
 
-// Next.js bundles its own copy of this module, and both copies must find the same pools.
-const holder = globalThis as { posternServices?: Services };
+async function startServices(): Promise<Services> {
+  const services = createServices(readConfig(process.env));
+  const keys = await followKeys(services);
+  const { close } = services;
+  return Object.assign(services, { close: () => keys.stop().then(close) });
+}
 
-export function getServices(): Services {
-  return (holder.posternServices ??= createServices(readConfig(process.env)));
+// Next.js bundles its own copy of this module, and both copies must find the same pools.
+const holder = globalThis as { posternServices?: Promise<Services> };
+
+export function getServices(): Promise<Services> {
+  return (holder.posternServices ??= startServices());
 }
 
 export async function closeServices(): Promise<void> {
-  await holder.posternServices?.close();
+  await (await holder.posternServices)?.close();
 }

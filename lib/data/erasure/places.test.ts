@@ -40,14 +40,14 @@ const IMPERSONAL_TABLES = [
     "stat_buckets",
     "stat_tallies",
   ],
-  ...["instance", "_prisma_migrations"],
+  ...["instance", "key_holders", "_prisma_migrations"],
 ];
 
 /** In the tables that do: Postern's own ids and words, and the business's numbers and URLs. */
 const IMPERSONAL_COLUMNS = {
   events: ["id", "type", "source_id"],
   attempts: ["delivery_id", "error", "url", "format"],
-  idempotent_requests: ["id", "request_id", "fingerprint", "mentions"],
+  idempotent_requests: ["id", "request_id", "sealed_fingerprint", "mentions"],
   contacts: ["id", "merged_ids"],
   contact_keys: ["contact_id"],
   conversations: ["id", "contact_id", "phone_number_id", "waba_id", "merged_ids"],

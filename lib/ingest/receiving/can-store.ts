@@ -23,7 +23,7 @@ async function probe(db: SqlRunner): Promise<void> {
 
 /** The queue is not asked, since Meta never waits for it. */
 export async function canStore(services: Services): Promise<boolean> {
-  if (groupCommit(services).hasFailedWithin(DOUBT_FOR_MS)) return false;
+  if (!services.vault.hasKeys || groupCommit(services).hasFailedWithin(DOUBT_FOR_MS)) return false;
   const answered = services.hotSql.transaction(probe).then(
     () => true,
     // A server that allows no temporary files can store events all the same.

@@ -1,8 +1,8 @@
 import { handleSignInRequest } from "@/lib/api/handlers/handle-sign-in";
 import { getServices } from "@/lib/base/process/services";
 
-function handle(request: Request): Promise<Response> {
-  return handleSignInRequest(getServices(), request);
+async function handle(request: Request): Promise<Response> {
+  return handleSignInRequest(await getServices(), request);
 }
 
 export { handle as GET, handle as POST };
