@@ -10,7 +10,7 @@ import {
   receivePost,
   requireSource,
 } from "@/lib/ingest/receiving/receive-post";
-import { ingestSources } from "@/lib/ingest/sources/ingest-sources";
+import { ingestSources, type IngestSource } from "@/lib/ingest/sources/ingest-sources";
 import { meterIngest } from "@/lib/monitoring/stats/ingest-meter";
 
 /** For all bodies that are still arriving. Their signatures are unchecked, so anyone can send them. */
@@ -18,6 +18,7 @@ const MAX_ARRIVING_BYTES = 64 * 1024 * 1024;
 /** An ordinary POST is let in regardless, so that slow senders of large ones cannot shut Meta out. */
 export const ORDINARY_POST_BYTES = 16 * 1024;
 
+const ROUTE = "/ingest/{source_id}";
 const STORED = textAnswer(200, "OK");
 
 async function readWithinBudget(services: Services, body: IncomingBody): Promise<Buffer> {
@@ -49,19 +50,32 @@ export async function handleIngestPost(
 ): Promise<HttpAnswer> {
   const receivedAt = services.clock.now();
   const startedAt = performance.now();
+  const span = services.tracing?.start(`POST ${ROUTE}`, "SERVER");
   let answer = STORED;
+  let source: IngestSource | undefined;
   try {
-    const source =
+    source =
       ingestSources(services).atHand(sourceId, receivedAt) ?? (await requireSource(services, sourceId));
     await receivePost(services, source, {
       body: Buffer.isBuffer(incoming) ? incoming : await readWithinBudget(services, incoming),
       signature,
       receivedAt,
+      traceparent: span?.traceparent,
     });
   } catch (error) {
     answer = refusal(services, error);
   }
   meterIngest(services, answer.status, performance.now() - startedAt);
+  span?.end(
+    {
+      "http.request.method": "POST",
+      "http.route": ROUTE,
+      "http.response.status_code": answer.status,
+      // Not `sourceId`, which is whatever the sender wrote.
+      "postern.source.id": source?.id,
+    },
+    answer.status >= 500 ? String(answer.status) : undefined,
+  );
   return answer;
 }
 

@@ -72,6 +72,15 @@ test.each([
   expect(read).not.toThrow(value);
 });
 
+test("traces go where OpenTelemetry's variables say", () => {
+  const urlWith = (more: object) =>
+    readSettings({ OTEL_EXPORTER_OTLP_ENDPOINT: "http://collector:4318/otlp", ...more }).tracesUrl;
+  expect(readSettings({}).tracesUrl).toBeUndefined();
+  expect(urlWith({})).toBe("http://collector:4318/otlp/v1/traces");
+  expect(urlWith({ OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: "https://other/spans" })).toBe("https://other/spans");
+  expect(urlWith({ OTEL_SDK_DISABLED: "TRUE" })).toBeUndefined();
+});
+
 test("a setting that needs another names it", () => {
   expect(() => readSettings({ POSTERN_ADMIN_EMAIL: "a@example.com" })).toThrow(
     "POSTERN_ADMIN_PASSWORD must be set",

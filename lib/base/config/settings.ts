@@ -115,6 +115,9 @@ const variables = z.object({
   POSTERN_CIRCUIT_TICK: duration.prefault("1m"),
   POSTERN_ALERT_WINDOW: duration.prefault("15m"),
   POSTERN_METRICS_TOKEN: atLeast(16).optional(),
+  OTEL_EXPORTER_OTLP_ENDPOINT: url("https", "http").optional(),
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: url("https", "http").optional(),
+  OTEL_SDK_DISABLED: z.string().toLowerCase().optional(),
   POSTERN_ADMIN_EMAIL: z
     .string()
     .toLowerCase()
@@ -172,6 +175,8 @@ export interface Settings {
   retry: RetryPolicy;
   alertWindowMs: number;
   metricsToken: string | undefined;
+  /** Where spans are posted. Undefined while traces are off. */
+  tracesUrl: string | undefined;
   firstOwner: { email: string | undefined; password: string | undefined; apiKey: string | undefined };
   oidc: { issuer: string; clientId: string; clientSecret: string } | undefined;
   logLevel: Variables["POSTERN_LOG_LEVEL"];
@@ -186,6 +191,15 @@ function requireTogether(values: Variables, names: (keyof Variables)[]): void {
 function listenUrlOf(host: string, port: number): string {
   const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
   return new URL(`http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`).origin;
+}
+
+/** By OpenTelemetry's rules for these variables. */
+function tracesUrlOf(values: Variables): string | undefined {
+  if (values.OTEL_SDK_DISABLED === "true") return undefined;
+  return (
+    values.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT ??
+    values.OTEL_EXPORTER_OTLP_ENDPOINT?.replace(/\/*$/, "/v1/traces")
+  );
 }
 
 /** Messages never repeat a value, since many of them are secrets. */
@@ -235,6 +249,7 @@ export function readSettings(environment: Environment): Settings {
     },
     alertWindowMs: values.POSTERN_ALERT_WINDOW,
     metricsToken: values.POSTERN_METRICS_TOKEN,
+    tracesUrl: tracesUrlOf(values),
     firstOwner: {
       email: values.POSTERN_ADMIN_EMAIL,
       password: values.POSTERN_ADMIN_PASSWORD,

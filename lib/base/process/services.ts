@@ -10,6 +10,7 @@ import { followKeys } from "@/lib/base/keys/follow-keys";
 import { Queues } from "@/lib/base/queue/queues";
 import { Wakeups } from "@/lib/base/queue/wakeups";
 import { Vault } from "@/lib/base/vault";
+import { startTracing, type Tracing } from "./tracing";
 
 /** Everything outside the process that an operation may use. */
 export interface Services {
@@ -22,6 +23,8 @@ export interface Services {
   wakeups: Wakeups;
   outbound: Outbound;
   vault: Vault;
+  /** Only while traces are on. */
+  tracing?: Tracing;
   /**
    * State kept once per process, such as a cache. A module's own variable would exist once per bundle.
    * `create` is given the process's services, whose log names no request.
@@ -68,9 +71,13 @@ export function createServices(config: Config, overrides: ServiceOverrides = {})
 
 async function startServices(): Promise<Services> {
   const services = createServices(readConfig(process.env));
+  const { config, log, close } = services;
+  const tracing = config.tracesUrl ? await startTracing(config.tracesUrl, log) : undefined;
   const keys = await followKeys(services);
-  const { close } = services;
-  return Object.assign(services, { close: () => keys.stop().then(close) });
+  return Object.assign(services, {
+    tracing,
+    close: () => Promise.all([keys.stop(), tracing?.close()]).then(close),
+  });
 }
 
 // Next.js bundles its own copy of this module, and both copies must find the same pools.

@@ -45,7 +45,7 @@ const IMPERSONAL_TABLES = [
 
 /** In the tables that do: Postern's own ids and words, and the business's numbers and URLs. */
 const IMPERSONAL_COLUMNS = {
-  events: ["id", "type", "source_id"],
+  events: ["id", "type", "source_id", "traceparent"],
   attempts: ["delivery_id", "error", "url", "format"],
   idempotent_requests: ["id", "request_id", "sealed_fingerprint", "mentions"],
   contacts: ["id", "merged_ids"],

@@ -39,6 +39,8 @@ export interface Try {
   deliveryId: string;
   number: number;
   startedAt: Date;
+  /** Its span, if traces are on. */
+  traceparent?: string;
 }
 
 export interface BuiltRequest {
@@ -120,6 +122,12 @@ export function buildRequest(
     body: transformed ? [Buffer.from(transformed.body)] : deliveryBody(format, payload),
     now: attempt.startedAt,
   });
+  const { traceparent } = attempt;
+  if (traceparent) {
+    // An endpoint may have had a header of this name since before traces were turned on.
+    request.headers = overlaid({ traceparent }, request.headers);
+    request.headersToKeep = overlaid({ traceparent }, request.headersToKeep);
+  }
   if (transformed) request.headers = overlaid(request.headers, transformed.headers);
   return request;
 }

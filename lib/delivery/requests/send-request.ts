@@ -18,6 +18,7 @@ export interface Sending extends Pick<Try, "deliveryId" | "number"> {
   timeoutMs: number;
   /** On `performance.now()`. A transform that has not been run by then is not. */
   startBy: number;
+  traceparent?: string;
 }
 
 const NO_ANSWER: Answer = {
@@ -36,7 +37,7 @@ export async function sendRequest(
   services: Services,
   destination: Destination,
   payload: Payload,
-  { deliveryId, number, timeoutMs, startBy }: Sending,
+  { deliveryId, number, timeoutMs, startBy, traceparent }: Sending,
 ): Promise<SentRequest | undefined> {
   const run = await transformFor(services, destination, payload, startBy);
   if (run === "late") return undefined;
@@ -46,7 +47,7 @@ export async function sendRequest(
   // The process may have stood still meanwhile, and the delivery be another's by now.
   if (run && performance.now() > startBy + SECOND) return undefined;
   const transformed = run && { body: run.body, headers: run.headers };
-  const attempt = { workspaceId: destination.workspaceId, deliveryId, number, startedAt };
+  const attempt = { workspaceId: destination.workspaceId, deliveryId, number, startedAt, traceparent };
   const { url, headers, body, headersToKeep } = buildRequest(destination, payload, attempt, transformed);
   const answer = await services.outbound.post({ url, headers, body, timeoutMs });
   return { startedAt, requestHeaders: headersToKeep, transformed, answer };

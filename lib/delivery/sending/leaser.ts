@@ -104,6 +104,7 @@ export class Leaser {
         destination,
         rules: endpoint,
         priority: row.priority,
+        traceparent: row.traceparent,
         leasedAt,
         isProbe,
       })),

@@ -39,6 +39,7 @@ interface MetaPost {
   body: Buffer;
   signature: string | undefined;
   receivedAt: Date;
+  traceparent?: string;
 }
 
 export const MAX_POST_BYTES = 4 * 1024 * 1024;

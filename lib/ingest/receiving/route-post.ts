@@ -40,9 +40,9 @@ async function takeInClient(
 export function routePost(
   services: Services,
   source: IngestSource,
-  { body, receivedAt }: Pick<SplitPost, "body" | "receivedAt">,
+  { body, receivedAt, traceparent }: Pick<SplitPost, "body" | "receivedAt" | "traceparent">,
 ): Promise<void> {
-  const post = { source, body, receivedAt, parts: splitIntoParts(body, receivedAt) ?? [] };
+  const post = { source, body, receivedAt, traceparent, parts: splitIntoParts(body, receivedAt) ?? [] };
   // When modes change midway, only what has not been taken is sorted again.
   let left = post.parts;
 

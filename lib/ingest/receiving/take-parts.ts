@@ -18,6 +18,7 @@ export interface SplitPost {
   source: IngestSource;
   body: Buffer;
   receivedAt: Date;
+  traceparent?: string;
   /** All of them, whoever's they are. None if the body is not in Meta's shape. */
   parts: Part[];
 }
@@ -34,14 +35,14 @@ function filesIn(workspaceId: string, facts: Fact[]): ClientFile[] {
 async function store(
   services: Services,
   modes: Modes,
-  { source, receivedAt }: SplitPost,
+  { source, receivedAt, traceparent }: SplitPost,
   raw: Buffer | null,
   facts: Fact[],
 ): Promise<void> {
   const { workspaceId, version: modesVersion } = modes;
   const firstSeen = firstSeenIn(modes, source.id, facts);
   const files = workspaceId === source.workspaceId ? undefined : filesIn(workspaceId, facts);
-  const post = { sourceId: source.id, receivedAt, raw, facts, modesVersion, firstSeen, files };
+  const post = { sourceId: source.id, receivedAt, traceparent, raw, facts, modesVersion, firstSeen, files };
   await groupCommit(services).commit(workspaceId, post, source.workspaceId);
   for (const { phoneNumberId } of firstSeen) modes.connectedIds.add(phoneNumberId);
 }

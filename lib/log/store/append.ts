@@ -18,6 +18,8 @@ export interface Arrival {
   /** The envelopes' `raw`. It is stored only if one of the facts is new. */
   raw: Buffer | null;
   facts: Fact[];
+  /** The span in which they arrived, if traces are on. */
+  traceparent?: string;
   sample?: { onlyEndpointId: string | null };
 }
 
@@ -41,6 +43,7 @@ export interface NewEvent extends StoredEvent {
   timesReceived: number;
   /** Of `data`. */
   bytes: Uint8Array;
+  traceparent: string | null;
 }
 
 interface NewBody {
@@ -93,6 +96,7 @@ const EVENTS = new Columns<Omit<NewEvent, "data">>({
   groupId: "text",
   dedupeKey: "text",
   bytes: "bytea",
+  traceparent: "text",
 });
 
 /** The arrivals' facts by the hash of their dedupe keys, each once. */
@@ -155,6 +159,7 @@ function numberEvents(
       bodySeq: body?.seq ?? null,
       isTest: sample !== undefined,
       onlyEndpointId: sample?.onlyEndpointId ?? null,
+      traceparent: arrival.traceparent ?? null,
     });
   });
   return { events, bodies: [...bodies.values()] };
@@ -227,7 +232,7 @@ export function appending(appends: Append[]): Sql {
     ),
     new_events AS (
       INSERT INTO events (workspace_id, created_at, id, seq, type, dedupe_hash, times_received, received_at, source_id, body_seq,
-        is_test, only_endpoint_id, phone_number_id, waba_id, wamid, wa_id, user_id, group_id, dedupe_key, data)
+        is_test, only_endpoint_id, phone_number_id, waba_id, wamid, wa_id, user_id, group_id, dedupe_key, data, traceparent)
       SELECT * FROM ${EVENTS.of(appends.flatMap(({ events }) => events))} event
     ) ${repeats.length > 0 ? repeated : empty}
     ${marks.length > 0 ? sql`, marked AS (${addingMarks(marks)})` : empty}`;

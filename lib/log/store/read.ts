@@ -151,6 +151,7 @@ export interface PayloadRow extends EventRow {
   /** Null for a large body, which is better loaded once for all the events that share it. */
   smallBody: string | null;
   payloadBytes: number;
+  traceparent: string | null;
 }
 
 /** For a statement that chooses events and loads them in one trip: a subquery for the one at `seq`, with its `payload_bytes`. */
@@ -165,7 +166,7 @@ export function payloadAt(workspaceId: string, seq: Sql, includeRaw: boolean): S
 
 /** Over rows of `payloadAt`, named `e`. They stand apart so that only the rows that the statement keeps are decoded. */
 export const PAYLOAD_COLUMNS = sql`
-  ${EVENT_COLUMNS}, e.payload_bytes AS "payloadBytes",
+  ${EVENT_COLUMNS}, e.payload_bytes AS "payloadBytes", e.traceparent,
   CASE WHEN octet_length(e.bytes) <= 4096 THEN convert_from(e.bytes, 'UTF8') END AS "smallBody"`;
 
 export interface Extent {

@@ -17,4 +17,6 @@ CREATE UNLOGGED TABLE "key_holders" (
 
 ALTER TABLE "idempotent_requests" RENAME COLUMN "fingerprint" TO "sealed_fingerprint";
 
+ALTER TABLE "events" ADD COLUMN "traceparent" TEXT;
+
 COMMIT;
