@@ -9,6 +9,7 @@ import { statusUpdate, uniqueWamid } from "@/e2e/support/meta-bodies";
 import { type Product, startProduct } from "@/e2e/support/product";
 import { startReceiver } from "@/e2e/support/receiver";
 import "@/e2e/support/tools";
+import { withConnection } from "@/lib/base/db/connect";
 import { verify } from "@/receiver";
 
 const folder = temporaryFolder();
@@ -149,11 +150,13 @@ test("the key is changed under load and through a kill, and a backup from before
     while (loading) answers.add(await product.ingest(source, first));
   })();
 
-  const killed = postern(["rotate-key"], { env: product.env });
-  await expect
-    .poll(() => administer("SELECT FROM instance WHERE is_resealing", product.databaseUrl))
-    .toHaveLength(1);
-  await killed.stop("SIGKILL");
+  await withConnection(product.databaseUrl, "locked", async (client) => {
+    // The command waits for this writer, so the kill falls between the switch and the end.
+    await client.query("BEGIN; LOCK TABLE idempotent_requests IN ROW EXCLUSIVE MODE");
+    const killed = postern(["rotate-key"], { env: product.env });
+    await killed.waitForOutput(/Encrypting the secrets anew/);
+    await killed.stop("SIGKILL");
+  });
   const { json } = await run({ POSTERN_DATA_DIR: "original" }, "rotate-key", "--json");
   loading = false;
   await load;
