@@ -2,6 +2,7 @@ import { cpus, totalmem } from "node:os";
 import { clients, manyClients } from "@/bench/scenarios/clients";
 import { missed } from "./report";
 import { against } from "./scenarios/against";
+import { automations } from "./scenarios/automations";
 import { choosing, priority } from "./scenarios/choosing";
 import { fanOut, isolation } from "./scenarios/endpoints";
 import { heavy } from "./scenarios/heavy";
@@ -18,6 +19,7 @@ const SCENARIOS = new Map(
     variants,
     choosing,
     priority,
+    automations,
     clients,
     "many-clients": manyClients,
     limits,

@@ -147,9 +147,11 @@ test(
       "/v1/webhook-deliveries?status=succeeded",
       "/v1/webhook-deliveries?status=failed",
       "/v1/events?type=template.status_updated",
+      "/v1/automation-runs?status=completed",
     ]) {
       await expect.poll(() => list(path), { interval: 250 }).not.toEqual([]);
     }
+    await demo.waitForOutput(/Alert opened: +Meta has flagged the number/);
     expect((await product.api("GET", "/v1/sources")).body.data).toHaveLength(1);
     expect(await demo.stop("SIGINT")).toBe(0);
     expect(existsSync(dataDir)).toBe(false);
