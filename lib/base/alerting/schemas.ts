@@ -33,7 +33,7 @@ const KINDS = {
   no_worker: { label: "No worker is running", severity: "critical" },
   queue_stalled: { label: "The queue stalls", severity: "critical" },
   disk_low: { label: "The disk is filling up", severity: "error" },
-  events_left_out: { label: "Events are left out", severity: "warning", counts: true },
+  events_left_out: { label: "Events are left out", severity: "warning", counts: true, byHand: true },
   task_failing: { label: "A task keeps failing", severity: "warning" },
   clock_leapt: { label: "The clock leaps ahead", severity: "warning" },
   clock_behind: { label: "The clock is behind the log", severity: "warning" },

@@ -11,7 +11,7 @@ import { firstSeqAt } from "@/lib/log/store/head";
 import { readEvents } from "@/lib/log/store/read";
 import { toStoredText } from "@/lib/log/store/stored-event";
 import { decodeWamid } from "@/lib/whatsapp/wamid";
-import { judgeEvent } from "./judge-event";
+import { ANSWER_WITHIN_MS, isSideEffect, judgeEvent, whyNoNewMessage } from "./judge-event";
 import type { Rule } from "./rules";
 import type { Action, ActionResult, Reason } from "./schemas";
 import type { Trigger } from "./trigger";
@@ -95,8 +95,26 @@ function isWindowOpen({ trigger: { part, at }, conversation, now }: InConversati
   return conversation.window_expires_at !== null && now < new Date(conversation.window_expires_at);
 }
 
+/** A reaction or a placeholder can open a conversation too, and a reply to the opening would be a reply to that. */
+async function whyNotItsCause({
+  db,
+  workspaceId,
+  trigger,
+  conversation,
+}: InConversation): Promise<Reason | undefined> {
+  if (!isSideEffect(trigger.event)) return undefined;
+  const firstSeq = await firstSeqAt(db, workspaceId, new Date(trigger.event.storedAt - ANSWER_WITHIN_MS));
+  const where = sql`e.seq >= ${firstSeq}::bigint AND e.seq < ${trigger.event.seq}::bigint
+    AND e.type = 'message.inbound' AND ${await isInConversation(db, workspaceId, conversation)}`;
+  const { events } = await readEvents(db, workspaceId, { where, ...LOOKED_THROUGH });
+  const reasons = events.map(parseEvent).map((event) => whyNoNewMessage({ event, part: partsOf(event)[0] }));
+  return reasons.includes(undefined) ? undefined : reasons[0];
+}
+
 async function whyNoReply(occasion: InConversation, action: Action): Promise<Reason | undefined> {
   const { db, workspaceId, rule, trigger, now } = occasion;
+  const ofCause = await whyNotItsCause(occasion);
+  if (ofCause) return ofCause;
   const lately = await sentLately(occasion);
   if (await isStatusOfAutomatic(occasion, lately)) return "own_output";
   if (!isTemplate(action.message) && !isWindowOpen(occasion)) return "window_closed";

@@ -45,12 +45,12 @@ function isOwnOutput(event: LoggedEvent): boolean {
 }
 
 /** The inbox raises these while it applies another event, which may be old, an echo or history. */
-function isSideEffect({ type, data }: LoggedEvent): boolean {
+export function isSideEffect({ type, data }: LoggedEvent): boolean {
   if (type === "conversation.updated") return textAt(data, "previous_attributes", "status") !== "open";
   return type === "contact.created" || type === "conversation.created";
 }
 
-function whyNoNewMessage({ event, part }: Trigger): Reason | undefined {
+export function whyNoNewMessage({ event, part }: Pick<Trigger, "event" | "part">): Reason | undefined {
   if (event.type !== "message.inbound" || !part)
     return REASON_BY_EVENT_TYPE.get(event.type) ?? "not_a_message";
   return isPlaceholder(part) ? "placeholder" : REASON_BY_MESSAGE_TYPE.get(part.item.type);

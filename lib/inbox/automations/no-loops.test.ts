@@ -137,7 +137,7 @@ describe("no reply", () => {
     expect(sent()).toHaveLength(1);
   });
 
-  test("to a conversation that history, an echo or an old message began", async () => {
+  test("to a conversation that history, an echo, a reaction or an old message began", async () => {
     const { addAutomation, receive, message, outcomes, secondsAgo } = await openShop(harness);
     await addAutomation({ event_types: ["conversation.created"], actions: [TEMPLATE_REPLY] });
     const threads = [{ id: "12025550143", messages: [messageItem({ from: "12025550143" })] }];
@@ -145,9 +145,10 @@ describe("no reply", () => {
       changeBody("history", numberValue({ history: [{ threads }] })),
       echoTo({ waId: "12025550144" }),
       message({ timestamp: secondsAgo(3600) }, { waId: "12025550145" }),
+      message(reactionTo("wamid.A", "👍"), { waId: "12025550146" }),
       message(),
     );
-    expect(await outcomes()).toEqual(["not_a_message", "not_a_message", "too_old", "completed"]);
+    expect(await outcomes()).toEqual(["not_a_message", "not_a_message", "too_old", "reaction", "completed"]);
   });
 
   test("after a day's outage, wherever the message waited, though its alert is still raised", async () => {

@@ -1,4 +1,4 @@
-import { sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
+import { empty, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
 import { eventsAt, readEvents } from "@/lib/log/store/read";
 import type { StoredEvent } from "@/lib/log/store/stored-event";
@@ -75,8 +75,13 @@ class RefusedBatch extends Error {
   }
 }
 
-/** Undefined when another process holds it. */
-async function takeCursor(db: SqlRunner, key: CursorKey, after?: string): Promise<HeldCursor | undefined> {
+/** Undefined when another process holds it. A retry waits for it, since the try that failed may still be rolling back. */
+async function takeCursor(
+  db: SqlRunner,
+  key: CursorKey,
+  after: string | undefined,
+  isRetry: boolean,
+): Promise<HeldCursor | undefined> {
   const headSeq = after
     ? appliedSeqOf(sql`${key.workspaceId}::uuid`, after)
     : sql`(SELECT last_seq::float8 FROM log_heads WHERE workspace_id = cursors.workspace_id)`;
@@ -84,7 +89,7 @@ async function takeCursor(db: SqlRunner, key: CursorKey, after?: string): Promis
     db.$queryRaw<Omit<HeldCursor, "again">[]>`
       SELECT seq::float8, quiet_through::float8 AS "quietThrough", is_clearing AS "isClearing", xmin AS version,
         ${headSeq} AS "headSeq"
-      FROM cursors WHERE ${isCursor(key)} FOR UPDATE SKIP LOCKED`,
+      FROM cursors WHERE ${isCursor(key)} FOR UPDATE ${isRetry ? empty : sql`SKIP LOCKED`}`,
     // Apart, so that it sees what the cursor's last holder did.
     db.$queryRaw<HeldCursor["again"][]>`
       SELECT seq::float8, is_quiet AS "isQuiet" FROM left_out_events failed WHERE ${isCursor(key)} AND is_due ORDER BY failed.seq LIMIT 1`,
@@ -129,7 +134,7 @@ async function step(
   { limit, refused }: { limit: number; refused?: RefusedBatch },
 ): Promise<Progress> {
   const key = { workspaceId, follower: follower.name };
-  const cursor = await takeCursor(db, key, follower.after);
+  const cursor = await takeCursor(db, key, follower.after, limit < MAX_BATCH_EVENTS);
   if (!cursor) return { applied: 0, isBehind: false };
   if (cursor.isClearing) {
     const isClearing = (await follower.clearSome?.(db, workspaceId)) ?? false;

@@ -1,4 +1,5 @@
 import type { Finding } from "@/lib/base/alerting/raise-alert";
+import { INBOX } from "@/lib/inbox/lock-inbox";
 import type { LastFailure } from "@/lib/monitoring/stats/read-totals";
 
 /** An alert in words. */
@@ -156,14 +157,21 @@ export function otherNotice(finding: Exclude<Finding, AboutEndpoint | FromMeta>,
         facts: [["Source", finding.subjectId]],
         action: openSources,
       };
-    case "events_left_out":
+    case "events_left_out": {
+      const { subjectId: follower } = finding;
+      const isInbox = follower === INBOX;
       return {
-        title: `${count.toLocaleString("en-US")} ${count === 1 ? "event was" : "events were"} left out of the ${finding.subjectId}`,
-        summary: `The ${finding.subjectId} failed on them and went on, so it is incomplete. They are stored, and are delivered as usual.`,
-        remedy: "Report the error that is shown with them. Once a version mends it, apply them again.",
+        title: `${count.toLocaleString("en-US")} ${count === 1 ? "event was" : "events were"} left out of the ${follower}`,
+        summary: `The ${follower} failed on them and went on without them. They are stored, and are delivered as usual.`,
+        remedy: isInbox
+          ? "Report the error that is shown with them. Once a version mends it, apply them again."
+          : 'Report it. The worker\'s log has their seq, under "An event was left out".',
         facts: [],
-        action: { label: "See what was left out", path: "/inbox" },
+        action: isInbox
+          ? { label: "See what was left out", path: "/inbox" }
+          : { label: "See the events", path: "/events" },
       };
+    }
     case "task_failing":
       return {
         title: `A task keeps failing: ${finding.title}`,
