@@ -90,6 +90,16 @@ program
   .option(...JSON_RESULT)
   .action(async (file, options) => (await import("./backup/restore-command")).restoreCommand(file, options));
 
+program
+  .command("rotate-key")
+  .description("change the secret key, whether or not Postern is running")
+  .option(...JSON_RESULT)
+  .addHelpText(
+    "after",
+    "\nA generated key is replaced by another. With POSTERN_SECRET_KEY, first restart every process with the new\nkey in it and the old one in POSTERN_PREVIOUS_SECRET_KEY. Everyone is signed out.",
+  )
+  .action(async (options) => (await import("./rotate-key-command")).rotateKeyCommand(options));
+
 apiCommand("pull")
   .description("print the workspace's configuration as YAML, without its secrets")
   .option(...JSON_RESULT)

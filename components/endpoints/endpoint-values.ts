@@ -1,13 +1,14 @@
 import { typedNumber } from "@/components/api/forms";
 import type { BodyOf } from "@/components/api/operations";
-import type { Endpoint } from "@/lib/delivery/endpoints/schemas";
+import { labelsOf, labelValuesOf, type LabelValues } from "@/components/shared/label-fields";
+import { DEFAULT_BACKLOG_ALERT_MINUTES, type Endpoint } from "@/lib/delivery/endpoints/schemas";
 import type { FormatName } from "@/lib/delivery/formats/schemas";
 import { EVENT_TYPES } from "@/lib/whatsapp/catalogue";
 import { matchesEventType } from "@/lib/whatsapp/subscriptions";
 import { USUAL_OVERLAP_HOURS } from "./overlap-select";
 
 /** An endpoint as its form holds it. */
-export interface EndpointValues {
+export interface EndpointValues extends LabelValues {
   url: string;
   description: string;
   format: FormatName;
@@ -24,9 +25,11 @@ export interface EndpointValues {
   ordering: Endpoint["ordering"];
   timeout_ms: string;
   no_retry_statuses: string;
+  backlog_alert_minutes: string;
   /** Empty for the format's own. */
   verification: NonNullable<Endpoint["verification"]> | "";
   secret: string;
+  for_clients: boolean;
 }
 
 export const VERIFICATION_LABELS: Record<EndpointValues["verification"], string> = {
@@ -59,8 +62,13 @@ export function valuesOf(endpoint?: Endpoint): EndpointValues {
     ordering: endpoint?.ordering ?? "none",
     timeout_ms: String(endpoint?.timeout_ms ?? ""),
     no_retry_statuses: endpoint?.no_retry_statuses.join(", ") ?? "",
+    backlog_alert_minutes: String(
+      endpoint ? (endpoint.backlog_alert_minutes ?? "") : DEFAULT_BACKLOG_ALERT_MINUTES,
+    ),
     verification: endpoint?.verification ?? "",
     secret: "",
+    for_clients: endpoint?.for_clients ?? false,
+    ...labelValuesOf(endpoint),
   };
 }
 
@@ -101,6 +109,7 @@ export type EndpointRequest = BodyOf<"post", "/v1/webhooks">;
 export function requestOf({ overlap_hours, ...values }: EndpointValues): EndpointRequest {
   return {
     ...values,
+    ...labelsOf(values),
     headers: Object.fromEntries(headersIn(values.headers).map(([name, value = ""]) => [name, value])),
     max_concurrency: typedNumber(values.max_concurrency),
     rate_limit_per_second: typedNumber(values.rate_limit_per_second),
@@ -108,6 +117,7 @@ export function requestOf({ overlap_hours, ...values }: EndpointValues): Endpoin
     no_retry_statuses: values.no_retry_statuses
       .split(/[\s,;]+/)
       .flatMap((status) => typedNumber(status) ?? []),
+    backlog_alert_minutes: typedNumber(values.backlog_alert_minutes),
     verification: values.verification || null,
     verify_token: (values.format === "meta" && values.verify_token.trim()) || undefined,
     secret: values.secret.trim() || undefined,

@@ -19,6 +19,8 @@ export type IdPrefix =
   | "req"
   | "conn"
   | "rly"
+  | "aut"
+  | "run"
   | "prt"
   | "tsk";
 

@@ -289,3 +289,28 @@ test("alert channels are made, changed by their secrets alone, and pulled withou
   const retyped = await world.apply(yaml.replace("slack", "webhook"), { env });
   expect(retyped.stderr).toMatch(/^postern.yaml:3: type: This cannot change/);
 });
+
+test("an automation keeps its reply's words, and its hours compare as the API keeps them", async () => {
+  const { world, expectNoChanges } = await open();
+  const yaml = `automations:
+  - external_id: away
+    name: Away
+    event_types: [message.inbound]
+    hours: { time_zone: europe/berlin, when: closed, open: [{ days: [Friday, mon], from: 9:00, to: 17.30 }] }
+    actions:
+      - { type: reply, message: { type: text, text: { body: "From \${PRICE}" } } }
+      - type: mark_read
+`;
+  await world.apply(`${yaml}    enabled: false\n    cooldown_minutes: 0\n`);
+  await expectNoChanges(await world.pull());
+  await world.apply(yaml);
+  expect(await world.list("/v1/automations")).toMatchObject([
+    {
+      enabled: true,
+      cooldown_minutes: 60,
+      hours: { time_zone: "Europe/Berlin", open: [{ days: ["mon", "fri"], from: "09:00", to: "17:30" }] },
+      actions: [{ message: { text: { body: "From ${PRICE}" } } }, { type: "mark_read" }],
+    },
+  ]);
+  await expectNoChanges(yaml);
+});

@@ -10,6 +10,11 @@ import {
 } from "@/lib/delivery/endpoints/schemas";
 import { MASK } from "@/lib/delivery/formats/custom-headers";
 import { formatOf } from "@/lib/delivery/formats/formats";
+import {
+  createAutomationSchema,
+  DEFAULT_COOLDOWN_MINUTES,
+  MAX_AUTOMATIONS,
+} from "@/lib/inbox/automations/schemas";
 import { createChannelSchema, MAX_CHANNELS, PAGERDUTY_URL } from "@/lib/monitoring/channels/schemas";
 
 // What a file can hold. Its fields are the API's own, and are checked by the API's schemas.
@@ -128,6 +133,22 @@ const ALERT_CHANNELS: Kind = {
   knownBy: ["type", "url", "routing_key"],
 };
 
+const AUTOMATIONS: Kind = {
+  key: "automations",
+  noun: "automation",
+  path: "/v1/automations",
+  schema: createAutomationSchema,
+  defaults: () => ({
+    filter: null,
+    hours: null,
+    cooldown_minutes: DEFAULT_COOLDOWN_MINUTES,
+    enabled: true,
+    metadata: {},
+  }),
+  limit: MAX_AUTOMATIONS,
+  knownBy: ["name"],
+};
+
 export const CLIENTS: Kind = {
   key: "clients",
   noun: "client",
@@ -142,4 +163,4 @@ export const CLIENTS: Kind = {
 };
 
 /** What a workspace and each of its clients can have, in the order in which it is set up. */
-export const KINDS: Kind[] = [ALERT_CHANNELS, ENDPOINTS];
+export const KINDS: Kind[] = [ALERT_CHANNELS, ENDPOINTS, AUTOMATIONS];

@@ -41,6 +41,13 @@ const PLAINER_WORDS: Record<string, string> = {
   TAB_AS_INDENT: "Indent with spaces, not tabs.",
 };
 
+/** What the line of a slip may show of its cause. */
+const HINTS: [sign: RegExp, hint: string][] = [
+  [/[[{][^"']*\$\{/, ' Between brackets, put "${NAME}" in quotes.'],
+  [/\u00a0/, " This line has a no-break space: type a plain one."],
+  [/^```/, " Take out the lines with ```."],
+];
+
 const sizeOf = (parts: Iterable<Written>): number => [...parts].reduce((sum, { size }) => sum + size, 1);
 
 class Reader {
@@ -111,8 +118,7 @@ export function parseYaml(text: string): { root?: Written; mistakes: Mistake[] }
   const slip = errors[0] ?? warnings[0];
   if (slip) {
     const line = lineAt(slip.pos[0]);
-    const isBareVariable = /[[{][^"']*\$\{/.test(text.split("\n")[line - 1] ?? "");
-    const hint = isBareVariable ? ' Between brackets, put "${NAME}" in quotes.' : "";
+    const hint = HINTS.find(([sign]) => sign.test(text.split("\n")[line - 1] ?? ""))?.[1] ?? "";
     const message = PLAINER_WORDS[slip.code] ?? `This is not YAML. ${slip.message.split(": ")[0]}.${hint}`;
     return { mistakes: [{ line, message }] };
   }

@@ -17,7 +17,15 @@ const IMPERSONAL_TABLES = [
     "api_keys",
     "rate_limits",
   ],
-  ...["sources", "connections", "endpoints", "client_accounts", "client_files", "portal_links"],
+  ...[
+    "sources",
+    "connections",
+    "endpoints",
+    "automations",
+    "client_accounts",
+    "client_files",
+    "portal_links",
+  ],
   // Postern's own ids, counts and words.
   ...[
     "audit_entries",
@@ -43,18 +51,28 @@ const IMPERSONAL_TABLES = [
     "stat_buckets",
     "stat_tallies",
   ],
-  ...["instance", "_prisma_migrations"],
+  ...["instance", "key_holders", "_prisma_migrations"],
 ];
 
 /** In the tables that do: Postern's own ids and words, and the business's numbers and URLs. */
 const IMPERSONAL_COLUMNS = {
-  events: ["id", "type", "source_id"],
+  events: ["id", "type", "source_id", "traceparent"],
   attempts: ["delivery_id", "error", "url", "format"],
-  idempotent_requests: ["id", "request_id", "fingerprint", "mentions"],
+  idempotent_requests: ["id", "request_id", "sealed_fingerprint", "mentions"],
   contacts: ["id", "merged_ids"],
   contact_keys: ["contact_id"],
   conversations: ["id", "contact_id", "phone_number_id", "waba_id", "merged_ids"],
   messages: ["conversation_id"],
+  automation_runs: [
+    "id",
+    "automation_id",
+    "automation_name",
+    "event_id",
+    "event_type",
+    "conversation_id",
+    "status",
+    "acted",
+  ],
 };
 
 const namesIn = (byTable: Record<string, string[]>) =>
