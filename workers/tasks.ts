@@ -9,10 +9,12 @@ import { freeLines, releaseMore, retryFailedTransforms } from "@/lib/delivery/ba
 import { cancelDeletedEndpoint } from "@/lib/delivery/endpoints/delete-endpoint";
 import { cancelReplayStep } from "@/lib/delivery/replays/cancel-replay";
 import { queueNextPart } from "@/lib/delivery/replays/queue-replay";
+import { countHistory } from "@/lib/inbox/usage/count-history";
 
 const LOOK_EVERY_MS = SECOND;
 
 export const TASK_STEPS: Record<TaskKind, TaskStep> = {
+  count_usage: countHistory,
   erase_contact: eraseHiddenEvents,
   delete_endpoint: cancelDeletedEndpoint,
   queue_replay: queueNextPart,

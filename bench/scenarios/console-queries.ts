@@ -17,6 +17,7 @@ async function consoleQueries({ product, endpointPath }: Postern): Promise<Recor
   const ago = (span: number): string => new Date(Date.now() - span).toISOString();
   const events = "/v1/events?include_raw=false&";
   const deliveries = "/v1/webhook-deliveries?";
+  const usage = `/v1/reports/messages?from=${ago(30 * DAY)}&`;
   return {
     Events: events,
     "Events, a page far back": `${events}cursor=${old.seq}`,
@@ -52,6 +53,10 @@ async function consoleQueries({ product, endpointPath }: Postern): Promise<Recor
     "A thread": `/v1/messages?conversation_id=${conversation.id}`,
     Messages: "/v1/messages",
     Contacts: "/v1/contacts",
+    "Usage by day": `${usage}group_by=day`,
+    "Usage by country, of a number": `${usage}group_by=country&phone_number_id=${old.phone_number_id}`,
+    // Each of the benchmark's messages has callback data of its own, which is the worst case.
+    "Usage by campaign": `${usage}group_by=campaign&limit=200`,
   };
 }
 

@@ -9,6 +9,7 @@ import { startPostern } from "@/cli/start/start-postern";
 import { runUntilStopped } from "@/cli/system/signals";
 import { readSettings, withoutSettings } from "@/lib/base/config/settings";
 import { listen } from "@/lib/base/process/listen";
+import { CAMPAIGN } from "./campaign";
 import { madeUpTraffic } from "./conversations";
 import { startMadeUpMeta, type MadeUpMeta } from "./made-up-meta";
 import { setUpDemo } from "./set-up-demo";
@@ -71,6 +72,7 @@ export async function demoCommand(): Promise<void> {
     console.log(`
 The demo is running. Made-up conversations flow to a healthy, a flaky, a filtered, a transformed and an ordered endpoint.
 A stand-in plays Meta, with one number in each mode: inbox, forward and direct.
+Usage shows what became of the campaign "${CAMPAIGN}".
 
   Console   ${postern.settings.publicUrl}
   Email     ${EMAIL}

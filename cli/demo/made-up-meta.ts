@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
+import { statusesOf } from "./campaign";
 import { NUMBERS, PHOTO_ID } from "./conversations";
 import { startMetaStandIn, type MetaStandIn } from "./meta-stand-in/stand-in";
 import type { SentMessage, StandInApp } from "./meta-stand-in/state";
@@ -17,9 +18,9 @@ const PHOTO =
 
 async function sendStatuses({ graph, app }: MadeUpMeta, message: SentMessage): Promise<void> {
   if (message.fate !== "deliverable") return;
-  for (const status of ["sent", "delivered", "read"]) {
+  for (const status of statusesOf(message)) {
     await sleep(800, undefined, { ref: false });
-    await deliverStatus(graph, app, message, { status });
+    await deliverStatus(graph, app, message, status);
   }
 }
 

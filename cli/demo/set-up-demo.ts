@@ -7,6 +7,7 @@ import type { CreateEndpointInput } from "@/lib/delivery/endpoints/schemas";
 import type { ImportResult } from "@/lib/ingest/connections/schemas";
 import type { Source } from "@/lib/ingest/sources/schemas";
 import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
+import { CAMPAIGN_MESSAGES } from "./campaign";
 import type { MadeUpMeta } from "./made-up-meta";
 import { createOwnServer, flakyAnswer } from "./receivers";
 
@@ -23,7 +24,7 @@ async function urlOf(receiver: Server, path: string): Promise<string> {
   return `http://127.0.0.1:${(receiver.address() as AddressInfo).port}${path}`;
 }
 
-/** Adds a source, a number in each mode and five endpoints through the public API, and runs their receivers. */
+/** Adds a source, a number in each mode and five endpoints through the public API, runs their receivers, and sends a campaign. */
 export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }: MadeUpMeta): Promise<void> {
   async function call<Answer>(method: string, path: string, body: object): Promise<Answer> {
     const response = await fetch(baseUrl + path, {
@@ -87,4 +88,5 @@ export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }:
     destination_url: await urlOf(createOwnServer(VERIFY_TOKEN), "/clinic"),
     verify_token: VERIFY_TOKEN,
   });
+  await Promise.all(CAMPAIGN_MESSAGES.map((message) => call("POST", "/v1/messages", message)));
 }

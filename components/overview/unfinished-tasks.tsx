@@ -9,6 +9,7 @@ import type { Task, TaskKind } from "@/lib/base/tasks/schemas";
 
 /** What holds until the task ends. */
 const MEANWHILE: Record<TaskKind, string> = {
+  count_usage: "New messages are counted as they come. Older days are missing from Usage until it ends.",
   erase_contact: "The person is already gone from everything that Postern shows or sends.",
   delete_endpoint: "Nothing more is sent to it. Those not yet cancelled still read Pending or Retrying.",
   queue_replay: "What is queued so far is being sent.",
@@ -20,7 +21,7 @@ const MEANWHILE: Record<TaskKind, string> = {
 
 function describeProgress({ kind, done, total }: Task): string {
   const amount = (count: number): string =>
-    kind === "erase_contact" ? formatCount(count, "event") : formatCount(count, "delivery", "deliveries");
+    kind === "erase_contact" || kind === "count_usage" ? formatCount(count, "event") : formatCount(count, "delivery", "deliveries");
   return total === null || done > total
     ? `${amount(done)} so far`
     : `${formatNumber(done)} of ${amount(total)}`;

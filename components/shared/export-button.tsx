@@ -5,11 +5,11 @@ import { useApiMutation } from "@/components/api/use-api";
 import { buttonClass } from "@/components/ui/button";
 
 interface ExportButtonProps {
-  list: "events" | "deliveries";
+  list: keyof typeof LABELS;
   href: string;
 }
 
-const LABELS = { events: "Export JSONL", deliveries: "Export CSV" };
+const LABELS = { events: "Export JSONL", deliveries: "Export CSV", figures: "Export CSV" };
 
 /** A refused download shows only as a failed file, so the login and the connection are tried first. */
 async function download(href: string): Promise<void> {

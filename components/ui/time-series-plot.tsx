@@ -20,6 +20,8 @@ export interface TimeSeries<Point> {
   points: readonly Point[];
   /** The ISO time at which a point's bucket starts. */
   time: (point: Point) => string;
+  /** Names a bucket in the tooltip, in place of its time. */
+  name?: (point: Point) => string;
   series: readonly Series<Point>[];
   formatValue?: (value: number) => string;
   /** Called on a click, or on Enter once the arrow keys have picked a bucket. */
@@ -145,8 +147,12 @@ function Readout<Point>({ chart, point, activeRef }: ReadoutProps<Point>): React
   return (
     <div role="status" className="floating min-w-44 space-y-1 px-2.5 py-2 text-xs">
       <p className="flex justify-between gap-3 font-medium">
-        {formatTime(start, "minute")}
-        <span className="font-normal text-muted">{formatTime(start, "clock", "UTC")} UTC</span>
+        {chart.name?.(point) ?? (
+          <>
+            {formatTime(start, "minute")}
+            <span className="font-normal text-muted">{formatTime(start, "clock", "UTC")} UTC</span>
+          </>
+        )}
       </p>
       {chart.series.map(({ label, tone, value }) => {
         const amount = value(point);

@@ -150,6 +150,9 @@ test(
     ]) {
       await expect.poll(() => list(path), { interval: 250 }).not.toEqual([]);
     }
+    await expect
+      .poll(() => list("/v1/reports/messages?group_by=template&campaign=autumn-lamps"), { interval: 250 })
+      .toEqual([{ key: "weekend_offer", sent: 21, delivered: 18, read: 12, failed: 3, billable: 18 }]);
     expect((await product.api("GET", "/v1/sources")).body.data).toHaveLength(1);
     expect(await demo.stop("SIGINT")).toBe(0);
     expect(existsSync(dataDir)).toBe(false);

@@ -84,6 +84,21 @@ describe.each(cases)("the $store of $version", ({ version, store }) => {
     expect(await differencesFrom(recorded(/^\/v1\/(contacts|conversations|messages)\?/))).toEqual([]);
   });
 
+  test("the messages that it stored are in the usage figures, each once", async () => {
+    const report = () => owner.get("/v1/reports/messages");
+    await expect.poll(report).toMatchObject({ is_counting_history: false });
+    const messages = await owner.list("/v1/messages?limit=200");
+    const reaching = (...wanted: string[]) =>
+      messages.filter(({ statuses }) => statuses.some(({ status }: any) => wanted.includes(status))).length;
+    expect(reaching("delivered")).toBeGreaterThan(0);
+    expect((await report()).total).toMatchObject({
+      sent: reaching("sent", "delivered", "read", "played"),
+      delivered: reaching("delivered", "read", "played"),
+      read: reaching("read", "played"),
+      failed: reaching("failed"),
+    });
+  });
+
   test("keys, passwords and invitations open what they did", async () => {
     const statusesFor = async (key: string) => {
       const { send } = postern.callerWith({ authorization: `Bearer ${key}` });

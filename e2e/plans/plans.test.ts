@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { textMessage } from "@/e2e/support/meta-bodies";
+import { statusUpdate, textMessage, uniqueWamid } from "@/e2e/support/meta-bodies";
+import { wamidOn } from "@/e2e/support/people-bodies";
 import { after, HOUR, MINUTE } from "@/lib/base/clock";
 import { buryExpired, cancelSomeOfEvents } from "@/lib/delivery/backlog/cancel";
 import { nextDueAt, overdueEndpoints } from "@/lib/delivery/backlog/measure";
@@ -58,6 +59,11 @@ const HOT: Record<string, (scene: Scene) => Promise<unknown>> = {
     expect([await post(body), await post(body)]).toEqual([200, 200]);
   },
   "the inbox's batch": ({ follow }) => follow(),
+  "counting a message's statuses": async ({ receive }) => {
+    const id = wamidOn("12025550142", uniqueWamid(), { isOwn: true });
+    await receive(statusUpdate({ id, status: "sent" }), statusUpdate());
+    await receive(statusUpdate({ id, status: "read" }));
+  },
   "a lease, and the record of its failures": (scene) => send(scene, scene.flooded, "due", 500),
   "a probe, and the record of its successes": (scene) => send(scene, scene.flooded, "probes", 200),
   "a lease beside another endpoint's backlog": (scene) => send(scene, scene.quiet, "due", 200),

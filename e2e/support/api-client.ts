@@ -33,7 +33,8 @@ export function openApiChecker(documentText: string) {
     if (!route || !responses[status]) throw new Error(`${what} is not in OpenAPI. Run "npm run openapi".`);
     const { content } = responses[status];
     if (request.method === "HEAD" || !content["application/json"]?.schema) return;
-    if (content["text/plain"] && response.headers.get("content-type")?.startsWith("text/plain")) return;
+    const [type = ""] = response.headers.get("content-type")?.split(";") ?? [];
+    if (type !== "application/json" && content[type]) return;
     checkJson(what, ["paths", route.path, method, "responses", status], await response.clone().json());
   }
 

@@ -63,6 +63,8 @@ export interface Operation<
   response: Response;
   /** The media types of a `StreamedReply`. The first is sent unless the reply names its own. For GET only. */
   produces?: string | string[];
+  /** The media type of a `StreamedReply` that it may give in place of JSON. For GET only. */
+  alsoProduces?: string;
   /** Whether it may answer with `PlainText` instead. */
   mayBeText?: boolean;
   otherResponses?: Record<number, z.ZodType>;

@@ -86,8 +86,8 @@ export async function deliver(
 export async function deliverStatus(
   state: GraphState,
   app: StandInApp,
-  { phoneNumberId, wamid, addressee }: SentMessage,
-  outcome: { status: string; errors?: object[] },
+  { phoneNumberId, wamid, addressee, body }: SentMessage,
+  outcome: { status: string; errors?: object[]; pricing?: object },
 ): Promise<void> {
   const number = state.numbers.get(phoneNumberId);
   const status = {
@@ -95,6 +95,7 @@ export async function deliverStatus(
     timestamp: String(Math.floor(Date.now() / 1000)),
     [addressee.kind === "user_id" ? "recipient_user_id" : "recipient_id"]: addressee.id,
     ...(addressee.kind === "group" && { recipient_type: "group" }),
+    biz_opaque_callback_data: body.biz_opaque_callback_data,
     ...outcome,
   };
   const metadata = {

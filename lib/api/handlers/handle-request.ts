@@ -58,7 +58,7 @@ async function respond(services: Services, request: Request, url: URL, requestId
   }
   const result = await run();
   if (!(result instanceof StreamedReply)) return toResponse(present(operation, result));
-  const [type = "application/octet-stream"] = [operation.produces].flat();
+  const [type = "application/octet-stream"] = [operation.produces ?? operation.alsoProduces].flat();
   return streamedResponse(result.status, result.body, { "Content-Type": type, ...result.headers });
 }
 

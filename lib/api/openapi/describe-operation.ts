@@ -57,14 +57,14 @@ function errorsOf({ access, path, query, body, errors = [] }: Operation): ErrorC
 }
 
 function successesOf(book: SchemaBook, operation: Operation): Record<string, object> {
-  const { status = 200, response, otherResponses, produces, mayBeText } = operation;
+  const { status = 200, response, otherResponses, produces, alsoProduces, mayBeText } = operation;
   const files = produces && Object.fromEntries([produces].flat().map((type) => [type, {}]));
   return Object.fromEntries(
     Object.entries({ ...otherResponses, [status]: response }).map(([code, schema]) => [
       code,
       {
         description: STATUS_CODES[code],
-        content: files || { ...jsonContent(book.output(schema)), ...(mayBeText && { "text/plain": {} }) },
+        content: files || { ...jsonContent(book.output(schema)), ...(mayBeText && { "text/plain": {} }), ...(alsoProduces && { [alsoProduces]: {} }) },
       },
     ]),
   );

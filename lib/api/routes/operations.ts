@@ -13,6 +13,7 @@ import { memberOperations } from "./members";
 import { monitoringOperations } from "./monitoring";
 import { openApiOperation } from "./openapi";
 import { replayOperations } from "./replays";
+import { reportOperations } from "./reports";
 import { sendingOperations } from "./sending";
 import { settingsOperations } from "./settings";
 import { sourceOperations } from "./sources";
@@ -31,6 +32,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...replayOperations,
   ...settingsOperations,
   ...monitoringOperations,
+  ...reportOperations,
   ...taskOperations,
   ...inboxOperations,
   ...sendingOperations,

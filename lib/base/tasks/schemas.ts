@@ -4,6 +4,7 @@ import { timestamp } from "@/lib/base/output";
 import { idPageQuery } from "@/lib/base/pages";
 
 const TASK_KINDS = [
+  "count_usage",
   "erase_contact",
   "delete_endpoint",
   "queue_replay",
@@ -14,6 +15,7 @@ const TASK_KINDS = [
 ] as const;
 
 export const TASK_TITLES: Record<TaskKind, string> = {
+  count_usage: "Counting stored messages for the usage figures",
   erase_contact: "Removing an erased contact's events from storage",
   delete_endpoint: "Cancelling a deleted endpoint's deliveries",
   queue_replay: "Queueing a long replay",
@@ -28,7 +30,7 @@ export const taskSchema = z
     id: z.string(),
     kind: z.enum(TASK_KINDS),
     title: z.string(),
-    subject_id: z.string().describe("The contact, endpoint or replay."),
+    subject_id: z.string().describe("The contact, endpoint, replay or workspace."),
     status: z
       .enum(["running", "failing", "completed"])
       .describe("A failing task is tried again until it completes."),

@@ -10,7 +10,7 @@ import { TASK_TITLES, type TaskKind } from "./schemas";
 // A task is work that is too long for one transaction, such as cancelling a million deliveries. It is stored
 // with its cause, and then goes in short steps. Each step commits with its progress, so a restart loses nothing.
 
-type RunningTask = Pick<TaskRow, "id" | "workspaceId" | "subjectId">;
+type RunningTask = Pick<TaskRow, "id" | "workspaceId" | "subjectId" | "done" | "total">;
 
 export interface StepResult {
   /** How many events or deliveries this step dealt with. */

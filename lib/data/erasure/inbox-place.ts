@@ -5,6 +5,7 @@ import { lockInbox } from "@/lib/inbox/lock-inbox";
 import { removeKeys } from "@/lib/inbox/projection/write-changes";
 import { termsOf } from "@/lib/inbox/search";
 import { contactState, type ContactState } from "@/lib/inbox/state";
+import { settingMarksAside } from "@/lib/inbox/usage/marks";
 import { messageRowIds } from "@/lib/log/messages/message-id";
 import { fromStoredText } from "@/lib/log/store/stored-event";
 import { ownWamid } from "./find-traces";
@@ -92,8 +93,11 @@ export const inbox: Place = {
   async expire(db, { workspaceId, seqs }) {
     const { seq, furthest } = await lockInbox(db, workspaceId);
     const messages = await db.$queryRaw<{ conversationId: string | null }[]>`
-      DELETE FROM messages WHERE workspace_id = ${workspaceId}::uuid AND first_seq = ANY (${seqs}::bigint[])
-      RETURNING conversation_id AS "conversationId"`;
+      WITH removed AS (
+        DELETE FROM messages WHERE workspace_id = ${workspaceId}::uuid AND first_seq = ANY (${seqs}::bigint[]) RETURNING *
+      ),
+      marks AS (${settingMarksAside("removed")})
+      SELECT conversation_id AS "conversationId" FROM removed`;
     // During a rebuild, a conversation with no messages may only be waiting for them.
     if (seq === furthest) {
       await db.$executeRaw`

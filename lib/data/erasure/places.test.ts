@@ -36,6 +36,7 @@ const IMPERSONAL_TABLES = [
     "left_out_events",
     "hidden_events",
     "usage_days",
+    "usage_buckets",
     "stat_deltas",
     "stat_buckets",
     "stat_tallies",

@@ -6,6 +6,7 @@ import type { StepResult } from "@/lib/base/tasks/tasks";
 import type { Batch } from "@/lib/data/erasure/place";
 import { deliveryIdsOf, PLACES } from "@/lib/data/erasure/places";
 import { cancelSomeOfEvents } from "@/lib/delivery/backlog/cancel";
+import { deleteMarksAt } from "@/lib/inbox/usage/marks";
 import { deleteStubsAt, markExpired } from "@/lib/log/store/cut";
 import { firstSeqAt } from "@/lib/log/store/head";
 import { labelsOf, oldestSeqOf } from "@/lib/log/store/read";
@@ -81,6 +82,7 @@ export async function deleteStubs(services: Services, workspaceId: string): Prom
   await db.$transaction(async (transaction) => {
     await transaction.$executeRaw`DELETE FROM attempts WHERE delivery_id = ANY (${deliveryIdsOf(batch)})`;
     await transaction.delivery.deleteMany({ where: { workspaceId, eventSeq: { in: batch.seqs } } });
+    await deleteMarksAt(transaction, workspaceId, batch.seqs);
     await deleteStubsAt(transaction, workspaceId, batch.seqs);
   });
   return true;

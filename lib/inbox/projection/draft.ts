@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { keysOf } from "@/lib/inbox/claims";
 import type { GroupState } from "@/lib/inbox/state";
+import type { Outcome, Stage } from "@/lib/inbox/usage/outcome";
 import type { LoggedEvent } from "@/lib/log/messages/logged-event";
 import type { Fact } from "@/lib/whatsapp/fact";
 import type { ContactState, ConversationState } from "../state";
@@ -40,13 +41,22 @@ export interface MessageChange {
   copies: string[];
 }
 
-export type UsageCounter = "received" | "echoed" | "sent" | "delivered" | "read" | "failed";
+export type UsageCounter = "received" | "echoed" | Stage;
 
 /** What a batch adds to one number's counts for one day. */
 export interface Usage extends Record<UsageCounter, number> {
   /** UTC days since 1970. */
   day: number;
   phoneNumberId: string;
+  wabaId: string | null;
+}
+
+/** What a part says about an outbound message, and the day and number in whose `usage.daily` that counts. */
+export interface OutboundNote {
+  key: string;
+  outcome: Outcome;
+  storedAt: number;
+  phoneNumberId: string | null;
   wabaId: string | null;
 }
 
@@ -60,6 +70,7 @@ export class Draft {
   readonly conversations = new Set<ConversationState>();
   readonly messages = new Map<string, MessageChange>();
   readonly usage = new Map<string, Usage>();
+  readonly outbound: OutboundNote[] = [];
   readonly mergedContactIds: string[] = [];
   readonly mergedConversations = new Map<string, string>();
   readonly facts: Fact[] = [];

@@ -4,6 +4,7 @@ import { inChunks } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
 import { repeat, type Repeating } from "@/lib/base/repeat";
 import { INBOX } from "@/lib/inbox/lock-inbox";
+import { settingMarksAside } from "@/lib/inbox/usage/marks";
 import { raiseEvents } from "@/lib/ingest/commit/commit";
 import { startFollower } from "@/lib/log/follow/follow-logs";
 import type { Follower } from "@/lib/log/follow/follower";
@@ -17,7 +18,7 @@ import { writeDraft } from "./write-draft";
 const SLICE_EVENTS = 250;
 const RAISE_DUE_EVERY_MS = 2 * SECOND;
 
-/** Derives contacts, conversations and messages from the log, and raises the events that tell of them. */
+/** Derives contacts, conversations, messages and usage from the log, and raises the events that tell of them. */
 export const inboxFollower: Follower = {
   name: INBOX,
 
@@ -41,14 +42,15 @@ export const inboxFollower: Follower = {
     };
   },
 
-  /** Contacts and conversations stay, since their ids and status must, and so do subjects, which outlast their events. */
+  /** Contacts and conversations stay, since their ids and status must, and so do subjects and usage, which outlast their events. */
   async clearSome(db, workspaceId) {
     const [{ found }] = await db.$queryRaw<[{ found: boolean }]>`
       WITH removed AS (
         DELETE FROM messages WHERE id = ANY (ARRAY(
           SELECT id FROM messages WHERE workspace_id = ${workspaceId}::uuid ORDER BY first_seq LIMIT 10000))
-        RETURNING 1
+        RETURNING *
       ),
+      marks AS (${settingMarksAside("removed")}),
       reset AS (
         UPDATE conversations SET last_message_at = NULL, last_inbound_at = NULL, active_at = created_at
         WHERE id = ANY (ARRAY(

@@ -1,39 +1,16 @@
-import { DAY } from "@/lib/base/clock";
 import type { SqlRunner } from "@/lib/base/db/sql";
 import { keysToTry } from "@/lib/inbox/claims";
 import { parseEvent, type LoggedEvent } from "@/lib/log/messages/logged-event";
-import { isPlaceholder, type Part } from "@/lib/log/messages/parts";
+import type { Part } from "@/lib/log/messages/parts";
 import { CONTENT_CERTAINTY } from "@/lib/log/messages/twins";
 import type { StoredEvent } from "@/lib/log/store/stored-event";
-import type { Draft, UsageCounter } from "./draft";
+import { noteUsage } from "./count-usage";
+import type { Draft } from "./draft";
 import type { Known } from "./known";
 import { noteContact } from "./note-contact";
 import { noteConversation } from "./note-conversation";
 import { namingsIn, noteGroup, type Naming } from "./note-group";
 import { sightingsOf, type Sighting } from "./sightings";
-
-const COUNTED_STATUSES = ["sent", "delivered", "read", "failed"] as const;
-
-function counterOf(part: Part): UsageCounter | undefined {
-  if (part.kind === "status") return COUNTED_STATUSES.find((status) => status === part.item.status);
-  if (part.kind !== "content" || part.isHistory || part.origin === "api" || isPlaceholder(part))
-    return undefined;
-  return part.origin === "contact" ? "received" : "echoed";
-}
-
-function countUsage(draft: Draft, part: Part, wabaId: string | null): void {
-  const { phoneNumberId, storedAt } = part;
-  const counter = counterOf(part);
-  if (!counter || phoneNumberId === null) return;
-  const day = Math.floor(storedAt / DAY);
-  const key = `${day}:${phoneNumberId}`;
-  const usage = draft.usage.get(key) ?? {
-    ...{ day, phoneNumberId, wabaId },
-    ...{ received: 0, echoed: 0, sent: 0, delivered: 0, read: 0, failed: 0 },
-  };
-  usage[counter]++;
-  draft.usage.set(key, usage);
-}
 
 const CERTAINTY: Record<Part["kind"], number> = {
   reaction: 1,
@@ -100,7 +77,7 @@ export function reduce(draft: Draft, entries: Entry[], quietThrough: number): vo
       const conversation = part || isCall ? noteConversation(draft, moment, sighting, contact) : undefined;
       if (!part) return;
       noteMessage(draft, part, conversation?.id);
-      if (isNew) countUsage(draft, part, event.wabaId);
+      if (isNew) noteUsage(draft, part, event.wabaId);
     });
   }
 }

@@ -32,6 +32,8 @@ export interface MessageRow {
   seqs: string;
   copies: List;
   stem: number | null;
+  /** Null keeps the one that is stored. */
+  usageBucket: string | null;
 }
 
 export interface GroupRow extends GroupState {
@@ -71,6 +73,7 @@ const MESSAGES = new Columns<MessageRow>({
   seqs: "text",
   copies: "json",
   stem: "int8",
+  usageBucket: "uuid",
 });
 const GROUPS = new Columns<GroupRow>({
   id: "text",
@@ -91,7 +94,7 @@ export interface Changes {
   usage: Usage[];
 }
 
-/** Messages are never read first, only added to. */
+/** Messages are only added to, so nothing of them but their bucket is read first. */
 export function writeChanges(
   db: SqlRunner,
   workspaceId: string,
@@ -123,12 +126,12 @@ export function writeChanges(
         is_resolved = excluded.is_resolved, resolved_seq = excluded.resolved_seq, merged_ids = excluded.merged_ids
     ),
     written_messages AS (
-      INSERT INTO messages AS held (workspace_id, id, first_seq, sent_at, certainty, has_failed, conversation_id, seqs, copies, stem)
-      SELECT ${workspaceId}::uuid, id, "firstSeq", ${time('"sentAt"')}, certainty, "hasFailed", "conversationId", seqs::bigint[], ${texts("copies")}, stem
+      INSERT INTO messages AS held (workspace_id, id, first_seq, sent_at, certainty, has_failed, conversation_id, seqs, copies, stem, usage_bucket)
+      SELECT ${workspaceId}::uuid, id, "firstSeq", ${time('"sentAt"')}, certainty, "hasFailed", "conversationId", seqs::bigint[], ${texts("copies")}, stem, "usageBucket"
       FROM ${MESSAGES.of(messages)} message
       ON CONFLICT (id) DO UPDATE SET seqs = held.seqs || excluded.seqs, copies = held.copies || excluded.copies,
         sent_at = least(held.sent_at, excluded.sent_at), has_failed = held.has_failed OR excluded.has_failed,
-        certainty = greatest(held.certainty, excluded.certainty),
+        certainty = greatest(held.certainty, excluded.certainty), usage_bucket = coalesce(excluded.usage_bucket, held.usage_bucket),
         conversation_id = CASE WHEN excluded.certainty > held.certainty THEN excluded.conversation_id ELSE held.conversation_id END
     ),
     written_usage AS (

@@ -4,7 +4,8 @@ import { termsOf, termsOfName } from "@/lib/inbox/search";
 import { messageRowIds } from "@/lib/log/messages/message-id";
 import { joinTwins, stemOf } from "@/lib/log/messages/twins";
 import { keysOf } from "../claims";
-import type { Draft } from "./draft";
+import { countOutbound } from "./count-usage";
+import type { Draft, MessageChange } from "./draft";
 import {
   removeKeys,
   removeMerged,
@@ -38,9 +39,10 @@ function conversationRows({ conversations }: Draft): ConversationRow[] {
   );
 }
 
-function messageRows({ vault }: Services, draft: Draft): MessageRow[] {
+/** By their keys. */
+function messageRows({ vault }: Services, draft: Draft): Map<string, MessageRow> {
   const rowIdOf = messageRowIds(vault, draft.known.workspaceId);
-  return [...draft.messages].map(([key, change]) => ({
+  const rowOf = (key: string, change: MessageChange): MessageRow => ({
     id: rowIdOf(key),
     firstSeq: change.firstSeq,
     sentAt: change.sentAt,
@@ -50,7 +52,9 @@ function messageRows({ vault }: Services, draft: Draft): MessageRow[] {
     seqs: `{${change.seqs.join()}}`,
     copies: listOrNull(change.copies),
     stem: stemOf(draft.known.workspaceId, key),
-  }));
+    usageBucket: null,
+  });
+  return new Map([...draft.messages].map(([key, change]) => [key, rowOf(key, change)]));
 }
 
 function groupRows({ groups }: Draft): GroupRow[] {
@@ -69,7 +73,10 @@ export async function writeDraft(services: Services, db: SqlRunner, draft: Draft
   const moved = await writeMerges(db, draft);
   if (draft.removedKeys.length > 0) await removeKeys(db, workspaceId, draft.removedKeys);
   if (draft.groups.size > 0) await writeGroups(db, workspaceId, groupRows(draft));
-  const messages = messageRows(services, draft);
+  const messagesByKey = messageRows(services, draft);
+  const bucketIds = await countOutbound(db, draft, messagesByKey);
+  const messages = [...messagesByKey.values()];
+  for (const message of messages) message.usageBucket = bucketIds.get(message.id) ?? null;
   await writeChanges(db, workspaceId, {
     contacts: contactRows(draft),
     conversations: conversationRows(draft),
