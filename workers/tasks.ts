@@ -9,7 +9,7 @@ import { freeLines, releaseMore, retryFailedTransforms } from "@/lib/delivery/ba
 import { cancelDeletedEndpoint } from "@/lib/delivery/endpoints/delete-endpoint";
 import { cancelReplayStep } from "@/lib/delivery/replays/cancel-replay";
 import { queueNextPart } from "@/lib/delivery/replays/queue-replay";
-import { countHistory } from "@/lib/inbox/usage/count-history";
+import { countHistory } from "@/lib/inbox/projection/count-history";
 
 const LOOK_EVERY_MS = SECOND;
 

@@ -45,10 +45,17 @@ export const CAMPAIGN_MESSAGES: object[] = [...FATES_BY_RECIPIENT.keys()].map((t
     components: [
       {
         type: "limited_time_offer",
-        parameters: [{ type: "limited_time_offer", limited_time_offer: { expiration_time_ms: Date.now() + 3 * DAY } }],
+        parameters: [
+          { type: "limited_time_offer", limited_time_offer: { expiration_time_ms: Date.now() + 3 * DAY } },
+        ],
       },
       { type: "body", parameters: [{ type: "text", text: "there" }] },
-      { type: "button", sub_type: "copy_code", index: 0, parameters: [{ type: "coupon_code", coupon_code: "LAMPS20" }] },
+      {
+        type: "button",
+        sub_type: "copy_code",
+        index: 0,
+        parameters: [{ type: "coupon_code", coupon_code: "LAMPS20" }],
+      },
       { type: "button", sub_type: "url", index: 1, parameters: [{ type: "text", text: "lamps" }] },
     ],
   },
@@ -61,7 +68,7 @@ export function statusesOf({ addressee, body }: SentMessage): Status[] {
   const pricing = {
     billable: template !== undefined,
     pricing_model: "PMP",
-    category: template?.category.toLowerCase() ?? "service",
+    category: template?.category?.toLowerCase() ?? "service",
   };
   const fate = body.biz_opaque_callback_data === CAMPAIGN ? FATES_BY_RECIPIENT.get(addressee.id) : undefined;
   return (fate ?? READ).map((status) =>

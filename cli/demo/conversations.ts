@@ -100,9 +100,10 @@ function* conversation(): Generator<string, undefined> {
       yield postOf(metadata, { message_echoes: [echo] }, "smb_message_echoes");
     }
     const errors = Math.random() < SHARE_OF_FAILED_SENDS ? [pick(SEND_FAILURES)] : undefined;
+    const pricing = errors ? undefined : { billable: false, pricing_model: "PMP", category: "service" };
     for (const status of errors ? ["failed"] : ["sent", "delivered", "read"]) {
       yield postOf(metadata, {
-        statuses: [{ id, recipient_id: customer, status, timestamp: timestamp(), errors }],
+        statuses: [{ id, recipient_id: customer, status, timestamp: timestamp(), errors, pricing }],
       });
     }
     if (!errors && Math.random() < SHARE_OF_LIKED_REPLIES)

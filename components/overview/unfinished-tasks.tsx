@@ -21,7 +21,9 @@ const MEANWHILE: Record<TaskKind, string> = {
 
 function describeProgress({ kind, done, total }: Task): string {
   const amount = (count: number): string =>
-    kind === "erase_contact" || kind === "count_usage" ? formatCount(count, "event") : formatCount(count, "delivery", "deliveries");
+    kind === "erase_contact" || kind === "count_usage"
+      ? formatCount(count, "event")
+      : formatCount(count, "delivery", "deliveries");
   return total === null || done > total
     ? `${amount(done)} so far`
     : `${formatNumber(done)} of ${amount(total)}`;

@@ -11,11 +11,15 @@ import { useReport, type UsageFilters } from "./use-usage";
 
 function explain(code: string): MetaErrorExplanation {
   if (code === UNKNOWN)
-    return { title: "Meta gave no cause", advice: "Send it again later. If it keeps failing, check the number in WhatsApp Manager." };
+    return {
+      title: "Meta gave no cause",
+      advice: "Send it again later. If it keeps failing, check the number in WhatsApp Manager.",
+    };
   return (
     explainMetaError(Number(code)) ?? {
       title: "A cause that Postern does not know",
-      advice: "Look the code up in Meta's list of error codes. The failed message in the Inbox has Meta's own words.",
+      advice:
+        "Look the code up in Meta's list of error codes. The failed message in the Inbox has Meta's own words.",
     }
   );
 }
@@ -30,7 +34,10 @@ export function Failures({ filters }: { filters: UsageFilters }): ReactNode {
             <p className="p-4 text-muted">None of these messages failed.</p>
           ) : (
             <ul className="divide-y">
-              {data.map(({ key, failed }) => key !== null && <Cause key={key} code={key} count={failed} of={total.failed} />)}
+              {data.map(
+                ({ key, failed }) =>
+                  key !== null && <Cause key={key} code={key} count={failed} of={total.failed} />,
+              )}
             </ul>
           )
         }
@@ -45,7 +52,8 @@ function Cause({ code, count, of }: { code: string; count: number; of: number })
     <li className="flex items-start justify-between gap-6 px-4 py-3">
       <div className="min-w-0 wrap-anywhere">
         <p className="font-medium">
-          {title} {code !== UNKNOWN && <span className="ml-1 font-mono text-xs font-normal text-muted">{code}</span>}
+          {title}{" "}
+          {code !== UNKNOWN && <span className="ml-1 font-mono text-xs font-normal text-muted">{code}</span>}
         </p>
         <p className="text-muted">{advice}</p>
       </div>

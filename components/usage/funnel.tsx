@@ -23,16 +23,27 @@ export function Funnel({ total: { sent, delivered, read, failed } }: { total: Fi
     ["Failed", failed, "danger", "Before or after being sent"],
   ];
   return (
-    <Section title="From sent to read" description="A person who has turned read receipts off counts as delivered.">
+    <Section
+      title="From sent to read"
+      description="A person who has turned read receipts off counts as delivered."
+    >
       <ol className="space-y-3.5">
         {steps.map(([label, count, tone, hint]) => (
           <li key={label}>
             <p className="mb-1 flex items-baseline gap-2">
               <span className="font-medium">{label}</span>
               <span className="text-xs text-muted">{hint}</span>
-              <span className="ml-auto text-lg font-semibold tracking-tight tabular-nums">{formatNumber(count)}</span>
+              <span className="ml-auto text-lg font-semibold tracking-tight tabular-nums">
+                {formatNumber(count)}
+              </span>
             </p>
-            <Progress label={label} value={count} max={Math.max(sent, failed)} tone={tone} className="h-2.5" />
+            <Progress
+              label={label}
+              value={count}
+              max={Math.max(sent, failed)}
+              tone={tone}
+              className="h-2.5"
+            />
           </li>
         ))}
       </ol>

@@ -66,7 +66,11 @@ function ChosenDays({ days, onApply }: { days: Days; onApply: PeriodFilterProps[
   function apply(event: FormEvent): void {
     event.preventDefault();
     if (error) return;
-    onApply(first || last ? { from: first || undefined, to: last ? addDays(last, 1) : undefined } : { range: "all" });
+    onApply(
+      first || last
+        ? { from: first || undefined, to: last ? addDays(last, 1) : undefined }
+        : { range: "all" },
+    );
   }
 
   return (

@@ -22,12 +22,18 @@ const HEADERS = {
   country: "Country",
 };
 
-function countColumn(header: string, figure: keyof Figures, hideBelow?: Column<ReportRow>["hideBelow"]): Column<ReportRow> {
+function countColumn(
+  header: string,
+  figure: keyof Figures,
+  hideBelow?: Column<ReportRow>["hideBelow"],
+): Column<ReportRow> {
   return {
     header,
     hideBelow,
     align: "right",
-    cell: (row) => <span className={row[figure] === 0 ? "text-muted" : undefined}>{formatNumber(row[figure])}</span>,
+    cell: (row) => (
+      <span className={row[figure] === 0 ? "text-muted" : undefined}>{formatNumber(row[figure])}</span>
+    ),
   };
 }
 
@@ -79,7 +85,13 @@ function ReportTable({ grouping, filters, columns, order }: ReportTableProps): R
   );
 }
 
-export function ExportFigures({ grouping, filters }: { grouping: Grouping; filters: UsageFilters }): ReactNode {
+export function ExportFigures({
+  grouping,
+  filters,
+}: {
+  grouping: Grouping;
+  filters: UsageFilters;
+}): ReactNode {
   const query = { ...filters.params, group_by: grouping, format: "csv" } as const;
   return <ExportButton list="figures" href={apiUrl("/v1/reports/messages", { query })} />;
 }

@@ -31,7 +31,13 @@ function KeyFilter({ name, filters }: { name: Filter; filters: UsageFilters }): 
   );
 }
 
-export function UsageFilterBar({ filters, hasClients }: { filters: UsageFilters; hasClients: boolean }): ReactNode {
+export function UsageFilterBar({
+  filters,
+  hasClients,
+}: {
+  filters: UsageFilters;
+  hasClients: boolean;
+}): ReactNode {
   const { period, scope, params } = filters;
   return (
     <FilterBar onClear={filters.isSet ? filters.clear : undefined}>

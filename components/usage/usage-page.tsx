@@ -30,8 +30,8 @@ export function UsagePage(): ReactNode {
           <>
             {isCounting && (
               <Callout role="status" title="Older messages are still being counted">
-                Postern is going through the events that it stored before the upgrade, newest first. The Overview
-                shows how far it is.
+                Postern is going through the events that it stored before the upgrade, newest first. The
+                Overview shows how far it is.
               </Callout>
             )}
             {data.length === 0 ? (
@@ -71,12 +71,14 @@ function NoMessages({ filters, hasClients }: { filters: UsageFilters; hasClients
       action={
         hasClients &&
         !filters.scope.include_clients && (
-          <Button onClick={() => filters.set({ include_clients: true })}>Show the clients&apos; messages</Button>
+          <Button onClick={() => filters.set({ include_clients: true })}>
+            Show the clients&apos; messages
+          </Button>
         )
       }
     >
-      A message counts here as soon as Meta reports on it. To follow a campaign, send its messages with one value
-      in biz_opaque_callback_data.
+      A message counts here as soon as Meta reports on it. To follow a campaign, send its messages with one
+      value in biz_opaque_callback_data.
     </EmptyState>
   );
 }

@@ -70,7 +70,11 @@ export function useUsageFilters(): UsageFilters {
       setToday(dateOf(Date.now()));
       void setParams({ range: choice.range ?? null, from: choice.from ?? null, to: choice.to ?? null });
     },
-    clear: () => void setParams({ ...Object.fromEntries(Object.keys(PARSERS).map((name) => [name, null])), include_clients }),
+    clear: () =>
+      void setParams({
+        ...Object.fromEntries(Object.keys(PARSERS).map((name) => [name, null])),
+        include_clients,
+      }),
   };
 }
 

@@ -87,7 +87,7 @@ describe.each(cases)("the $store of $version", ({ version, store }) => {
   test("the messages that it stored are in the usage figures, each once", async () => {
     const report = () => owner.get("/v1/reports/messages");
     await expect.poll(report).toMatchObject({ is_counting_history: false });
-    const messages = await owner.list("/v1/messages?limit=200");
+    const messages = await owner.list("/v1/messages");
     const reaching = (...wanted: string[]) =>
       messages.filter(({ statuses }) => statuses.some(({ status }: any) => wanted.includes(status))).length;
     expect(reaching("delivered")).toBeGreaterThan(0);

@@ -4,7 +4,10 @@ import { expect, expectAccessible, test } from "./support/fixtures";
 import { MARKUP } from "./support/markup";
 import { openPage } from "./support/pages";
 
-test("shows a campaign's funnel, its failures and what is billable, and exports it", async ({ page, workspace }) => {
+test("shows a campaign's funnel, its failures and what is billable, and exports it", async ({
+  page,
+  workspace,
+}) => {
   const campaign = `Sale, ${MARKUP}`;
   const timestamp = Math.floor(Date.now() / 1000);
   const pricing = { billable: true, category: "marketing" };

@@ -64,7 +64,7 @@ export async function buildScene(size: number) {
     UPDATE log_heads SET last_seq = ${size};
     INSERT INTO cursors (workspace_id, follower, seq) VALUES ('${inbox.id}', 'inbox', ${size});
     INSERT INTO messages (id, workspace_id, first_seq, certainty, has_failed) SELECT md5(n::text)::uuid, '${inbox.id}', n, 3, FALSE ${each};
-    INSERT INTO usage_marks (message_id, bucket_id, workspace_id, seq, stem) SELECT md5(n::text)::uuid, md5(n::text)::uuid, '${inbox.id}', n, n ${each};
+    INSERT INTO usage_marks (message_id, bucket_id, workspace_id, seq) SELECT md5(n::text)::uuid, md5(n::text)::uuid, '${inbox.id}', n ${each};
     ${deliveries(flooded, "A", `(CASE WHEN n % 4 < 2 THEN 'pending' ELSE 'failed' END)::delivery_status, greatest(n % 4 - 1, 0), NULL, NULL`)}
     ${deliveries(served, "B", `'succeeded', 1, 204, ${at}`)}
     ${deliveries(quiet, "C", "'pending', 0, NULL, NULL", `n > ${size - 8}`)}

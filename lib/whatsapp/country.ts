@@ -15,7 +15,8 @@ function countryOfNumber(digits: string): string | null {
   if (country === undefined) {
     const number = parsePhoneNumberFromString(`+${range}`, metadata);
     // A range that is newer than the library goes to the main country of its calling code.
-    country = number?.country ?? (number && metadata.country_calling_codes[number.countryCallingCode]?.[0]) ?? null;
+    country =
+      number?.country ?? (number && metadata.country_calling_codes[number.countryCallingCode]?.[0]) ?? null;
     if (remembered.size >= MAX_REMEMBERED) remembered.clear();
     remembered.set(range, country);
   }

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { wamidOn } from "@/e2e/support/people-bodies";
-import { decodeWamid } from "./wamid";
+import { decodeWamid, otherSpellingsOf } from "./wamid";
 
 it.each([10, 18, 20, 22, 32])(
   "finds one stem in both spellings of an id whose key has %i characters",
@@ -12,6 +12,14 @@ it.each([10, 18, 20, 22, 32])(
     expect(decodeWamid(wamidOn("US.42", key, { isOwn: true }))!.stem).not.toBe(byUserId!.stem);
   },
 );
+
+it("spells an id on the person's other ids", () => {
+  const ids = ["15550001111", "US.42"];
+  const [byNumber, byUserId] = ids.map((id) => wamidOn(id, "KEY", { isOwn: true }));
+  expect(otherSpellingsOf(byNumber!, ids)).toEqual([byUserId]);
+  expect(otherSpellingsOf(byUserId!, ids)).toEqual([byNumber]);
+  expect(otherSpellingsOf("wamid.A", ids)).toEqual([]);
+});
 
 it("takes the person from the member in a group, and keeps groups apart", () => {
   const [one, other] = ["1@g.us", "2@g.us"].map((groupId) => decodeWamid(wamidOn("111", "K", { groupId })));

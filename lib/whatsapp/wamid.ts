@@ -14,7 +14,9 @@ export interface DecodedWamid {
 }
 
 const PREFIX = "wamid.";
+const PHONE_KIND = "\x02";
 const GROUP_KIND = "\x08";
+const USER_ID_KIND = "\x14";
 
 /** Undefined for an id of any other make, which can only be compared whole. */
 export function decodeWamid(wamid: string): DecodedWamid | undefined {
@@ -46,4 +48,16 @@ export function decodeWamid(wamid: string): DecodedWamid | undefined {
     personId: person?.id ?? null,
     isInGroup,
   };
+}
+
+/** The id as Meta would spell it on each of the person's other ids. There are none for a message in a group. */
+export function otherSpellingsOf(wamid: string, personIds: string[]): string[] {
+  const decoded = decodeWamid(wamid);
+  if (!decoded?.personId || decoded.isInGroup) return [];
+  const peer = (id: string, kind: string): string => `\x1c\x18${String.fromCharCode(id.length)}${id}\x15${kind}\0`;
+  const rest = Buffer.from(wamid.slice(PREFIX.length), "base64").subarray(peer(decoded.personId, PHONE_KIND).length);
+  return [...new Set(personIds)]
+    .filter((id) => id !== decoded.personId)
+    .map((id) => Buffer.from(peer(id, id.includes(".") ? USER_ID_KIND : PHONE_KIND), "latin1"))
+    .map((start) => PREFIX + Buffer.concat([start, rest]).toString("base64"));
 }

@@ -64,7 +64,11 @@ function successesOf(book: SchemaBook, operation: Operation): Record<string, obj
       code,
       {
         description: STATUS_CODES[code],
-        content: files || { ...jsonContent(book.output(schema)), ...(mayBeText && { "text/plain": {} }), ...(alsoProduces && { [alsoProduces]: {} }) },
+        content: files || {
+          ...jsonContent(book.output(schema)),
+          ...(mayBeText && { "text/plain": {} }),
+          ...(alsoProduces && { [alsoProduces]: {} }),
+        },
       },
     ]),
   );

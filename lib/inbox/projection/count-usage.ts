@@ -1,12 +1,19 @@
 import { DAY } from "@/lib/base/clock";
 import type { SqlRunner } from "@/lib/base/db/sql";
-import { countMessages } from "@/lib/inbox/usage/count-messages";
-import type { MessageRef } from "@/lib/inbox/usage/marks";
+import type { Vault } from "@/lib/base/vault";
+import { isId } from "@/lib/inbox/claims";
+import { countMessages, type Counted } from "@/lib/inbox/usage/count-messages";
 import { outcomeOf } from "@/lib/inbox/usage/outcome";
-import { isPlaceholder, type Part } from "@/lib/log/messages/parts";
+import { messageRowIds } from "@/lib/log/messages/message-id";
+import { isPlaceholder } from "@/lib/log/messages/parts";
+import { otherSpellingsOf } from "@/lib/whatsapp/wamid";
 import type { Draft, OutboundNote, UsageCounter } from "./draft";
+import type { Known } from "./known";
+import type { Sighting } from "./sightings";
 
-function addToDay(draft: Draft, { storedAt, phoneNumberId, wabaId }: Omit<OutboundNote, "key" | "outcome">, counter: UsageCounter): void {
+type Arrival = Pick<OutboundNote, "storedAt" | "phoneNumberId" | "wabaId">;
+
+export function addToDay(draft: Draft, { storedAt, phoneNumberId, wabaId }: Arrival, counter: UsageCounter): void {
   if (phoneNumberId === null) return;
   const day = Math.floor(storedAt / DAY);
   const key = `${day}:${phoneNumberId}`;
@@ -18,29 +25,31 @@ function addToDay(draft: Draft, { storedAt, phoneNumberId, wabaId }: Omit<Outbou
   draft.usage.set(key, usage);
 }
 
+/** Undefined unless the sighting tells of an outbound message. */
+export function outboundNoteOf({ part, claims }: Sighting, wabaId: string | null): OutboundNote | undefined {
+  const outcome = part && outcomeOf(part);
+  if (!outcome) return undefined;
+  const { key, seq, storedAt, phoneNumberId } = part;
+  return { wamid: key, outcome, claims, seq, storedAt, phoneNumberId, wabaId };
+}
+
 /** Counts a message that was received or echoed. What a part says of an outbound one waits for `countOutbound`. */
-export function noteUsage(draft: Draft, part: Part, wabaId: string | null): void {
-  const { key, storedAt, phoneNumberId } = part;
-  const outcome = outcomeOf(part);
-  if (outcome) draft.outbound.push({ key, outcome, storedAt, phoneNumberId, wabaId });
-  if (part.kind !== "content" || part.isHistory || part.origin === "api" || isPlaceholder(part)) return;
+export function noteUsage(draft: Draft, sighting: Sighting, wabaId: string | null): void {
+  const note = outboundNoteOf(sighting, wabaId);
+  if (note) draft.outbound.push(note);
+  const { part } = sighting;
+  if (part?.kind !== "content" || part.isHistory || part.origin === "api" || isPlaceholder(part)) return;
+  const { storedAt, phoneNumberId } = part;
   addToDay(draft, { storedAt, phoneNumberId, wabaId }, part.origin === "contact" ? "received" : "echoed");
 }
 
-/**
- * Counts the batch's outbound messages for the reports. What those gain is also what `usage.daily` gains, so the
- * two agree. Gives each message's bucket by its id.
- */
-export async function countOutbound(
-  db: SqlRunner,
-  draft: Draft,
-  messagesByKey: Map<string, MessageRef>,
-): Promise<Map<string, string>> {
-  const { gains, bucketIds } = await countMessages(
-    db,
-    draft.known.workspaceId,
-    draft.outbound.map(({ key, outcome }) => ({ message: messagesByKey.get(key) as MessageRef, outcome })),
-  );
-  draft.outbound.forEach((note, index) => gains[index]?.forEach((stage) => addToDay(draft, note, stage)));
-  return bucketIds;
+/** Meta may have spelled the message's wamid on any id of its recipient, whom `known` must have loaded. */
+export function countOutbound(vault: Vault, db: SqlRunner, known: Known, notes: OutboundNote[]): Promise<Counted> {
+  const rowIdOf = messageRowIds(vault, known.workspaceId);
+  const news = notes.map(({ wamid, outcome, claims, seq }) => {
+    const said = [...claims, ...known.holdersOf(claims).flatMap((contact) => contact.claims)];
+    const personIds = said.flatMap((claim) => (isId(claim) && claim.value) || []);
+    return { messageId: rowIdOf(wamid), twinIds: otherSpellingsOf(wamid, personIds).map(rowIdOf), outcome, seq };
+  });
+  return countMessages(db, known.workspaceId, news);
 }

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { keysOf } from "@/lib/inbox/claims";
+import { keysOf, type Claim } from "@/lib/inbox/claims";
 import type { GroupState } from "@/lib/inbox/state";
 import type { Outcome, Stage } from "@/lib/inbox/usage/outcome";
 import type { LoggedEvent } from "@/lib/log/messages/logged-event";
@@ -53,8 +53,11 @@ export interface Usage extends Record<UsageCounter, number> {
 
 /** What a part says about an outbound message, and the day and number in whose `usage.daily` that counts. */
 export interface OutboundNote {
-  key: string;
+  wamid: string;
   outcome: Outcome;
+  /** Who it was sent to. */
+  claims: Claim[];
+  seq: number;
   storedAt: number;
   phoneNumberId: string | null;
   wabaId: string | null;

@@ -77,7 +77,7 @@ export function reduce(draft: Draft, entries: Entry[], quietThrough: number): vo
       const conversation = part || isCall ? noteConversation(draft, moment, sighting, contact) : undefined;
       if (!part) return;
       noteMessage(draft, part, conversation?.id);
-      if (isNew) noteUsage(draft, part, event.wabaId);
+      if (isNew) noteUsage(draft, sighting, event.wabaId);
     });
   }
 }

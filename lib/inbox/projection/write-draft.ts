@@ -1,11 +1,12 @@
 import type { SqlRunner } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
 import { termsOf, termsOfName } from "@/lib/inbox/search";
+import { addMarks } from "@/lib/inbox/usage/marks";
 import { messageRowIds } from "@/lib/log/messages/message-id";
 import { joinTwins, stemOf } from "@/lib/log/messages/twins";
 import { keysOf } from "../claims";
-import { countOutbound } from "./count-usage";
-import type { Draft, MessageChange } from "./draft";
+import { addToDay, countOutbound } from "./count-usage";
+import type { Draft } from "./draft";
 import {
   removeKeys,
   removeMerged,
@@ -39,10 +40,9 @@ function conversationRows({ conversations }: Draft): ConversationRow[] {
   );
 }
 
-/** By their keys. */
-function messageRows({ vault }: Services, draft: Draft): Map<string, MessageRow> {
+function messageRows({ vault }: Services, draft: Draft): MessageRow[] {
   const rowIdOf = messageRowIds(vault, draft.known.workspaceId);
-  const rowOf = (key: string, change: MessageChange): MessageRow => ({
+  return [...draft.messages].map(([key, change]) => ({
     id: rowIdOf(key),
     firstSeq: change.firstSeq,
     sentAt: change.sentAt,
@@ -53,8 +53,7 @@ function messageRows({ vault }: Services, draft: Draft): Map<string, MessageRow>
     copies: listOrNull(change.copies),
     stem: stemOf(draft.known.workspaceId, key),
     usageBucket: null,
-  });
-  return new Map([...draft.messages].map(([key, change]) => [key, rowOf(key, change)]));
+  }));
 }
 
 function groupRows({ groups }: Draft): GroupRow[] {
@@ -68,15 +67,24 @@ async function writeMerges(db: SqlRunner, draft: Draft): Promise<number[]> {
   return removeMerged(db, draft.known.workspaceId, draft.mergedContactIds, JSON.stringify(moves));
 }
 
+/** Counts the batch's outbound messages, and marks their rows. What the reports gain, `usage.daily` gains too. */
+async function writeUsage({ vault }: Services, db: SqlRunner, draft: Draft, messages: MessageRow[]): Promise<void> {
+  const { gains, marks } = await countOutbound(vault, db, draft.known, draft.outbound);
+  draft.outbound.forEach((note, index) => gains[index]?.forEach((stage) => addToDay(draft, note, stage)));
+  const bucketIds = new Map(marks.map(({ messageId, bucketId }) => [messageId, bucketId]));
+  for (const message of messages) message.usageBucket = bucketIds.get(message.id) ?? null;
+  const written = new Set(messages.map(({ id }) => id));
+  const ofTwins = marks.filter(({ messageId }) => !written.has(messageId));
+  await addMarks(db, draft.known.workspaceId, ofTwins);
+}
+
 export async function writeDraft(services: Services, db: SqlRunner, draft: Draft): Promise<void> {
   const { workspaceId } = draft.known;
   const moved = await writeMerges(db, draft);
   if (draft.removedKeys.length > 0) await removeKeys(db, workspaceId, draft.removedKeys);
   if (draft.groups.size > 0) await writeGroups(db, workspaceId, groupRows(draft));
-  const messagesByKey = messageRows(services, draft);
-  const bucketIds = await countOutbound(db, draft, messagesByKey);
-  const messages = [...messagesByKey.values()];
-  for (const message of messages) message.usageBucket = bucketIds.get(message.id) ?? null;
+  const messages = messageRows(services, draft);
+  await writeUsage(services, db, draft, messages);
   await writeChanges(db, workspaceId, {
     contacts: contactRows(draft),
     conversations: conversationRows(draft),

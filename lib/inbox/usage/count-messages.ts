@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { Columns } from "@/lib/base/db/columns";
 import type { SqlRunner } from "@/lib/base/db/sql";
 import { readCampaigns } from "./campaigns";
-import { identityOf, readOutcomes, type MessageRef } from "./marks";
+import { readOutcomes, type Mark } from "./marks";
 import { joinOutcomes, stagesGained, type Outcome, type Stage } from "./outcome";
 
 // Outbound messages are counted in buckets, one for each outcome that any has. A message is in exactly one, and
@@ -10,15 +10,18 @@ import { joinOutcomes, stagesGained, type Outcome, type Stage } from "./outcome"
 
 /** What one event says about an outbound message. */
 export interface News {
-  message: MessageRef;
+  messageId: string;
+  /** The ids that it has under the other spellings of its wamid. It stays counted under the first that was seen. */
+  twinIds: string[];
   outcome: Outcome;
+  seq: number;
 }
 
 export interface Counted {
   /** For each piece of news, the stages that it was the first to tell of. */
   gains: Stage[][];
-  /** The bucket that each message is now in, by its id. The caller must store these as marks. */
-  bucketIds: Map<string, string>;
+  /** The bucket that each message is now in. The caller must store these. */
+  marks: Mark[];
 }
 
 interface Bucket extends Outcome {
@@ -60,49 +63,54 @@ function keyOf(outcome: Outcome): string {
 }
 
 /** Gives the messages whose campaign is one too many for its day to the other campaigns. */
-async function limitCampaigns<Identity>(
+async function limitCampaigns(
   db: SqlRunner,
   workspaceId: string,
-  before: Map<Identity, Outcome>,
-  after: Map<Identity, Outcome>,
+  before: Map<string, Outcome>,
+  after: Map<string, Outcome>,
 ): Promise<void> {
-  const arrivals = [...after].flatMap(([identity, outcome]) => {
+  const arrivals = [...after].flatMap(([id, outcome]) => {
     const { day, campaign } = outcome;
-    const held = before.get(identity);
+    const held = before.get(id);
     const isNew = campaign !== null && (campaign !== held?.campaign || day !== held.day);
-    return isNew ? { identity, outcome, day, campaign } : [];
+    return isNew ? { id, outcome, day, campaign } : [];
   });
   const nameOn = await readCampaigns(db, workspaceId, [...new Set(arrivals.map(({ day }) => day))]);
-  for (const { identity, outcome, day, campaign } of arrivals)
-    after.set(identity, { ...outcome, campaign: nameOn(day, campaign) });
+  for (const { id, outcome, day, campaign } of arrivals)
+    after.set(id, { ...outcome, campaign: nameOn(day, campaign) });
 }
 
 /** Adds the news to the figures. What they have heard before changes nothing. The caller holds the inbox's cursor. */
 export async function countMessages(db: SqlRunner, workspaceId: string, news: News[]): Promise<Counted> {
-  if (news.length === 0) return { gains: [], bucketIds: new Map() };
-  const messages = [...new Map(news.map(({ message }) => [message.id, message])).values()];
-  const before = await readOutcomes(db, workspaceId, messages);
+  if (news.length === 0) return { gains: [], marks: [] };
+  const ids = new Set(news.flatMap(({ messageId, twinIds }) => [messageId, ...twinIds]));
+  const before = await readOutcomes(db, workspaceId, [...ids]);
   const after = new Map(before);
-  const gains = news.map(({ message, outcome }) => {
-    const held = after.get(identityOf(message));
+  const seqs = new Map<string, number>();
+  const gains = news.map(({ messageId, twinIds, outcome, seq }) => {
+    const id = [messageId, ...twinIds].find((each) => after.has(each)) ?? messageId;
+    const held = after.get(id);
     const joined = joinOutcomes(held, outcome);
-    after.set(identityOf(message), joined);
+    after.set(id, joined);
+    seqs.set(id, seq);
     return stagesGained(held, joined);
   });
   await limitCampaigns(db, workspaceId, before, after);
 
   const buckets = new Map<string, Bucket>();
-  const bucketOf = (outcome: Outcome): Bucket => {
+  const addTo = (outcome: Outcome, messages: number): string => {
     const key = keyOf(outcome);
-    let bucket = buckets.get(key);
-    if (!bucket)
-      buckets.set(key, (bucket = { ...outcome, id: hash("sha256", workspaceId + key).slice(0, 32), messages: 0 }));
-    return bucket;
+    const bucket = buckets.get(key) ?? { ...outcome, id: hash("sha256", workspaceId + key).slice(0, 32), messages: 0 };
+    bucket.messages += messages;
+    buckets.set(key, bucket);
+    return bucket.id;
   };
-  for (const outcome of before.values()) bucketOf(outcome).messages--;
-  for (const outcome of after.values()) bucketOf(outcome).messages++;
-  const changed = [...buckets.values()].filter((bucket) => bucket.messages !== 0);
+  const marks = [...seqs].map(([messageId, seq]) => {
+    const held = before.get(messageId);
+    if (held) addTo(held, -1);
+    return { messageId, seq, bucketId: addTo(after.get(messageId) as Outcome, 1) };
+  });
+  const changed = [...buckets.values()].filter(({ messages }) => messages !== 0);
   if (changed.length > 0) await writeBuckets(db, workspaceId, changed);
-  const bucketIdOf = (message: MessageRef): string => bucketOf(after.get(identityOf(message)) as Outcome).id;
-  return { gains, bucketIds: new Map(messages.map((message) => [message.id, bucketIdOf(message)])) };
+  return { gains, marks };
 }

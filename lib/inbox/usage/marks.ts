@@ -8,41 +8,32 @@ import { joinOutcomes, type Outcome } from "./outcome";
 // rebuilds remove that row while Meta may still report on the message, so they set its mark aside in `usage_marks`.
 // A message can thus have several marks, and the later ones only add to what the earlier ones say.
 
-/** How the inbox knows a message: see `lib/log/messages/twins.ts` for the stem. */
-export interface MessageRef {
-  id: string;
-  stem: number | null;
-}
-
-/** The same for each spelling of a wamid. Meta makes up the stems of what a business sends, so no two share one. */
-export function identityOf({ id, stem }: MessageRef): string | number {
-  return stem ?? id;
+export interface Mark {
+  /** Of the message's row: see `messageRowIds`. */
+  messageId: string;
+  bucketId: string;
+  /** An event about the message. */
+  seq: number;
 }
 
 interface Found {
-  marks: (MessageRef & { bucketId: string })[] | null;
+  marks: Omit<Mark, "seq">[] | null;
   buckets: (Outcome & { id: string })[] | null;
 }
 
-/** The outcomes under which these messages are counted, by `identityOf`. */
+/** The outcomes under which these messages are counted, for those that are. */
 export async function readOutcomes(
   db: SqlRunner,
   workspaceId: string,
-  messages: MessageRef[],
-): Promise<Map<string | number, Outcome>> {
-  const ids = `{${messages.flatMap(({ id, stem }) => (stem === null ? id : [])).join()}}`;
-  const stems = `{${messages.flatMap(({ stem }) => stem ?? []).join()}}`;
+  messageIds: string[],
+): Promise<Map<string, Outcome>> {
   const [{ marks, buckets }] = await db.$queryRaw<[Found]>`
-    WITH wanted AS (SELECT ${ids}::text::uuid[] AS ids, ${stems}::text::bigint[] AS stems),
+    WITH wanted AS (SELECT ${`{${messageIds.join()}}`}::text::uuid[] AS ids),
     mark AS (
-      SELECT id, stem, "bucketId" FROM (
-        SELECT workspace_id, id, stem, usage_bucket AS "bucketId" FROM messages WHERE id = ANY ((SELECT ids FROM wanted)::uuid[])
+      SELECT "messageId", "bucketId" FROM (
+        SELECT workspace_id, id AS "messageId", usage_bucket AS "bucketId" FROM messages WHERE id = ANY ((SELECT ids FROM wanted)::uuid[])
         UNION ALL
-        SELECT workspace_id, id, stem, usage_bucket FROM messages WHERE stem = ANY ((SELECT stems FROM wanted)::bigint[])
-        UNION ALL
-        SELECT workspace_id, message_id, stem, bucket_id FROM usage_marks WHERE message_id = ANY ((SELECT ids FROM wanted)::uuid[])
-        UNION ALL
-        SELECT workspace_id, message_id, stem, bucket_id FROM usage_marks WHERE stem = ANY ((SELECT stems FROM wanted)::bigint[])
+        SELECT workspace_id, message_id, bucket_id FROM usage_marks WHERE message_id = ANY ((SELECT ids FROM wanted)::uuid[])
       ) found
       WHERE workspace_id IS NOT DISTINCT FROM ${workspaceId}::uuid AND "bucketId" IS NOT NULL
     ),
@@ -53,11 +44,10 @@ export async function readOutcomes(
     )
     SELECT (SELECT json_agg(mark) FROM mark) AS marks, (SELECT json_agg(bucket) FROM bucket) AS buckets`;
   const outcomesByBucket = new Map(buckets?.map(({ id, ...outcome }) => [id, outcome]));
-  const outcomes = new Map<string | number, Outcome>();
-  for (const mark of marks ?? []) {
-    const identity = identityOf(mark);
-    const outcome = outcomesByBucket.get(mark.bucketId);
-    if (outcome) outcomes.set(identity, joinOutcomes(outcomes.get(identity), outcome));
+  const outcomes = new Map<string, Outcome>();
+  for (const { messageId, bucketId } of marks ?? []) {
+    const outcome = outcomesByBucket.get(bucketId);
+    if (outcome) outcomes.set(messageId, joinOutcomes(outcomes.get(messageId), outcome));
   }
   return outcomes;
 }
@@ -65,23 +55,19 @@ export async function readOutcomes(
 /** A statement that sets aside the marks of the rows of `messages` that the subquery named `removed` gives. */
 export function settingMarksAside(removed: string): Sql {
   return sql`
-    INSERT INTO usage_marks (workspace_id, message_id, stem, seq, bucket_id)
-    SELECT workspace_id, id, stem, first_seq, usage_bucket FROM ${raw(removed)} WHERE usage_bucket IS NOT NULL
+    INSERT INTO usage_marks (workspace_id, message_id, seq, bucket_id)
+    SELECT workspace_id, id, first_seq, usage_bucket FROM ${raw(removed)} WHERE usage_bucket IS NOT NULL
     ON CONFLICT DO NOTHING`;
 }
 
-export interface Mark extends MessageRef {
-  seq: number;
-  bucketId: string;
-}
+const MARKS = new Columns<Mark>({ messageId: "uuid", seq: "int8", bucketId: "uuid" });
 
-const MARKS = new Columns<Mark>({ id: "uuid", stem: "int8", seq: "int8", bucketId: "uuid" });
-
-/** For messages that are counted apart from the writing of their rows. */
-export function addMarks(db: SqlRunner, workspaceId: string, marks: Mark[]): Promise<unknown> {
-  return db.$queryRaw`
-    INSERT INTO usage_marks (workspace_id, message_id, stem, seq, bucket_id)
-    SELECT ${workspaceId}::uuid, id, stem, seq, "bucketId" FROM ${MARKS.of(marks)} mark ON CONFLICT DO NOTHING`;
+/** For messages whose rows are not being written. */
+export async function addMarks(db: SqlRunner, workspaceId: string, marks: Mark[]): Promise<void> {
+  if (marks.length === 0) return;
+  await db.$queryRaw`
+    INSERT INTO usage_marks (workspace_id, message_id, seq, bucket_id)
+    SELECT ${workspaceId}::uuid, "messageId", seq, "bucketId" FROM ${MARKS.of(marks)} mark ON CONFLICT DO NOTHING`;
 }
 
 /** Call it as these events' stubs are deleted. Meta has given up on delivering their messages by then. */

@@ -36,9 +36,13 @@ const COUNTS_IN: Record<keyof Figures, Sql> = {
 };
 
 const SUMS = join(
-  FIGURES.map((figure) => sql`coalesce(sum(messages) FILTER (WHERE ${COUNTS_IN[figure]}), 0)::float8 AS ${raw(figure)}`),
+  FIGURES.map(
+    (figure) => sql`coalesce(sum(messages) FILTER (WHERE ${COUNTS_IN[figure]}), 0)::float8 AS ${raw(figure)}`,
+  ),
 );
-const TOTALS = raw(`json_build_object(${FIGURES.map((figure) => `'${figure}', sum(${figure}) OVER ()`).join()})`);
+const TOTALS = raw(
+  `json_build_object(${FIGURES.map((figure) => `'${figure}', sum(${figure}) OVER ()`).join()})`,
+);
 const NO_MESSAGES: Figures = { sent: 0, delivered: 0, read: 0, failed: 0, billable: 0 };
 
 const ORDERS: Partial<Record<Grouping, Sql>> = { day: sql`key`, error_code: sql`failed DESC, key` };
@@ -51,7 +55,10 @@ interface Period {
 
 function periodOf({ from, to }: MessageReportQuery): Period {
   if (from && to && from >= to)
-    throw invalidField("to", "Use a time after from. The end is exclusive, so one day ends at the next day's date.");
+    throw invalidField(
+      "to",
+      "Use a time after from. The end is exclusive, so one day ends at the next day's date.",
+    );
   return {
     from: from ? new Date(Math.floor(from.getTime() / DAY) * DAY) : null,
     to: to ? new Date(Math.ceil(to.getTime() / DAY) * DAY) : null,
@@ -120,8 +127,17 @@ export async function reportMessages(context: Context, query: MessageReportQuery
 }
 
 /** The report's rows as CSV. Programs may read the columns by position, so a new one goes at the end. */
-export async function* reportMessagesAsCsv(context: Context, query: MessageReportQuery): AsyncGenerator<Uint8Array> {
+export async function* reportMessagesAsCsv(
+  context: Context,
+  query: MessageReportQuery,
+): AsyncGenerator<Uint8Array> {
   const { data } = await reportMessages(context, query);
-  const columns = ["key", ...FIGURES, ...(query.group_by === "workspace" ? (["name"] as const) : [])] as const;
-  yield Buffer.from([columns, ...data.map((row) => columns.map((column) => row[column]))].map(csvLine).join(""));
+  const columns = [
+    "key",
+    ...FIGURES,
+    ...(query.group_by === "workspace" ? (["name"] as const) : []),
+  ] as const;
+  yield Buffer.from(
+    [columns, ...data.map((row) => columns.map((column) => row[column]))].map(csvLine).join(""),
+  );
 }

@@ -15,7 +15,8 @@ import { purge } from "@/lib/data/retention/purge";
 import { inboxFollower } from "@/lib/inbox/projection/follower";
 import { raiseDue } from "@/lib/inbox/projection/raise-due";
 import { MAX_CAMPAIGNS_A_DAY } from "@/lib/inbox/usage/campaigns";
-import { followLog, followLogs } from "@/lib/log/follow/follow-logs";
+import { followLogs } from "@/lib/log/follow/follow-logs";
+import { followLog } from "@/lib/log/follow/follower";
 import { FIGURES } from "./schemas";
 
 const harness = reachableHarness();
@@ -42,7 +43,9 @@ function reportsOf({ api }) {
     report,
     /** By key, each as [sent, delivered, read, failed, billable]. */
     rows: async (query: string) =>
-      Object.fromEntries((await report(query)).data.map((row) => [row.key, FIGURES.map((name) => row[name])])),
+      Object.fromEntries(
+        (await report(query)).data.map((row) => [row.key, FIGURES.map((name) => row[name])]),
+      ),
     total: async (query = "") => Object.values((await report(query)).total),
   };
 }
@@ -77,7 +80,10 @@ test("counts each message once in each column that it reached, under every group
     { key: DATE, sent: 5, delivered: 4, read: 2, failed: 1, billable: 3 },
     { key: "2027-01-16", sent: 0, delivered: 0, read: 0, failed: 1, billable: 0 },
   ]);
-  expect(await rows("group_by=phone_number_id")).toEqual({ [PHONE_NUMBER_ID]: [4, 3, 2, 2, 2], 77: [1, 1, 0, 0, 1] });
+  expect(await rows("group_by=phone_number_id")).toEqual({
+    [PHONE_NUMBER_ID]: [4, 3, 2, 2, 2],
+    77: [1, 1, 0, 0, 1],
+  });
   expect(await rows("group_by=template")).toEqual({ unknown: [5, 4, 2, 2, 3] });
   expect(await rows("group_by=category")).toEqual({
     marketing: [3, 2, 2, 1, 2],
@@ -127,7 +133,8 @@ test("names the template of a message sent through Postern, even when its status
   const number = await shop.addNumber();
   openWindow(number, "12025550142");
   const follow = () => followLogs(harness.services, inboxFollower);
-  const delivered = (id: string) => shop.post(messagesBody({ statuses: [status(id, "delivered")] }, number.to));
+  const delivered = (id: string) =>
+    shop.post(messagesBody({ statuses: [status(id, "delivered")] }, number.to));
   const send = async (body: object) =>
     (await shop.api("POST", "/v1/messages", { from: number.id, to: "+1 202 555 0142", ...body })).body.wamid;
   const template = { name: "opening_hours", language: { code: "en_US" } };
@@ -148,7 +155,7 @@ test("names the template of a message sent through Postern, even when its status
 });
 
 test("no order, batching or repeat of statuses changes a figure, and usage.daily agrees", async () => {
-  const person = (index: number) => ["12025550142", "447700900123", "5511987654321"][index % 3]!;
+  const person = (index: number) => `${["120255501", "4477009001", "49151123456"][index % 3]}1${index}`;
   const anyStatus = fc.record({
     message: fc.nat(4),
     word: fc.constantFrom("sent", "delivered", "read", "played", "failed", "deleted"),
@@ -158,10 +165,16 @@ test("no order, batching or repeat of statuses changes a figure, and usage.daily
     errorCode: fc.constantFrom(131026, 131049),
     isByUserId: fc.boolean(),
   });
+  // As in a broadcast from the phone, the wamids differ only in the person.
   const bodyOf = ({ message, word, isByUserId, errorCode, ...options }) => {
-    const id = wamidOn(isByUserId ? `US.${message}` : person(message), `KEY${message}`, { isOwn: true });
+    const id = wamidOn(isByUserId ? `US.${message}` : person(message), "KEY", { isOwn: true });
     return post(
-      status(id, word, { ...options, recipientId: person(message), errorCode: word === "failed" ? errorCode : undefined }),
+      status(id, word, {
+        ...options,
+        recipientId: person(message),
+more: { recipient_user_id: `US.${message}` },
+        errorCode: word === "failed" ? errorCode : undefined,
+      }),
     );
   };
   // Two that differ in nothing else are one fact to the log, which keeps the first.
@@ -179,7 +192,9 @@ test("no order, batching or repeat of statuses changes a figure, and usage.daily
       ),
     );
   const everything = ({ report }) =>
-    Promise.all(["day", "category", "country", "error_code", "campaign"].map((by) => report(`group_by=${by}`)));
+    Promise.all(
+      ["day", "category", "country", "error_code", "campaign"].map((by) => report(`group_by=${by}`)),
+    );
 
   await fc.assert(
     fc.asyncProperty(stories, async ([statuses, shuffled, sizes]) => {
@@ -208,7 +223,10 @@ test("no order, batching or repeat of statuses changes a figure, and usage.daily
       await raiseDue(harness.services);
       const days = await jumbled.raised("usage.daily");
       for (const [column, count] of Object.entries(expected))
-        expect(days.reduce((sum, { data }) => sum + data.messages[column], 0), column).toBe(count);
+        expect(
+          days.reduce((sum, { data }) => sum + data.messages[column], 0),
+          column,
+        ).toBe(count);
     }),
     { seed: 16, numRuns: 8 },
   );
@@ -217,7 +235,10 @@ test("no order, batching or repeat of statuses changes a figure, and usage.daily
 test("a message to a group counts once, however many members read it", async () => {
   const { receive, rows } = await openShop();
   const readBy = (member: string) =>
-    status("A", "read", { recipientId: "GROUP", more: { recipient_type: "group", recipient_participant_id: member } });
+    status("A", "read", {
+      recipientId: "GROUP",
+      more: { recipient_type: "group", recipient_participant_id: member },
+    });
   await receive(post(readBy("12025550142"), readBy("447700900123")));
   expect(await rows("group_by=country")).toEqual({ unknown: [1, 1, 1, 0, 0] });
 });
@@ -233,13 +254,13 @@ test("a sample is not counted", async () => {
 test("a rebuild changes nothing, and a later status still finds its message", async () => {
   const { api, receive, follow, total } = await openShop();
   const [byNumber, byUserId] = ["12025550142", "US.1"].map((id) => wamidOn(id, "KEY", { isOwn: true }));
-  await receive(post(status("A", "sent", { pricing: MARKETING }), status(byNumber!, "sent")));
+  await receive(post(status("A", "sent", { pricing: MARKETING }), status(byNumber!, "sent", { more: { recipient_user_id: "US.1" } })));
   for (const word of ["delivered", "read"]) {
     const before = await total();
     await api("POST", "/v1/inbox/rebuild");
     await follow();
     expect(await total()).toEqual(before);
-    await receive(post(status("A", word), status(byUserId!, word)));
+    await receive(post(status("A", word), status(byUserId!, word, { more: { recipient_id: undefined, recipient_user_id: "US.1" } })));
   }
   expect(await total()).toEqual([2, 2, 2, 0, 1]);
 });
@@ -249,7 +270,8 @@ test("history is counted in by a task, beside new statuses of the same messages"
   const { db, clock } = harness.services;
   const spring = { campaign: "spring", pricing: MARKETING };
   // More than one step holds, with a message's statuses on both sides.
-  const between = (part: number) => post(...Array.from({ length: 700 }, (_, n) => status(`${part}.${n}`, "sent")));
+  const between = (part: number) =>
+    post(...Array.from({ length: 700 }, (_, n) => status(`${part}.${n}`, "sent")));
   await receive(post(status("A", "sent", spring), status("B", "sent", spring)), ...[1, 2, 3].map(between));
   await receive(post(status("A", "delivered")));
   await follow();
@@ -257,7 +279,13 @@ test("history is counted in by a task, beside new statuses of the same messages"
   // As the migration leaves a workspace.
   await db.usageBucket.deleteMany({ where: { workspaceId } });
   await db.message.updateMany({ where: { workspaceId }, data: { usageBucket: null } });
-  const taskId = await startTask(db, { workspaceId, kind: "count_usage", subjectId: workspaceId, total, now: clock.now() });
+  const taskId = await startTask(db, {
+    workspaceId,
+    kind: "count_usage",
+    subjectId: workspaceId,
+    total,
+    now: clock.now(),
+  });
 
   await receive(post(status("B", "delivered")));
   expect(await report()).toMatchObject({ is_counting_history: true, total: { sent: 1 } });
@@ -285,7 +313,9 @@ test("a day takes a bounded number of campaigns, and the rest are counted togeth
 test("CSV has the same rows, and a campaign's name stays text", async () => {
   const { api, receive, total } = await openShop();
   const names = ['=SUM(1,2) "x"', "sale, EU", "sale"];
-  await receive(post(...names.map((campaign) => status(campaign, "read", { campaign })), status("A", "sent")));
+  await receive(
+    post(...names.map((campaign) => status(campaign, "read", { campaign })), status("A", "sent")),
+  );
   const { text, headers } = await api("GET", "/v1/reports/messages?group_by=campaign&format=CSV");
   expect(headers.get("content-type")).toBe("text/csv");
   expect(headers.get("content-disposition")).toMatch(/postern-messages-by-campaign-.*\.csv/);
@@ -301,7 +331,12 @@ test("CSV has the same rows, and a campaign's name stays text", async () => {
 });
 
 test("a parent can add its clients' figures, and a client sees only its own", async () => {
-  const [parent, client, sibling, stranger] = [await openShop(), await openShop(), await openShop(), await openShop()];
+  const [parent, client, sibling, stranger] = [
+    await openShop(),
+    await openShop(),
+    await openShop(),
+    await openShop(),
+  ];
   await parent.receive(post(status("A", "sent")));
   await client.receive(post(status("A", "read")));
   await sibling.receive(post(status("A", "failed")));
@@ -328,8 +363,15 @@ test("the figures outlive an erasure, and keep nothing of the person", async () 
   const { api, receive, contacts, report, rows } = await openShop();
   const person = { recipientId: "4915112345678", more: { recipient_user_id: "DE.4242424242" } };
   const names = ["crm:4915112345678", "crm:0151 1234-5678", "crm:DE.4242424242", "crm:erased@example.com"];
-  await receive(post(...[...names, "sale-20270115"].map((campaign, n) => status(`M${n}`, "read", { ...person, campaign }))));
-  expect(await rows("group_by=campaign")).toEqual({ "crm:*": [4, 4, 4, 0, 0], "sale-20270115": [1, 1, 1, 0, 0] });
+  await receive(
+    post(
+      ...[...names, "sale-20270115"].map((campaign, n) => status(`M${n}`, "read", { ...person, campaign })),
+    ),
+  );
+  expect(await rows("group_by=campaign")).toEqual({
+    "crm:*": [4, 4, 4, 0, 0],
+    "sale-20270115": [1, 1, 1, 0, 0],
+  });
 
   const before = await report("group_by=country");
   expect((await api("DELETE", `/v1/contacts/${(await contacts())[0].id}`)).status).toBe(200);

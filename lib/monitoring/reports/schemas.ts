@@ -37,7 +37,9 @@ export const messageReportQuerySchema = z.strictObject({
       z.array(text(MAX_NAME_LENGTH)).max(MAX_CAMPAIGNS, `Give at most ${MAX_CAMPAIGNS} values.`),
     )
     .optional()
-    .describe("Values of biz_opaque_callback_data. One with commas is a list, unless a campaign has that very name."),
+    .describe(
+      "Values of biz_opaque_callback_data. One with commas is a list, unless a campaign has that very name.",
+    ),
   include_clients: queryBoolean
     .optional()
     .describe("Adds the messages of all this workspace's clients. By default, only with group_by=workspace."),
@@ -68,12 +70,16 @@ export const messageReportSchema = z
           ...figures,
         }),
       )
-      .describe("Days oldest first, error codes by failures, and others by messages. A key with no messages has no row."),
+      .describe(
+        "Days oldest first, error codes by failures, and others by messages. A key with no messages has no row.",
+      ),
     total: z.object(figures).describe("Of all rows, those past the limit too."),
     has_more: z.boolean().describe("Whether the limit left rows out."),
     from: timestamp.nullable().describe("As it was rounded."),
     to: timestamp.nullable().describe("As it was rounded."),
-    is_counting_history: z.boolean().describe("True after an upgrade, until the events stored before it are counted."),
+    is_counting_history: z
+      .boolean()
+      .describe("True after an upgrade, until the events stored before it are counted."),
     client_count: z.int().describe("How many clients the workspace has, whether or not they are included."),
   })
   .meta({ id: "MessageReport" });

@@ -26,12 +26,10 @@ CREATE TABLE "usage_marks" (
     "bucket_id" UUID NOT NULL,
     "workspace_id" UUID NOT NULL,
     "seq" BIGINT NOT NULL,
-    "stem" BIGINT,
 
     CONSTRAINT "usage_marks_pkey" PRIMARY KEY ("message_id", "bucket_id")
 );
 CREATE INDEX "usage_marks_workspace_id_seq_idx" ON "usage_marks"("workspace_id", "seq");
-CREATE INDEX "usage_marks_stem_idx" ON "usage_marks"("stem") WHERE (stem IS NOT NULL);
 
 -- The inbox counts what it applies from now on, and a task counts what it has applied already.
 INSERT INTO "tasks" ("id", "workspace_id", "kind", "subject_id", "total", "created_at", "due_at")

@@ -1,14 +1,12 @@
 import { sql } from "@/lib/base/db/sql";
 import type { TaskStep } from "@/lib/base/tasks/tasks";
 import { lockInbox } from "@/lib/inbox/lock-inbox";
-import { parseEvent } from "@/lib/log/messages/logged-event";
-import { messageRowIds } from "@/lib/log/messages/message-id";
-import { MESSAGE_TYPES, partsOf } from "@/lib/log/messages/parts";
-import { stemOf } from "@/lib/log/messages/twins";
+import { addMarks } from "@/lib/inbox/usage/marks";
+import { MESSAGE_TYPES } from "@/lib/log/messages/parts";
 import { readEvents } from "@/lib/log/store/read";
-import { countMessages } from "./count-messages";
-import { addMarks, type Mark } from "./marks";
-import { outcomeOf } from "./outcome";
+import { countOutbound, outboundNoteOf } from "./count-usage";
+import { Known } from "./known";
+import { entryOf, loadFor } from "./reduce";
 
 const STEP_EVENTS = 2000;
 const STEP_BYTES = 4 * 1024 * 1024;
@@ -27,18 +25,16 @@ export const countHistory: TaskStep = async ({ vault }, transaction, { workspace
     limit: STEP_EVENTS,
     maxBytes: STEP_BYTES,
   });
-  const rowIdOf = messageRowIds(vault, workspaceId);
-  const news = events
+  const entries = events
     .filter(({ type, isTest, data }) => MESSAGE_TYPES.has(type) && !isTest && data !== null)
-    .flatMap((event) => partsOf(parseEvent(event)))
-    .flatMap((part) => {
-      const outcome = outcomeOf(part);
-      if (!outcome) return [];
-      return { message: { id: rowIdOf(part.key), stem: stemOf(workspaceId, part.key), seq: part.seq }, outcome };
-    });
-  const { bucketIds } = await countMessages(transaction, workspaceId, news);
-  const marks = news.map(({ message }): Mark => ({ ...message, bucketId: bucketIds.get(message.id) as string }));
-  if (marks.length > 0) await addMarks(transaction, workspaceId, marks);
+    .map(entryOf);
+  const known = new Known(workspaceId);
+  await loadFor(transaction, known, entries);
+  const notes = entries.flatMap(({ event, sightings }) =>
+    sightings.flatMap((sighting) => outboundNoteOf(sighting, event.wabaId) ?? []),
+  );
+  const { marks } = await countOutbound(vault, transaction, known, notes);
+  await addMarks(transaction, workspaceId, marks);
   const seqLeft = more ? (events.at(-1)?.seq ?? 1) - 1 : 0;
   return { done: lastSeq - seqLeft, isFinished: !more };
 };
