@@ -7,9 +7,9 @@ import type { Role } from "@/lib/access/permissions";
 import { loginCookie, startLogin } from "@/lib/access/sign-in/logins";
 import { newId } from "@/lib/base/ids";
 import { mailFolder } from "@/lib/base/mail/hand-over";
-import { sendDueMail } from "@/lib/base/mail/outbox";
 import { clientOf, type Harness } from "./harness";
 import { parseMail } from "./smtp";
+import { sendDueMail } from "./outbox";
 
 export const PASSWORD = "correct horse battery";
 let passwordHash: Promise<string> | undefined;
@@ -19,10 +19,14 @@ export const uniqueEmail = () => `person-${randomBytes(4).toString("hex")}@examp
 export const tokenIn = (link: string) => new URL(link).searchParams.get("token")!;
 
 /** A client with the cookie that signing in gives. */
-export async function logIn({ services }: Harness, userId: string) {
+export async function logIn(harness: Harness, userId: string) {
+  return withLogin(harness, await startLogin(harness.services, userId));
+}
+
+export async function withLogin({ services }: Harness, loginId: string) {
   const { cookieName, secret } = loginCookie(services);
   const token = await encode({
-    token: { sub: await startLogin(services, userId) },
+    token: { sub: loginId },
     secret,
     salt: cookieName,
   });

@@ -1,6 +1,8 @@
 import type { Operation } from "@/lib/api/operation";
 import { accountOperations } from "./account";
+import { alertChannelOperations } from "./alert-channels";
 import { auditOperations } from "./audit";
+import { clientOperations } from "./clients";
 import { connectionOperations } from "./connections";
 import { deliveryOperations } from "./deliveries";
 import { endpointOperations } from "./endpoints";
@@ -33,10 +35,12 @@ export const OPERATIONS: readonly Operation[] = [
   ...settingsOperations,
   ...monitoringOperations,
   ...reportOperations,
+  ...alertChannelOperations,
   ...taskOperations,
   ...inboxOperations,
   ...sendingOperations,
   ...workspaceOperations,
+  ...clientOperations,
   ...auditOperations,
   ...keyOperations,
   ...memberOperations,

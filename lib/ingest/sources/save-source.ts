@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
+import { endAlert } from "@/lib/base/alerting/raise-alert";
 import { refuseIfChanged } from "@/lib/base/changed-elsewhere";
+import { PosternError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { retireAppSecret } from "./app-secrets";
 import { ingestSources } from "./ingest-sources";
@@ -10,6 +12,8 @@ import type { CreateSourceInput, Source, UpdateSourceInput } from "./schemas";
 
 export async function createSource(context: Context, input: CreateSourceInput): Promise<Source> {
   const { db, clock, vault, workspaceId } = context;
+  if (context.side)
+    throw new PosternError("conflict", "A client is fed by its parent's sources, and has none of its own.");
   const now = clock.now();
   const source = await db.$transaction(async (transaction) => {
     const created = await transaction.source.create({
@@ -69,6 +73,9 @@ export async function updateSource(
         ...(hasNewToken && { lastHandshakeAt: null }),
       },
     });
+    const accessToken = before.sealedAccessToken && vault.open(before.sealedAccessToken);
+    if (input.access_token !== undefined && input.access_token !== accessToken)
+      await endAlert(transaction, { kind: "token_expired", workspaceId, subjectId: id });
     await recordAudit(transaction, context, {
       action: "source.updated",
       targetId: id,

@@ -91,7 +91,7 @@ export async function reportMessages(context: Context, query: MessageReportQuery
   const { group_by: grouping, include_clients: includesClients = grouping === "workspace", limit } = query;
   const period = periodOf(query);
   const family = await db.workspace.findMany({
-    where: { OR: [{ id: workspaceId }, { parentId: workspaceId }] },
+    where: { OR: [{ id: workspaceId }, { parentId: workspaceId, deletedAt: null }] },
     select: { id: true, name: true },
   });
   const workspaceIds = includesClients ? family.map(({ id }) => id) : [workspaceId];
