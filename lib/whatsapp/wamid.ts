@@ -54,8 +54,11 @@ export function decodeWamid(wamid: string): DecodedWamid | undefined {
 export function otherSpellingsOf(wamid: string, personIds: string[]): string[] {
   const decoded = decodeWamid(wamid);
   if (!decoded?.personId || decoded.isInGroup) return [];
-  const peer = (id: string, kind: string): string => `\x1c\x18${String.fromCharCode(id.length)}${id}\x15${kind}\0`;
-  const rest = Buffer.from(wamid.slice(PREFIX.length), "base64").subarray(peer(decoded.personId, PHONE_KIND).length);
+  const peer = (id: string, kind: string): string =>
+    `\x1c\x18${String.fromCharCode(id.length)}${id}\x15${kind}\0`;
+  const rest = Buffer.from(wamid.slice(PREFIX.length), "base64").subarray(
+    peer(decoded.personId, PHONE_KIND).length,
+  );
   return [...new Set(personIds)]
     .filter((id) => id !== decoded.personId)
     .map((id) => Buffer.from(peer(id, id.includes(".") ? USER_ID_KIND : PHONE_KIND), "latin1"))

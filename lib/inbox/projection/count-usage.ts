@@ -13,7 +13,11 @@ import type { Sighting } from "./sightings";
 
 type Arrival = Pick<OutboundNote, "storedAt" | "phoneNumberId" | "wabaId">;
 
-export function addToDay(draft: Draft, { storedAt, phoneNumberId, wabaId }: Arrival, counter: UsageCounter): void {
+export function addToDay(
+  draft: Draft,
+  { storedAt, phoneNumberId, wabaId }: Arrival,
+  counter: UsageCounter,
+): void {
   if (phoneNumberId === null) return;
   const day = Math.floor(storedAt / DAY);
   const key = `${day}:${phoneNumberId}`;
@@ -44,12 +48,22 @@ export function noteUsage(draft: Draft, sighting: Sighting, wabaId: string | nul
 }
 
 /** Meta may have spelled the message's wamid on any id of its recipient, whom `known` must have loaded. */
-export function countOutbound(vault: Vault, db: SqlRunner, known: Known, notes: OutboundNote[]): Promise<Counted> {
+export function countOutbound(
+  vault: Vault,
+  db: SqlRunner,
+  known: Known,
+  notes: OutboundNote[],
+): Promise<Counted> {
   const rowIdOf = messageRowIds(vault, known.workspaceId);
   const news = notes.map(({ wamid, outcome, claims, seq }) => {
     const said = [...claims, ...known.holdersOf(claims).flatMap((contact) => contact.claims)];
     const personIds = said.flatMap((claim) => (isId(claim) && claim.value) || []);
-    return { messageId: rowIdOf(wamid), twinIds: otherSpellingsOf(wamid, personIds).map(rowIdOf), outcome, seq };
+    return {
+      messageId: rowIdOf(wamid),
+      twinIds: otherSpellingsOf(wamid, personIds).map(rowIdOf),
+      outcome,
+      seq,
+    };
   });
   return countMessages(db, known.workspaceId, news);
 }

@@ -68,7 +68,12 @@ async function writeMerges(db: SqlRunner, draft: Draft): Promise<number[]> {
 }
 
 /** Counts the batch's outbound messages, and marks their rows. What the reports gain, `usage.daily` gains too. */
-async function writeUsage({ vault }: Services, db: SqlRunner, draft: Draft, messages: MessageRow[]): Promise<void> {
+async function writeUsage(
+  { vault }: Services,
+  db: SqlRunner,
+  draft: Draft,
+  messages: MessageRow[],
+): Promise<void> {
   const { gains, marks } = await countOutbound(vault, db, draft.known, draft.outbound);
   draft.outbound.forEach((note, index) => gains[index]?.forEach((stage) => addToDay(draft, note, stage)));
   const bucketIds = new Map(marks.map(({ messageId, bucketId }) => [messageId, bucketId]));

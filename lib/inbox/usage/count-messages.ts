@@ -100,7 +100,11 @@ export async function countMessages(db: SqlRunner, workspaceId: string, news: Ne
   const buckets = new Map<string, Bucket>();
   const addTo = (outcome: Outcome, messages: number): string => {
     const key = keyOf(outcome);
-    const bucket = buckets.get(key) ?? { ...outcome, id: hash("sha256", workspaceId + key).slice(0, 32), messages: 0 };
+    const bucket = buckets.get(key) ?? {
+      ...outcome,
+      id: hash("sha256", workspaceId + key).slice(0, 32),
+      messages: 0,
+    };
     bucket.messages += messages;
     buckets.set(key, bucket);
     return bucket.id;

@@ -172,7 +172,7 @@ test("no order, batching or repeat of statuses changes a figure, and usage.daily
       status(id, word, {
         ...options,
         recipientId: person(message),
-more: { recipient_user_id: `US.${message}` },
+        more: { recipient_user_id: `US.${message}` },
         errorCode: word === "failed" ? errorCode : undefined,
       }),
     );
@@ -254,13 +254,23 @@ test("a sample is not counted", async () => {
 test("a rebuild changes nothing, and a later status still finds its message", async () => {
   const { api, receive, follow, total } = await openShop();
   const [byNumber, byUserId] = ["12025550142", "US.1"].map((id) => wamidOn(id, "KEY", { isOwn: true }));
-  await receive(post(status("A", "sent", { pricing: MARKETING }), status(byNumber!, "sent", { more: { recipient_user_id: "US.1" } })));
+  await receive(
+    post(
+      status("A", "sent", { pricing: MARKETING }),
+      status(byNumber!, "sent", { more: { recipient_user_id: "US.1" } }),
+    ),
+  );
   for (const word of ["delivered", "read"]) {
     const before = await total();
     await api("POST", "/v1/inbox/rebuild");
     await follow();
     expect(await total()).toEqual(before);
-    await receive(post(status("A", word), status(byUserId!, word, { more: { recipient_id: undefined, recipient_user_id: "US.1" } })));
+    await receive(
+      post(
+        status("A", word),
+        status(byUserId!, word, { more: { recipient_id: undefined, recipient_user_id: "US.1" } }),
+      ),
+    );
   }
   expect(await total()).toEqual([2, 2, 2, 0, 1]);
 });
