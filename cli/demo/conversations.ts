@@ -3,6 +3,7 @@ import { randomInt, randomUUID } from "node:crypto";
 import { DAY } from "@/lib/base/clock";
 import { sampleBody } from "@/lib/whatsapp/sample-body";
 import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
+import { SHOPS, type Shop } from "./shops";
 
 export const NUMBERS = [
   { display_phone_number: "12025550100", phone_number_id: "100000000000002" },
@@ -70,18 +71,24 @@ const pick = <Item>(items: Item[]): Item => items[randomInt(items.length)] as It
 const newWamid = (): string => `wamid.DEMO${randomUUID().replaceAll("-", "").toUpperCase()}`;
 const timestamp = (): string => String(Math.floor(Date.now() / 1000));
 
-function postOf(metadata: object | undefined, members: object, field = "messages"): string {
+function postOf(
+  metadata: object | undefined,
+  members: object,
+  field = "messages",
+  id = SAMPLE_WABA_ID,
+): string {
   const changes = [{ field, value: { messaging_product: "whatsapp", metadata, ...members } }];
-  return JSON.stringify({ object: "whatsapp_business_account", entry: [{ id: SAMPLE_WABA_ID, changes }] });
+  return JSON.stringify({ object: "whatsapp_business_account", entry: [{ id, changes }] });
 }
 
 /** The POSTs of one chat: each message of the customer's, then the business's reply and its statuses. */
-function* conversation(): Generator<string, undefined> {
+function* conversation(shop?: Shop): Generator<string, undefined> {
   const name = pick(NAMES);
   const customer = String(12025550150 + NAMES.indexOf(name));
-  const metadata = NUMBERS[NAMES.indexOf(name) % NUMBERS.length];
+  const metadata = shop?.number ?? NUMBERS[NAMES.indexOf(name) % NUMBERS.length];
+  const post = (members: object, field?: string): string => postOf(metadata, members, field, shop?.wabaId);
   const fromCustomer = (content: object): string =>
-    postOf(metadata, {
+    post({
       contacts: [{ profile: { name: `${name} (made up)` }, wa_id: customer }],
       messages: [{ from: customer, id: newWamid(), timestamp: timestamp(), ...content }],
     });
@@ -97,12 +104,12 @@ function* conversation(): Generator<string, undefined> {
         timestamp: timestamp(),
         ...text(answer),
       };
-      yield postOf(metadata, { message_echoes: [echo] }, "smb_message_echoes");
+      yield post({ message_echoes: [echo] }, "smb_message_echoes");
     }
     const errors = Math.random() < SHARE_OF_FAILED_SENDS ? [pick(SEND_FAILURES)] : undefined;
     const pricing = errors ? undefined : { billable: false, pricing_model: "PMP", category: "service" };
     for (const status of errors ? ["failed"] : ["sent", "delivered", "read"]) {
-      yield postOf(metadata, {
+      yield post({
         statuses: [{ id, recipient_id: customer, status, timestamp: timestamp(), errors, pricing }],
       });
     }
@@ -123,9 +130,21 @@ function lapsedChat(): string {
   });
 }
 
+/** Questions that the demo's automation answers: the first with a reply, and the second not, for its cooldown. */
+function askingForHours(): string[] {
+  const from = "12025550148";
+  return ["When are you open?", "And when do you open on Fridays?"].map((question) =>
+    postOf(NUMBERS[0], {
+      contacts: [{ profile: { name: "Joris (made up)" }, wa_id: from }],
+      messages: [{ from, id: newWamid(), timestamp: timestamp(), ...text(question) }],
+    }),
+  );
+}
+
 /** Meta's POSTs to a small business, without end: chats that overlap, account news, and the odd repeat. */
 export function* madeUpTraffic(): Generator<Buffer | string, never> {
   yield lapsedChat();
+  yield* askingForHours();
   const chats = Array.from({ length: CONVERSATIONS_AT_ONCE }, conversation);
   for (let count = 1; ; count++) {
     const turn = randomInt(chats.length);
@@ -138,4 +157,9 @@ export function* madeUpTraffic(): Generator<Buffer | string, never> {
     const newsBody = news && sampleBody(news, new Date());
     if (newsBody) yield newsBody;
   }
+}
+
+/** Meta's POSTs to the shops, without end: a chat with each in turn. */
+export function* shopTraffic(): Generator<string, never> {
+  for (;;) for (const shop of SHOPS) yield* conversation(shop);
 }

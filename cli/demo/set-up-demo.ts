@@ -4,12 +4,14 @@ import { createSink, type SinkOptions } from "@/cli/sink/create-sink";
 import { StartupError } from "@/lib/base/errors";
 import { listen } from "@/lib/base/process/listen";
 import type { CreateEndpointInput } from "@/lib/delivery/endpoints/schemas";
+import type { CreateAutomationInput } from "@/lib/inbox/automations/schemas";
 import type { ImportResult } from "@/lib/ingest/connections/schemas";
 import type { Source } from "@/lib/ingest/sources/schemas";
 import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
 import { CAMPAIGN_MESSAGES } from "./campaign";
 import type { MadeUpMeta } from "./made-up-meta";
-import { createOwnServer, flakyAnswer } from "./receivers";
+import { createAlertPrinter, createOwnServer, flakyAnswer } from "./receivers";
+import { SHOPS, TROUBLED_SHOP } from "./shops";
 
 const VERIFY_TOKEN = "demo";
 
@@ -19,12 +21,25 @@ const CHAT_LINE = `export default ({ wa_id, data }) => {
 };
 `;
 
+const OPENING_HOURS_RULE: CreateAutomationInput = {
+  name: "Answer questions about opening hours",
+  event_types: ["message.inbound"],
+  filter: { "data.message.text.body": { $regex: "when .*open", $options: "i" } },
+  actions: [
+    { type: "mark_read" },
+    {
+      type: "reply",
+      message: { type: "text", text: { body: "We are open from nine to five, Monday to Friday." } },
+    },
+  ],
+};
+
 async function urlOf(receiver: Server, path: string): Promise<string> {
   await listen(receiver, { host: "127.0.0.1", port: 0 });
   return `http://127.0.0.1:${(receiver.address() as AddressInfo).port}${path}`;
 }
 
-/** Adds a source, a number in each mode and five endpoints through the public API, runs their receivers, and sends a campaign. */
+/** Adds a source, a number in each mode, six endpoints, clients, an automation and a campaign through the public API, and runs their receivers. */
 export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }: MadeUpMeta): Promise<void> {
   async function call<Answer>(method: string, path: string, body: object): Promise<Answer> {
     const response = await fetch(baseUrl + path, {
@@ -45,6 +60,9 @@ export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }:
     const url = await urlOf(createSink({ secrets, answerTo }), path);
     secrets.push((await call<{ secret: string }>("POST", "/v1/webhooks", { url, ...settings })).secret);
   }
+
+  const alertsUrl = await urlOf(createAlertPrinter(), "/alerts");
+  await call("POST", "/v1/alert-channels", { type: "webhook", name: "The demo's terminal", url: alertsUrl });
 
   const started = Date.now();
   await addEndpoint("/healthy", { description: "A healthy receiver" }, () => 200);
@@ -67,6 +85,11 @@ export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }:
     { description: "A bot that needs order", event_types: ["message.*"], ordering: "conversation" },
     () => (Math.random() < 0.05 ? 500 : 200),
   );
+  await addEndpoint(
+    "/platform",
+    { description: "A platform for all shops", for_clients: true, external_id: "platform" },
+    ({ phone_number_id }) => (phone_number_id === TROUBLED_SHOP.number.phone_number_id ? 503 : 200),
+  );
 
   const source = await call<Source>("POST", "/v1/sources", {
     name: "Made-up shop",
@@ -75,6 +98,11 @@ export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }:
     access_token: app.accessToken,
   });
   await graph.setAppCallback(app, source.ingest_url, source.verify_token);
+  await call("PATCH", "/v1/workspace", { name: "Made-up agency" });
+  for (const { name, externalId, wabaId } of SHOPS) {
+    await call("POST", "/v1/connections/import", { source_id: source.id, waba_id: wabaId });
+    if (externalId) await call("POST", "/v1/clients", { name, external_id: externalId, waba_ids: [wabaId] });
+  }
   const account = { source_id: source.id, waba_id: SAMPLE_WABA_ID };
   const {
     connections: [direct, forward],
@@ -88,5 +116,6 @@ export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }:
     destination_url: await urlOf(createOwnServer(VERIFY_TOKEN), "/clinic"),
     verify_token: VERIFY_TOKEN,
   });
+  await call("POST", "/v1/automations", OPENING_HOURS_RULE);
   await Promise.all(CAMPAIGN_MESSAGES.map((message) => call("POST", "/v1/messages", message)));
 }

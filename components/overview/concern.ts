@@ -1,10 +1,14 @@
+import type { Alert } from "@/lib/base/alerting/schemas";
+
 /** Most urgent first. */
 export const KINDS = [
   "signatures",
   "workers",
   "route",
+  "alert",
   "circuit",
   "dead",
+  "clients",
   "clock",
   "task",
   "silent",
@@ -29,6 +33,8 @@ export interface Concern {
   operatorAction?: { label: string; href: string };
   /** How many dead deliveries it is about, if they can be dismissed. */
   dismissable?: number;
+  /** The open alert about it. */
+  alert?: Alert;
 }
 
 export type Maybe = Concern | false;

@@ -1,5 +1,6 @@
 import {
   Activity,
+  Bell,
   BookOpen,
   Braces,
   ChartColumn,
@@ -10,7 +11,9 @@ import {
   RotateCcw,
   Send,
   Settings,
+  Store,
   Webhook,
+  Zap,
   type LucideIcon,
 } from "lucide-react";
 
@@ -27,9 +30,12 @@ export const MAIN_PAGES: Destination[] = [
   { href: "/endpoints", label: "Endpoints", icon: Webhook },
   { href: "/replays", label: "Replays", icon: RotateCcw },
   { href: "/inbox", label: "Inbox", icon: Inbox },
+  { href: "/automations", label: "Automations", icon: Zap },
   { href: "/usage", label: "Usage", icon: ChartColumn },
+  { href: "/clients", label: "Clients", icon: Store },
   { href: "/sources", label: "Sources", icon: RadioTower },
   { href: "/connections", label: "Connections", icon: Phone },
+  { href: "/alerts", label: "Alerts", icon: Bell },
   { href: "/settings", label: "Settings", icon: Settings },
 ];
 

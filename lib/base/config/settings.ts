@@ -87,6 +87,7 @@ const variables = z.object({
   DATABASE_URL: url("postgresql", "postgres").optional(),
   REDIS_URL: url("redis", "rediss").optional(),
   POSTERN_SECRET_KEY: atLeast(32).optional(),
+  POSTERN_PREVIOUS_SECRET_KEY: atLeast(32).optional(),
   SMTP_URL: url("smtp", "smtps").optional(),
   POSTERN_MAIL_FROM: z
     .string()
@@ -114,6 +115,9 @@ const variables = z.object({
   POSTERN_CIRCUIT_TICK: duration.prefault("1m"),
   POSTERN_ALERT_WINDOW: duration.prefault("15m"),
   POSTERN_METRICS_TOKEN: atLeast(16).optional(),
+  OTEL_EXPORTER_OTLP_ENDPOINT: url("https", "http").optional(),
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: url("https", "http").optional(),
+  OTEL_SDK_DISABLED: z.string().toLowerCase().optional(),
   POSTERN_ADMIN_EMAIL: z
     .string()
     .toLowerCase()
@@ -157,6 +161,8 @@ export interface Settings {
   databaseUrl: string | undefined;
   redisUrl: string | undefined;
   secretKey: string | undefined;
+  /** Held beside `secretKey` during a change of key. */
+  previousSecretKey: string | undefined;
   smtpUrl: string | undefined;
   mailFrom: string | undefined;
   allowedNetworks: Network[];
@@ -169,6 +175,8 @@ export interface Settings {
   retry: RetryPolicy;
   alertWindowMs: number;
   metricsToken: string | undefined;
+  /** Where spans are posted. Undefined while traces are off. */
+  tracesUrl: string | undefined;
   firstOwner: { email: string | undefined; password: string | undefined; apiKey: string | undefined };
   oidc: { issuer: string; clientId: string; clientSecret: string } | undefined;
   logLevel: Variables["POSTERN_LOG_LEVEL"];
@@ -185,6 +193,15 @@ function listenUrlOf(host: string, port: number): string {
   return new URL(`http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`).origin;
 }
 
+/** By OpenTelemetry's rules for these variables. */
+function tracesUrlOf(values: Variables): string | undefined {
+  if (values.OTEL_SDK_DISABLED === "true") return undefined;
+  return (
+    values.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT ??
+    values.OTEL_EXPORTER_OTLP_ENDPOINT?.replace(/\/*$/, "/v1/traces")
+  );
+}
+
 /** Messages never repeat a value, since many of them are secrets. */
 export function readSettings(environment: Environment): Settings {
   const given = Object.keys(variables.shape).map((name) => [name, environment[name]?.trim() || undefined]);
@@ -196,6 +213,8 @@ export function readSettings(environment: Environment): Settings {
   }
   const values = result.data;
   requireTogether(values, ["POSTERN_ADMIN_EMAIL", "POSTERN_ADMIN_PASSWORD"]);
+  if (values.POSTERN_PREVIOUS_SECRET_KEY)
+    requireTogether(values, ["POSTERN_PREVIOUS_SECRET_KEY", "POSTERN_SECRET_KEY"]);
   requireTogether(values, ["POSTERN_OIDC_ISSUER", "POSTERN_OIDC_CLIENT_ID", "POSTERN_OIDC_CLIENT_SECRET"]);
   const listenUrl = listenUrlOf(values.POSTERN_HOST, values.PORT);
   const {
@@ -214,6 +233,7 @@ export function readSettings(environment: Environment): Settings {
     databaseUrl: values.DATABASE_URL,
     redisUrl: values.REDIS_URL,
     secretKey: values.POSTERN_SECRET_KEY,
+    previousSecretKey: values.POSTERN_PREVIOUS_SECRET_KEY,
     smtpUrl: values.SMTP_URL,
     mailFrom: values.POSTERN_MAIL_FROM,
     allowedNetworks: values.POSTERN_ALLOWED_NETWORKS,
@@ -229,6 +249,7 @@ export function readSettings(environment: Environment): Settings {
     },
     alertWindowMs: values.POSTERN_ALERT_WINDOW,
     metricsToken: values.POSTERN_METRICS_TOKEN,
+    tracesUrl: tracesUrlOf(values),
     firstOwner: {
       email: values.POSTERN_ADMIN_EMAIL,
       password: values.POSTERN_ADMIN_PASSWORD,

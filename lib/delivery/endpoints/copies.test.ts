@@ -78,6 +78,11 @@ test("each client has a circuit and a backlog of its own, which the parent sees 
   });
   expect((await health(`search=${well.account.id}`)).data).toMatchObject([{ id: well.id }]);
   expect(await health("limit=1&cursor=1")).toMatchObject({ data: [{ id: failing.id }], next_cursor: "2" });
+  expect(await health(`endpoint_id=${shared.id}`)).toMatchObject({ total: 3, unhealthy: 2 });
+  expect(await health(`endpoint_id=${crypto.randomUUID()}`)).toMatchObject({
+    unhealthy: 0,
+    data: Array(3).fill({ backlog: 0, dead: 0, shared_endpoints: [] }),
+  });
 
   const alerts = async () => (await agency.api("GET", "/v1/alerts?kind=deliveries_dead")).body.data;
   await expect.poll(alerts).toMatchObject([
