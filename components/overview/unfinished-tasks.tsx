@@ -20,7 +20,11 @@ const MEANWHILE: Record<TaskKind, string> = {
   erase_client: "Nobody can reach the client, and nothing more is sent for it.",
 };
 
-const UNITS: Partial<Record<TaskKind, string>> = { count_usage: "event", erase_contact: "event", erase_client: "record" };
+const UNITS: Partial<Record<TaskKind, string>> = {
+  count_usage: "event",
+  erase_contact: "event",
+  erase_client: "record",
+};
 
 function describeProgress({ kind, done, total }: Task): string {
   const unit = UNITS[kind];
