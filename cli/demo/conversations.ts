@@ -107,9 +107,10 @@ function* conversation(shop?: Shop): Generator<string, undefined> {
       yield post({ message_echoes: [echo] }, "smb_message_echoes");
     }
     const errors = Math.random() < SHARE_OF_FAILED_SENDS ? [pick(SEND_FAILURES)] : undefined;
+    const pricing = errors ? undefined : { billable: false, pricing_model: "PMP", category: "service" };
     for (const status of errors ? ["failed"] : ["sent", "delivered", "read"]) {
       yield post({
-        statuses: [{ id, recipient_id: customer, status, timestamp: timestamp(), errors }],
+        statuses: [{ id, recipient_id: customer, status, timestamp: timestamp(), errors, pricing }],
       });
     }
     if (!errors && Math.random() < SHARE_OF_LIKED_REPLIES)

@@ -9,6 +9,7 @@ import { startPostern } from "@/cli/start/start-postern";
 import { runUntilStopped } from "@/cli/system/signals";
 import { readSettings, withoutSettings } from "@/lib/base/config/settings";
 import { listen } from "@/lib/base/process/listen";
+import { CAMPAIGN } from "./campaign";
 import { madeUpTraffic, shopTraffic } from "./conversations";
 import { flagNumberForAWhile, startMadeUpMeta, type MadeUpMeta } from "./made-up-meta";
 import { setUpDemo } from "./set-up-demo";
@@ -79,6 +80,7 @@ A stand-in plays Meta, with one number in each mode: inbox, forward and direct.
 It flags a number for 45 seconds, so an alert opens and resolves. Alerts are printed here.
 An automation answers Joris in the inbox.
 Four shops are clients and share a sixth endpoint, which fails for one of them. Another shop is no client yet.
+Usage shows what became of the campaign "${CAMPAIGN}".
 
   Console   ${postern.settings.publicUrl}
   Email     ${EMAIL}

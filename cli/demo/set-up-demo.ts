@@ -8,6 +8,7 @@ import type { CreateAutomationInput } from "@/lib/inbox/automations/schemas";
 import type { ImportResult } from "@/lib/ingest/connections/schemas";
 import type { Source } from "@/lib/ingest/sources/schemas";
 import { SAMPLE_WABA_ID } from "@/lib/whatsapp/sample-values";
+import { CAMPAIGN_MESSAGES } from "./campaign";
 import type { MadeUpMeta } from "./made-up-meta";
 import { createAlertPrinter, createOwnServer, flakyAnswer } from "./receivers";
 import { SHOPS, TROUBLED_SHOP } from "./shops";
@@ -38,7 +39,7 @@ async function urlOf(receiver: Server, path: string): Promise<string> {
   return `http://127.0.0.1:${(receiver.address() as AddressInfo).port}${path}`;
 }
 
-/** Adds a source, a number in each mode, six endpoints, clients and an automation through the public API, and runs their receivers. */
+/** Adds a source, a number in each mode, six endpoints, clients, an automation and a campaign through the public API, and runs their receivers. */
 export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }: MadeUpMeta): Promise<void> {
   async function call<Answer>(method: string, path: string, body: object): Promise<Answer> {
     const response = await fetch(baseUrl + path, {
@@ -116,4 +117,5 @@ export async function setUpDemo(baseUrl: string, apiKey: string, { graph, app }:
     verify_token: VERIFY_TOKEN,
   });
   await call("POST", "/v1/automations", OPENING_HOURS_RULE);
+  await Promise.all(CAMPAIGN_MESSAGES.map((message) => call("POST", "/v1/messages", message)));
 }

@@ -9,6 +9,7 @@ import type { Task, TaskKind } from "@/lib/base/tasks/schemas";
 
 /** What holds until the task ends. */
 const MEANWHILE: Record<TaskKind, string> = {
+  count_usage: "New messages are counted as they come. Older days are missing from Usage until it ends.",
   erase_contact: "The person is already gone from everything that Postern shows or sends.",
   delete_endpoint: "Nothing more is sent to it. Those not yet cancelled still read Pending or Retrying.",
   queue_replay: "What is queued so far is being sent.",
@@ -19,7 +20,11 @@ const MEANWHILE: Record<TaskKind, string> = {
   erase_client: "Nobody can reach the client, and nothing more is sent for it.",
 };
 
-const UNITS: Partial<Record<TaskKind, string>> = { erase_contact: "event", erase_client: "record" };
+const UNITS: Partial<Record<TaskKind, string>> = {
+  count_usage: "event",
+  erase_contact: "event",
+  erase_client: "record",
+};
 
 function describeProgress({ kind, done, total }: Task): string {
   const unit = UNITS[kind];

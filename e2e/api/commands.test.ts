@@ -152,6 +152,9 @@ test(
       await expect.poll(() => list(path), { interval: 250 }).not.toEqual([]);
     }
     await expect
+      .poll(() => list("/v1/reports/messages?group_by=template&campaign=autumn-lamps"), { interval: 250 })
+      .toEqual([{ key: "weekend_offer", sent: 21, delivered: 18, read: 12, failed: 3, billable: 18 }]);
+    await expect
       .poll(() => list("/v1/client-health"), { interval: 250 })
       .toMatchObject([{ external_id: "harbour-bikes", health: "failing" }, {}, {}, {}]);
     expect(await list("/v1/unassigned-accounts")).toContainEqual(

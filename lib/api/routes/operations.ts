@@ -16,6 +16,7 @@ import { memberOperations } from "./members";
 import { monitoringOperations } from "./monitoring";
 import { openApiOperation } from "./openapi";
 import { replayOperations } from "./replays";
+import { reportOperations } from "./reports";
 import { sendingOperations } from "./sending";
 import { settingsOperations } from "./settings";
 import { sourceOperations } from "./sources";
@@ -34,6 +35,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...replayOperations,
   ...settingsOperations,
   ...monitoringOperations,
+  ...reportOperations,
   ...alertChannelOperations,
   ...taskOperations,
   ...inboxOperations,

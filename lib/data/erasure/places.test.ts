@@ -47,6 +47,7 @@ const IMPERSONAL_TABLES = [
     "left_out_events",
     "hidden_events",
     "usage_days",
+    "usage_buckets",
     "stat_deltas",
     "stat_buckets",
     "stat_tallies",
