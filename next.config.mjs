@@ -16,7 +16,7 @@ const config = {
   images: { unoptimized: true },
   experimental: { isrFlushToDisk: false },
   // The custom server loads these too, and objects made there are shared with route handlers.
-  serverExternalPackages: ["bullmq", "ioredis", "nodemailer", "pg", "pino", "undici"],
+  serverExternalPackages: ["@aws-sdk/client-s3", "bullmq", "ioredis", "nodemailer", "pg", "pino", "undici"],
   headers: async () => [
     { source: "/:path*", headers: Object.entries(SECURITY_HEADERS).map(([key, value]) => ({ key, value })) },
   ],

@@ -5,6 +5,7 @@ import { choosing, priority } from "./scenarios/choosing";
 import { fanOut, isolation } from "./scenarios/endpoints";
 import { heavy } from "./scenarios/heavy";
 import { limits } from "./scenarios/limits";
+import { media } from "./scenarios/media";
 import { scale } from "./scenarios/scale";
 import { throughput } from "./scenarios/throughput";
 import { variants } from "./scenarios/variants";
@@ -20,6 +21,7 @@ const SCENARIOS = new Map(
     limits,
     scale,
     heavy,
+    media,
     against,
   }),
 );

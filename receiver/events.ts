@@ -48,6 +48,7 @@ export interface EventData {
   "message.outbound": { request: JsonObject; response: JsonObject; template?: JsonObject };
   "contact.created": { contact: JsonObject };
   "contact.updated": Update<"contact">;
+  "contact.erased": { contact: { id: string; merged_ids: string[] } };
   "conversation.created": { conversation: JsonObject };
   "conversation.updated": Update<"conversation">;
   "conversation.window_expiring": { conversation: JsonObject };

@@ -6,6 +6,7 @@ import { purgeTasks } from "@/lib/base/tasks/tasks";
 import { onTrustedTime } from "@/lib/base/time/trusted-time";
 import { purge, PURGE_EVERY_MS } from "@/lib/data/retention/purge";
 import { SETTLE_EVERY_MS, settleReplays } from "@/lib/delivery/replays/read-replays";
+import { REMOVE_EVERY_MS, removeExpiredFiles } from "@/lib/inbox/media/discard";
 import { checkDueRoutes } from "@/lib/ingest/connections/check-routes";
 import { purgeAlerts } from "@/lib/monitoring/alerts/list-alerts";
 import { purgeStats } from "@/lib/monitoring/stats/purge-stats";
@@ -30,6 +31,7 @@ export const CHORES: Chore[] = [
   { name: "purge-tasks", everyMs: HOUR, run: deleting(purgeTasks) },
   { name: "purge-stats", everyMs: 10 * MINUTE, run: deleting(purgeStats) },
   { name: "purge", everyMs: PURGE_EVERY_MS, run: purge },
+  { name: "remove-files", everyMs: REMOVE_EVERY_MS, run: removeExpiredFiles },
   { name: "purge-credentials", everyMs: 10 * MINUTE, run: deleting(purgeExpiredCredentials) },
   { name: "purge-idempotency-keys", everyMs: MINUTE, run: deleting(purgeIdempotencyKeys) },
 ];

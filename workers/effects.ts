@@ -1,4 +1,5 @@
 import type { EffectKind } from "@/lib/base/outbox/outbox";
+import { FETCH_NEW_FILE, FETCH_OLDER_FILE } from "@/lib/inbox/media/fetch-file";
 
 /** The kinds of effect that only workers perform. Every process sends alerts, since one may be that no worker runs. */
-export const EFFECT_KINDS: EffectKind[] = [];
+export const EFFECT_KINDS: EffectKind[] = [FETCH_NEW_FILE, FETCH_OLDER_FILE];

@@ -9,17 +9,19 @@ import { keyCheckOf, wrongKey } from "@/lib/base/db/key-check";
 import { SIGNATURE_TOLERANCE_SECONDS } from "@/lib/base/signing/timestamped-signature";
 import { workerPresence } from "@/lib/monitoring/alerts/heartbeat";
 import { failed, failedWith, ok, warning, type Finding } from "./finding";
+import { readArchiveFacts, type ArchiveFacts } from "./media-check";
 
 export interface Activity {
   workers: number;
   newestEventAt: Date | null;
+  archive: ArchiveFacts;
 }
 
 export async function readActivity(databaseUrl: string): Promise<Activity> {
   const db = openDatabase(databaseUrl, createLogger("silent"));
   try {
     const { _max: newest } = await db.logHead.aggregate({ _max: { lastEventAt: true } });
-    return { workers: (await workerPresence(db)).alive, newestEventAt: newest.lastEventAt };
+    return { workers: (await workerPresence(db)).alive, newestEventAt: newest.lastEventAt, archive: await readArchiveFacts(db) };
   } finally {
     await db.$disconnect();
   }

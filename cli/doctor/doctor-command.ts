@@ -4,6 +4,7 @@ import { readSettings, type Settings } from "@/lib/base/config/settings";
 import { examineDatabase, type DatabaseFacts } from "@/lib/base/db/examine";
 import { checkClock, checkDatabase, checkKey, readActivity, type Activity } from "./database-checks";
 import { failedWith, NEEDS_DATABASE, type Finding } from "./finding";
+import { checkMedia } from "./media-check";
 import { checkMail, checkProxy, checkPublicUrl } from "./network-checks";
 import { checkQueue } from "./queue-check";
 
@@ -44,6 +45,7 @@ export async function doctorCommand(output: Output): Promise<void> {
     checkPublicUrl(settings),
     settings.proxy && checkProxy(settings.proxy, settings.graph.url),
   ]);
+  const media = await checkMedia(settings, activity?.archive);
   const checks = Object.entries({
     database,
     queue,
@@ -52,6 +54,7 @@ export async function doctorCommand(output: Output): Promise<void> {
       ? checkClock(facts.clockAheadMs, activity?.newestEventAt ?? null, new Date())
       : NEEDS_DATABASE,
     key: facts ? checkKey(settings, facts.keyCheck) : NEEDS_DATABASE,
+    ...(media && { media }),
     public_url: publicUrl,
     ...(proxy && { proxy }),
   }).map(([name, check]) => ({ name, ...check }));

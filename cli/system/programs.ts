@@ -25,7 +25,8 @@ export function findProgram(...names: string[]): string | undefined {
 /** One program under the names that the package managers know it by. */
 export interface SystemPackage {
   title: string;
-  apt: string;
+  /** Undefined for what Debian does not have. */
+  apt?: string;
   brew: string;
   conda?: { spec: string; prefix: string };
 }
@@ -46,7 +47,7 @@ function installCommands({ apt, brew, conda }: SystemPackage): Command[] | undef
     const verb = existsSync(`${conda.prefix}/conda-meta`) ? "install" : "create";
     return [["micromamba", verb, "-y", "-q", "-p", conda.prefix, "-c", "conda-forge", conda.spec]];
   }
-  const withApt = findProgram("apt-get") ? aptCommands(apt) : undefined;
+  const withApt = apt && findProgram("apt-get") ? aptCommands(apt) : undefined;
   return withApt ?? (findProgram("brew") ? [["brew", "install", brew]] : undefined);
 }
 
@@ -69,7 +70,7 @@ export async function installPackage(wanted: SystemPackage): Promise<void> {
   const shown = commands?.map((command) => command.join(" ")).join(" && ");
   if (!commands || !(await agrees(`${wanted.title} is not installed. Install it with "${shown}"?`))) {
     const byHand =
-      process.platform === "darwin" ? `brew install ${wanted.brew}` : `sudo apt-get install ${wanted.apt}`;
+      process.platform === "darwin" || !wanted.apt ? `brew install ${wanted.brew}` : `sudo apt-get install ${wanted.apt}`;
     throw new StartupError(`${wanted.title} is not installed: run "${shown ?? byHand}" and try again.`);
   }
   console.error(`Installing ${wanted.title}: ${shown}`);

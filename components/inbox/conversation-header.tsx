@@ -9,7 +9,7 @@ import { useApiMutation } from "@/components/api/use-api";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import type { Conversation } from "@/lib/inbox/schemas";
-import { EraseContact } from "./erase-contact";
+import { ContactActions } from "./contact-actions";
 import { addressOf, titleOf, useNumbers } from "./names";
 import { ReplyWindow } from "./reply-box";
 import type { ThreadState } from "./use-thread";
@@ -74,7 +74,7 @@ export function ConversationHeader({ conversation, thread, onClose }: HeaderProp
             {isResolved ? "Reopen" : "Resolve"}
           </Button>
         )}
-        {contact && <EraseContact contact={contact} menuLabel="More actions" onErased={onClose} />}
+        {contact && <ContactActions contact={contact} menuLabel="More actions" onErased={onClose} />}
       </div>
     </div>
   );

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
+import { MEDIA_TYPES } from "@/lib/log/messages/files";
 import { objectsAt, textAt, valueAt } from "@/lib/log/messages/loose";
 import type { Message, TemplateCard } from "@/lib/log/messages/schemas";
-import { MEDIA_TYPES, MessageMedia } from "./message-media";
+import { MessageMedia } from "./message-media";
 import { Labelled, Lines, Location } from "./message-pieces";
 import { absenceOf, summaryOf } from "./names";
 import { readingOf } from "./readings";
@@ -32,7 +33,7 @@ function cardOf({ content, text }: Message): TemplateCard {
 }
 
 export function MessageContent({ message }: { message: Message }): ReactNode {
-  const { type, content, text, phone_number_id: phoneNumberId } = message;
+  const { type, content, text, phone_number_id: phoneNumberId, archived_files: archived } = message;
   const summary = <p className="text-muted italic">{summaryOf(message)}</p>;
   if (absenceOf(message) || type === null) return summary;
   if (type === "location") return <Location content={content} />;
@@ -40,7 +41,7 @@ export function MessageContent({ message }: { message: Message }): ReactNode {
   if (MEDIA_TYPES.includes(type)) {
     return (
       <>
-        <MessageMedia type={type} content={content} phoneNumberId={phoneNumberId} />
+        <MessageMedia type={type} content={content} phoneNumberId={phoneNumberId} archived={archived} />
         <Lines lines={[text]} />
       </>
     );
@@ -51,7 +52,7 @@ export function MessageContent({ message }: { message: Message }): ReactNode {
       <Labelled icon={reading.icon} label={reading.label}>
         <Lines lines={reading.lines} />
         {reading.files?.map((file, index) => (
-          <MessageMedia key={index} type="document" content={file} phoneNumberId={phoneNumberId} />
+          <MessageMedia key={index} type="document" content={file} phoneNumberId={phoneNumberId} archived={archived} />
         ))}
       </Labelled>
     );

@@ -1,24 +1,42 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
-import { FileDown, FileX, Paperclip } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { Archive, Clock, FileDown, FileX, Paperclip } from "lucide-react";
+import { useEffect, useState, type ReactNode } from "react";
 import { fetchOrThrow } from "@/components/api/transport";
 import { apiUrl } from "@/components/api/urls";
+import { cn } from "@/components/ui/cn";
+import { formatBytes } from "@/components/ui/format";
+import { TONE_TEXT } from "@/components/ui/tone";
 import { idAt, textAt } from "@/lib/log/messages/loose";
+import type { ArchivedFile } from "@/lib/log/messages/schemas";
 import { Labelled, Lines } from "./message-pieces";
 import { useConnection, wordForType } from "./names";
-
-export const MEDIA_TYPES = ["image", "sticker", "video", "audio", "document"];
 
 interface MessageMediaProps {
   type: string;
   content: unknown;
   phoneNumberId: string | null;
+  /** Those of the message. */
+  archived?: ArchivedFile[];
+}
+
+function ArchiveState({ file: { state, size, problem } }: { file: ArchivedFile }): ReactNode {
+  const [Icon, words] = {
+    kept: [Archive, `Kept, ${formatBytes(size ?? 0)}`] as const,
+    waiting: [Clock, `Waiting to be kept. ${problem ?? ""}`] as const,
+    lost: [FileX, `Lost: it could not be fetched while Meta had it. ${problem ?? ""}`] as const,
+  }[state];
+  return (
+    <p className={cn("flex gap-1 text-xs", problem ? TONE_TEXT.warning : "text-muted")}>
+      <Icon className="mt-0.5 size-3 shrink-0" />
+      {words}
+    </p>
+  );
 }
 
 /** Only ever loaded through Postern. A URL inside a message is not followed. */
-export function MessageMedia({ type, content, phoneNumberId }: MessageMediaProps): ReactNode {
+export function MessageMedia({ type, content, phoneNumberId, archived }: MessageMediaProps): ReactNode {
   // The number's connection may be gone while its source's token still reads the file.
   const phone_number_id = useConnection(phoneNumberId) === null ? null : phoneNumberId;
   const id = idAt(content, "id");
@@ -31,7 +49,19 @@ export function MessageMedia({ type, content, phoneNumberId }: MessageMediaProps
     );
   }
   const src = apiUrl("/v1/media/{id}", { path: { id }, query: { phone_number_id } });
-  return <MediaFile key={src} type={type} src={src} filename={filename} />;
+  const file = archived?.find((each) => each.id === id);
+  return (
+    <>
+      {file?.state === "lost" ? (
+        <Labelled icon={Paperclip} label={wordForType(type)}>
+          <Lines lines={[filename]} className="text-xs text-muted" />
+        </Labelled>
+      ) : (
+        <MediaFile key={src} type={type} src={src} filename={filename} isKept={file?.state === "kept"} />
+      )}
+      {file && <ArchiveState file={file} />}
+    </>
+  );
 }
 
 /** The browser does not say why a picture or a download failed. This rejects with Postern's reason. */
@@ -44,14 +74,19 @@ function MediaFile({
   type,
   src,
   filename,
+  isKept,
 }: {
   type: string;
   src: string;
   filename: string | null;
+  isKept: boolean;
 }): ReactNode {
   const [isUnplayable, setIsUnplayable] = useState(false);
   const check = useMutation({ mutationFn: checkFile });
   const name = filename ?? wordForType(type);
+  // What failed to load can be had once it is kept. What is playing goes on undisturbed.
+  const { reset } = check;
+  useEffect(() => reset(), [isKept, reset]);
 
   if (check.error) {
     return (

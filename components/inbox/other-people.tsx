@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Page } from "@/lib/base/pages";
 import type { Contact } from "@/lib/inbox/schemas";
-import { EraseContact } from "./erase-contact";
+import { ContactActions } from "./contact-actions";
 import { addressOf, nameOf } from "./names";
 
 /** Those whom a search finds but who have no conversation to open. They can still ask to be erased. */
@@ -19,7 +19,7 @@ export function OtherPeople({ people }: { people: Page<Contact> }): ReactNode {
               <bdi className="block truncate font-medium">{nameOf(contact)}</bdi>
               <p className="truncate text-muted tabular-nums">{addressOf(contact)}</p>
             </div>
-            <EraseContact contact={contact} menuLabel={`Actions for ${nameOf(contact)}`} />
+            <ContactActions contact={contact} menuLabel={`Actions for ${nameOf(contact)}`} />
           </li>
         ))}
       </ul>

@@ -7,10 +7,11 @@ import { useApiQuery } from "@/components/api/use-api";
 import { formatTime } from "@/components/ui/format";
 import { MINUTE } from "@/lib/base/clock";
 import type { Template } from "@/lib/inbox/sending/schemas";
+import { MEDIA_TYPES } from "@/lib/log/messages/files";
 import { objectsAt, textAt } from "@/lib/log/messages/loose";
 import type { Message, TemplateCard, TemplateWords } from "@/lib/log/messages/schemas";
 import { templateWords, textOfParameter } from "@/lib/log/messages/template-words";
-import { MEDIA_TYPES, MessageMedia } from "./message-media";
+import { MessageMedia } from "./message-media";
 import { Choices, Labelled, Lines, Location } from "./message-pieces";
 
 export function useTemplates(

@@ -7,18 +7,19 @@ import { Stat, StatRow } from "@/components/ui/stat";
 import { QueryState } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import { STUB_DAYS } from "@/lib/data/retention/schemas";
+import { MediaArchive } from "./media-archive";
 import { WindowForm } from "./window-form";
 
 export function RetentionSettings(): ReactNode {
   return (
-    <QueryState query={useApiQuery("/v1/settings")}>
-      {({ storage, retention_days }) => (
+    <QueryState query={useApiQuery("/v1/settings", {}, { refetchInterval: ({ state }) => (state.data?.archive_media ? 5000 : false) })}>
+      {({ storage, retention_days, archive_media }) => (
         <>
           <StatRow>
             <Stat
               label="Storage in use"
-              value={formatBytes(storage.estimated_bytes)}
-              hint="An estimate, with indexes"
+              value={formatBytes(storage.estimated_bytes + storage.media.bytes)}
+              hint={`An estimate, with indexes${storage.media.kept > 0 ? " and files" : ""}`}
             />
             <Stat label="Events kept" value={formatNumber(storage.events)} hint="Inside the window" />
             <Stat
@@ -32,6 +33,7 @@ export function RetentionSettings(): ReactNode {
             />
           </StatRow>
           <WindowForm current={retention_days} />
+          <MediaArchive isOn={archive_media} storage={storage.media} />
         </>
       )}
     </QueryState>

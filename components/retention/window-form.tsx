@@ -27,6 +27,7 @@ function Loss({ preview }: { preview: RetentionPreview }): ReactNode {
   const besides: [count: number, one: string, many: string, fate: string][] = [
     [preview.conversations_erased, "conversation", "conversations", "with no later message"],
     [preview.contacts_erased, "contact", "contacts", "not heard of since"],
+    [preview.files_erased, "file", "files", "in the media archive"],
     [preview.dead_deliveries_lost, "dead delivery", "dead deliveries", "not yet replayed"],
     [preview.deliveries_cancelled, "unfinished delivery", "unfinished deliveries", "still to be sent"],
   ];
@@ -116,7 +117,7 @@ export function WindowForm({ current }: { current: RetentionDays }): ReactNode {
       <div className="space-y-3">
         <RadioCards
           label="Keep events for"
-          className="grid-cols-2 md:grid-cols-4"
+          className="grid-cols-2 md:grid-cols-5"
           value={String(days)}
           onChange={(value) => setChosen(RETENTION_CHOICES.find((choice) => String(choice) === value))}
           options={RETENTION_CHOICES.map((choice) => ({

@@ -1,5 +1,7 @@
+import { json } from "node:stream/consumers";
 import type { Page } from "@playwright/test";
 import { TEMPLATES } from "@/cli/demo/templates";
+import { administer } from "../support/database";
 import {
   changeBody,
   contactItem,
@@ -152,7 +154,10 @@ test("shows each kind of message, and a viewer no controls", async ({ page, prod
   expect((await download).suggestedFilename()).toBe("new.pdf");
   await thread.getByText("The door").scrollIntoViewIfNeeded();
   await expect(thread.getByRole("img", { name: "Photo" })).toHaveJSProperty("naturalWidth", 1);
-  await expect(page.getByRole("button", { name: /^(Send|Resolve|More actions)$/ })).toHaveCount(0);
+  await expect(page.getByRole("button", { name: /^(Send|Resolve)$/ })).toHaveCount(0);
+  await page.getByRole("button", { name: "More actions" }).click();
+  await expect(page.getByRole("menuitem")).toHaveText(["Export their data"]);
+  await page.keyboard.press("Escape");
   await page.getByRole("button", { name: "Back to the list" }).click();
   await expect(page.getByRole("searchbox")).toBeVisible();
 });
@@ -313,4 +318,38 @@ test("keeps a reply and a half-filled template as the window shuts, and sends a 
   account.templates.length = 0;
   await page.reload();
   await expect(thread).toContainText("Hello Ada, these are new.");
+});
+
+test("the archive is turned on, the inbox says what became of each file, and a person's data is saved", async ({
+  page,
+  product,
+  workspace,
+}) => {
+  const { to, receive } = await openNumber(product, workspace);
+  const [kept, gone] = [1, 2].map(() => product.graph.addMedia(PIXEL, "image/gif"));
+  product.graph.media.delete(gone!);
+  const ada = { waId: "12025550142", name: "Ada" };
+  await receive(
+    said(ada, { type: "image", image: { id: kept }, timestamp: secondsAgo(60) }, to.phoneNumberId),
+    said(ada, { type: "document", document: { id: gone, filename: "bill.pdf" }, timestamp: secondsAgo(30) }, to.phoneNumberId),
+  );
+  await page.goto("/settings/retention");
+  await page.getByRole("switch", { name: "Keep received files" }).click();
+  await expect.poll(async () => (await workspace.api("GET", "/v1/settings")).storage.media).toMatchObject({ kept: 1, problem: expect.any(String) });
+  await page.reload();
+  await expect(page.getByRole("region", { name: "Media archive" })).toContainText(/1 file kept.*1 waiting.*no such file/);
+  await page.screenshot({ path: "/tmp/media-1.png" });
+
+  const thread = await openThread(page, "Ada");
+  await expect(thread).toContainText(/Kept, 43 B.*Waiting to be kept. Meta says/);
+  await page.screenshot({ path: "/tmp/media-2.png" });
+  await administer(`UPDATE media_files SET give_up_at = now() WHERE workspace_id = '${workspace.id}'; UPDATE outbox SET due_at = now() WHERE workspace_id = '${workspace.id}'`, product.databaseUrl);
+  await expect(thread).toContainText(/bill.pdf.*Lost/);
+  await expectAccessible(page);
+
+  await page.getByRole("button", { name: "More actions" }).click();
+  await page.screenshot({ path: "/tmp/media-3.png" });
+  const saving = page.waitForEvent("download");
+  await page.getByRole("menuitem", { name: "Export their data" }).click();
+  expect(await json(await (await saving).createReadStream())).toMatchObject({ contact: { name: "Ada" }, files: [{ id: kept }] });
 });

@@ -1,8 +1,9 @@
+import type { ServerResponse } from "node:http";
 import { startMetaStandIn } from "@/cli/demo/meta-stand-in/stand-in";
 import { GraphRefusal, type GraphCall } from "@/cli/demo/meta-stand-in/state";
 
-/** `ignore` answers success and does nothing. `hang` does nothing and never answers. `drop` acts, then hangs up. */
-export type Fault = { code: number; status?: number; message?: string } | "ignore" | "hang" | "drop";
+/** `ignore` answers success and does nothing. `hang` does nothing and never answers. `drop` acts, then hangs up. A function writes the answer itself. */
+export type Fault = { code: number; status?: number; message?: string } | "ignore" | "hang" | "drop" | ((response: ServerResponse) => Promise<void>);
 
 /** The demo's stand-in for Meta, with what only tests need: a record of its calls, and faults on demand. */
 export async function startGraphStandIn() {
@@ -19,7 +20,8 @@ export async function startGraphStandIn() {
   const meta = await startMetaStandIn(async (call, usualAnswer, response) => {
     calls.push(call);
     const fault = takeFault(call);
-    if (fault === "hang") return new Promise(() => {});
+    if (typeof fault === "function") await fault(response);
+    if (fault === "hang" || typeof fault === "function") return new Promise(() => {});
     if (fault === "ignore") return { success: true };
     if (typeof fault === "object")
       throw new GraphRefusal(fault.code, fault.message ?? `(#${fault.code}) A planned fault`, fault.status);

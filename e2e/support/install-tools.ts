@@ -14,6 +14,8 @@ const TOOLS: [found: string | undefined, SystemPackage][] = [
   [findNginx(), { title: "nginx", apt: "nginx", brew: "nginx" }],
   [findPgBouncer(), { title: "PgBouncer", apt: "pgbouncer", brew: "pgbouncer" }],
   [findProgram("tinyproxy"), { title: "Tinyproxy", apt: "tinyproxy-bin", brew: "tinyproxy" }],
+  // An S3-compatible server.
+  [findProgram("garage"), { title: "Garage", brew: "garage", conda: fromConda("garage") }],
   [findProgram("openssl"), { title: "OpenSSL", apt: "openssl", brew: "openssl" }],
   // The docs' receivers in these languages are run as they are printed.
   [findProgram("php"), { title: "PHP", apt: "php-cli", brew: "php" }],

@@ -99,6 +99,7 @@ const GROUPS: Record<string, Row[]> = {
     ["message.outbound", null, "Meta accepted a message that was sent through Postern."],
     ["contact.created", null, "One of your numbers saw a person for the first time."],
     ["contact.updated", null, "A person's name or ids changed, or two contacts proved to be one."],
+    ["contact.erased", null, "A person was erased. It holds only the contact's id."],
     ["conversation.created", null, "One of your numbers began a chat with a person or group."],
     ["conversation.updated", null, "A conversation was resolved, reopened, merged or renamed."],
     ["conversation.window_expiring", null, "The 24-hour window for replies shuts in an hour."],

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { exportContact } from "@/lib/data/exports/export-contact";
 import { exportDeliveries } from "@/lib/data/exports/export-deliveries";
 import { exportEvents } from "@/lib/data/exports/export-events";
 import { exportEventsSchema } from "@/lib/data/exports/schemas";
@@ -33,5 +34,19 @@ export const exportOperations = [
     produces: "text/csv",
     response: z.unknown(),
     run: (context, { query }) => download(context, ["deliveries", "csv"], exportDeliveries(context, query)),
+  }),
+  defineOperation({
+    id: "exportContact",
+    method: "GET",
+    path: "/v1/contacts/{id}/export",
+    tag: "Inbox",
+    summary: "Export all that is held of a person",
+    description:
+      "One JSON document with contact, conversations, messages, files and events. It has nothing of anybody else, so its events have no raw. It is audited.",
+    access: "read",
+    produces: "application/json",
+    response: z.unknown(),
+    errors: ["conflict"],
+    run: (context, { params }) => download(context, ["contact", "json"], exportContact(context, params.id)),
   }),
 ];

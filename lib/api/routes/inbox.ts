@@ -53,7 +53,7 @@ export const inboxOperations = [
     tag,
     summary: "Erase a contact everywhere",
     description:
-      "Their events become stubs, they are cut out of what they share with others, and their unfinished deliveries are cancelled. It cannot be undone.",
+      "Their events become stubs, they are cut out of what they share with others, and their unfinished deliveries are cancelled. It raises contact.erased, and cannot be undone.",
     access: "configure",
     response: erasureSchema,
     run: (context, { params }) => eraseContact(context, params.id),

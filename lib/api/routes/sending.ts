@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { pageOf } from "@/lib/base/pages";
-import { getMedia } from "@/lib/inbox/sending/get-media";
+import { getMedia } from "@/lib/inbox/media/get-media";
 import { listTemplates } from "@/lib/inbox/sending/list-templates";
 import {
   getMediaSchema,
@@ -47,7 +47,7 @@ export const sendingOperations = [
     method: "GET",
     path: "/v1/media/{id}",
     tag,
-    summary: "Stream a file from Meta",
+    summary: "Stream a file from the archive, or else from Meta",
     description:
       "The id is the one in a message's content. Only images, audio and video are served inline. A Range header gets 206 with that part, or 416 if it is past the end.",
     access: "read",

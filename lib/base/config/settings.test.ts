@@ -72,6 +72,18 @@ test.each([
   expect(read).not.toThrow(value);
 });
 
+test("a bucket's address may be typed with any slashes, and AWS's variables matter only with one", () => {
+  const AWS_ENDPOINT_URL = "http://127.0.0.1:1";
+  expect(readSettings({ POSTERN_MEDIA_URL: " S3://files//a/b/ ", AWS_ENDPOINT_URL }).bucket).toMatchObject({
+    name: "files",
+    prefix: "a/b/",
+    region: "us-east-1",
+  });
+  expect(() => readSettings({ POSTERN_MEDIA_URL: "https://files/a" })).toThrow("POSTERN_MEDIA_URL must be");
+  expect(readSettings({ AWS_ENDPOINT_URL: "nonsense", AWS_ACCESS_KEY_ID: "a" }).bucket).toBeUndefined();
+  expect(() => readSettings({ POSTERN_MEDIA_URL: "s3://files", AWS_ENDPOINT_URL: "nonsense" })).toThrow("AWS_ENDPOINT_URL must be");
+});
+
 test("a setting that needs another names it", () => {
   expect(() => readSettings({ POSTERN_ADMIN_EMAIL: "a@example.com" })).toThrow(
     "POSTERN_ADMIN_PASSWORD must be set",

@@ -71,6 +71,13 @@ function readProxyUrl(text: string): string | undefined {
   return isBare && /^https?:$/.test(address.protocol) ? address.href : undefined;
 }
 
+function readBucketUrl(text: string): Pick<BucketSettings, "name" | "prefix"> | undefined {
+  const [, name, path = ""] = /^s3:\/\/([\w.-]{3,255})(\/[^?#\s]*)?$/i.exec(text) ?? [];
+  const folders = path.split("/").filter(Boolean);
+  if (!name || folders.some((folder) => /^\.+$/.test(folder))) return undefined;
+  return { name, prefix: folders.map((folder) => `${folder}/`).join("") };
+}
+
 const duration = setting(
   "a duration above zero and up to a year, such as 250ms, 30s, 5m or 24h",
   readDuration,
@@ -103,6 +110,12 @@ const variables = z.object({
     readProxyUrl,
   ).optional(),
   NO_PROXY: z.string().optional(),
+  POSTERN_MEDIA_URL: setting("a bucket's address, such as s3://bucket/prefix", readBucketUrl).optional(),
+  // Other programs read these too, so they are checked only when there is a bucket.
+  AWS_REGION: z.string().optional(),
+  AWS_ENDPOINT_URL: z.string().optional(),
+  AWS_ACCESS_KEY_ID: z.string().optional(),
+  AWS_SECRET_ACCESS_KEY: z.string().optional(),
   POSTERN_MAX_ENDPOINTS: wholeNumber(1, 10_000).prefault("10"),
   POSTERN_API_RATE_LIMIT: wholeNumber(1, 1_000_000_000).prefault("6000"),
   POSTERN_GRAPH_URL: url("https", "http").prefault("https://graph.facebook.com/v25.0"),
@@ -146,6 +159,16 @@ export interface ProxySettings {
   noProxy: string[];
 }
 
+/** What is undefined here, AWS's client looks for in its own usual places, such as a profile or the machine's role. */
+export interface BucketSettings {
+  name: string;
+  /** Empty, or with a slash at the end. */
+  prefix: string;
+  region: string | undefined;
+  endpoint: string | undefined;
+  credentials: { accessKeyId: string; secretAccessKey: string; sessionToken: string | undefined } | undefined;
+}
+
 export interface Settings {
   port: number;
   host: string;
@@ -162,6 +185,8 @@ export interface Settings {
   allowedNetworks: Network[];
   trustedProxies: Network[];
   proxy: ProxySettings | undefined;
+  /** Where archived media go, in place of the data folder. */
+  bucket: BucketSettings | undefined;
   maxEndpoints: number;
   apiRateLimit: number;
   /** `url` has the version, and no slash at the end. */
@@ -178,6 +203,26 @@ function requireTogether(values: Variables, names: (keyof Variables)[]): void {
   const given = names.find((name) => values[name] !== undefined);
   const missing = names.find((name) => values[name] === undefined);
   if (given && missing) throw new StartupError(`${missing} must be set, because ${given} is.`);
+}
+
+function bucketOf(values: Variables, environment: Environment): BucketSettings | undefined {
+  if (!values.POSTERN_MEDIA_URL) return undefined;
+  requireTogether(values, ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"]);
+  const also = (name: string): string | undefined => environment[name]?.trim() || undefined;
+  const endpoint = also("AWS_ENDPOINT_URL_S3") ?? values.AWS_ENDPOINT_URL;
+  if (endpoint && !url("https", "http").safeParse(endpoint).success) {
+    const name = also("AWS_ENDPOINT_URL_S3") ? "AWS_ENDPOINT_URL_S3" : "AWS_ENDPOINT_URL";
+    throw new StartupError(`${name} must be a URL that starts with https:// or http://.`);
+  }
+  const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = values;
+  const sessionToken = also("AWS_SESSION_TOKEN");
+  return {
+    ...values.POSTERN_MEDIA_URL,
+    endpoint,
+    // A server of one's own seldom has regions, but the client must sign for one.
+    region: values.AWS_REGION ?? also("AWS_DEFAULT_REGION") ?? (endpoint && "us-east-1"),
+    credentials: accessKeyId && secretAccessKey ? { accessKeyId, secretAccessKey, sessionToken } : undefined,
+  };
 }
 
 function listenUrlOf(host: string, port: number): string {
@@ -219,6 +264,7 @@ export function readSettings(environment: Environment): Settings {
     allowedNetworks: values.POSTERN_ALLOWED_NETWORKS,
     trustedProxies: values.POSTERN_TRUSTED_PROXIES,
     proxy: proxyUrl ? { url: proxyUrl, noProxy: noProxy?.match(/[^\s,;]+/g) ?? [] } : undefined,
+    bucket: bucketOf(values, environment),
     maxEndpoints: values.POSTERN_MAX_ENDPOINTS,
     apiRateLimit: values.POSTERN_API_RATE_LIMIT,
     graph: { url: values.POSTERN_GRAPH_URL.replace(/\/+$/, ""), timeoutMs: values.POSTERN_GRAPH_TIMEOUT },

@@ -6,11 +6,16 @@ import { startTask, takeFirstSteps, type TaskStep } from "@/lib/base/tasks/tasks
 import { cancelSomeOfEvents } from "@/lib/delivery/backlog/cancel";
 import { findContact } from "@/lib/inbox/contacts/read-contacts";
 import { lockInbox } from "@/lib/inbox/lock-inbox";
+import { hasDiscardedFiles, removeDiscardedFiles } from "@/lib/inbox/media/discard";
 import type { Erasure } from "@/lib/inbox/schemas";
+import type { ContactState } from "@/lib/inbox/state";
+import { raiseEvents } from "@/lib/ingest/commit/commit";
+import { raisedFact } from "@/lib/log/events/raised-fact";
 import { hiddenFor, hideEvents } from "@/lib/log/store/cut";
 import { lastSeqOf, lockHead } from "@/lib/log/store/head";
 import { bodiesRepeating, type Trace } from "@/lib/log/store/search";
-import { findPerson } from "./find-person";
+import type { Fact } from "@/lib/whatsapp/fact";
+import { findPerson, type Person } from "./find-person";
 import { findTraces } from "./find-traces";
 import type { Forgetting } from "./place";
 import { cutFromBodies, PLACES } from "./places";
@@ -19,14 +24,20 @@ const HIDE_AT_ONCE = 5000;
 const ERASE_AT_ONCE = 500;
 
 /** A step of the erasure's task. Deliveries go first, since an attempt in flight cannot record its excerpt once cancelled. */
-export const eraseHiddenEvents: TaskStep = async ({ clock }, transaction, { id, workspaceId }) => {
+export const eraseHiddenEvents: TaskStep = async (services, transaction, { id, workspaceId }) => {
   const seqs = await hiddenFor(transaction, id, ERASE_AT_ONCE);
-  const cancellation = { workspaceId, reason: "contact_erased", now: clock.now() } as const;
+  // Files go last and in steps of their own, so that a bucket that is down holds up nothing else.
+  if (seqs.length === 0) {
+    await removeDiscardedFiles(services, transaction, workspaceId);
+    return { done: 0, isFinished: !(await hasDiscardedFiles(transaction, workspaceId)) };
+  }
+  const cancellation = { workspaceId, reason: "contact_erased", now: services.clock.now() } as const;
   const cancelled = await cancelSomeOfEvents(transaction, cancellation, seqs);
   // In a step of their own, which gives up the endpoints' locks.
   if (cancelled.done > 0 || !cancelled.isFinished) return { done: 0, isFinished: false };
   for (const place of PLACES) await place.finish?.(transaction, { workspaceId, seqs });
-  return { done: seqs.length, isFinished: seqs.length < ERASE_AT_ONCE };
+  const isFinished = seqs.length < ERASE_AT_ONCE && !(await hasDiscardedFiles(transaction, workspaceId));
+  return { done: seqs.length, isFinished };
 };
 
 /** Gives how many deliveries of these events are unfinished. None of them will be sent. */
@@ -57,6 +68,15 @@ async function forget(
   return { ...forgetting, unfinished };
 }
 
+/** One for each number that knew the person, as with `contact.created`, since an endpoint may take only one number. */
+function erasedFacts(contact: ContactState, { contacts }: Person): Fact[] {
+  const ids = new Set([contact, ...contacts].flatMap(({ id, mergedIds }) => [id, ...mergedIds]));
+  const data = { contact: { id: contact.id, merged_ids: [...ids].filter((id) => id !== contact.id) } };
+  const seenBy = contacts.flatMap(({ claims }) => claims).filter(({ kind }) => kind === "seen_by");
+  const numbers = new Map(seenBy.map(({ value, wabaId = null }) => [value, { phoneNumberId: value, wabaId }]));
+  return [...(numbers.size > 0 ? numbers.values() : [{}])].map((number) => raisedFact("contact.erased", data, number));
+}
+
 /**
  * One transaction hides the person's own events and cuts the person out of all that stays, so they are gone from
  * every read and send when it commits. A task then removes what is hidden. Ingest and deliveries go on throughout,
@@ -64,7 +84,7 @@ async function forget(
  */
 export async function eraseContact(context: Context, id: string): Promise<Erasure> {
   const { db, clock, vault, workspaceId } = context;
-  const erasure = await db.$transaction(async (transaction) => {
+  const { erasure, raised } = await db.$transaction(async (transaction) => {
     const cursor = await lockInbox(transaction, workspaceId);
     const contact = await findContact(transaction, workspaceId, id);
     const lastSeq = await lastSeqOf(transaction, workspaceId);
@@ -94,8 +114,12 @@ export async function eraseContact(context: Context, id: string): Promise<Erasur
       targetId: contact.id,
       details: counts,
     });
-    return { id: contact.id, deleted: true, ...counts, task_id: taskId } as const;
+    return {
+      erasure: { id: contact.id, deleted: true, ...counts, task_id: taskId } as const,
+      raised: await raiseEvents(context, transaction, workspaceId, erasedFacts(contact, whom.person)),
+    };
   });
+  raised.wake();
   await takeFirstSteps(context, erasure.task_id, eraseHiddenEvents);
   return erasure;
 }

@@ -1,17 +1,26 @@
+import type { Context } from "@/lib/access/context";
 import type { Transaction } from "@/lib/base/db/database";
+import type { Conversation as ConversationRow } from "@/lib/base/db/generated/client";
 import { inChunks } from "@/lib/base/db/sql";
+import type { Vault } from "@/lib/base/vault";
 import { idKeysOf, isId, keysOf, valuesOf } from "@/lib/inbox/claims";
 import { lockInbox } from "@/lib/inbox/lock-inbox";
+import { withFiles } from "@/lib/inbox/media/files";
 import { removeKeys } from "@/lib/inbox/projection/write-changes";
 import { termsOf } from "@/lib/inbox/search";
-import { contactState, type ContactState } from "@/lib/inbox/state";
+import { contactState, showConversations, type ContactState } from "@/lib/inbox/state";
+import { loadMessages } from "@/lib/log/messages/load-messages";
 import { messageRowIds } from "@/lib/log/messages/message-id";
+import type { Trace } from "@/lib/log/store/search";
 import { fromStoredText } from "@/lib/log/store/stored-event";
+import { onlyPerson } from "@/lib/whatsapp/only-person";
+import type { Person } from "./find-person";
 import { ownWamid } from "./find-traces";
-import type { Place } from "./place";
+import type { ExportedList, Place } from "./place";
 
 const CONTACTS_AT_ONCE = 1000;
 const MESSAGES_AT_ONCE = 5000;
+const EXPORTED_AT_ONCE = 200;
 
 /** With their keys, their conversations and the messages in those. */
 async function deleteContacts(db: Transaction, workspaceId: string, contacts: ContactState[]): Promise<void> {
@@ -69,6 +78,40 @@ async function expireClaims(db: Transaction, workspaceId: string, lastSeq: numbe
   return rows.length;
 }
 
+/** The ids of the rows of what the person wrote or was sent, in groups too, in batches. */
+function* ownRowIds(vault: Vault, workspaceId: string, own: Trace[]): Generator<string[]> {
+  const wamids = new Set(own.flatMap((trace) => fromStoredText(ownWamid(trace)) ?? []));
+  for (const some of inChunks([...wamids], MESSAGES_AT_ONCE)) yield some.map(messageRowIds(vault, workspaceId));
+}
+
+function conversationsOf({ db, workspaceId }: Context, { contacts }: Person): Promise<ConversationRow[]> {
+  return db.conversation.findMany({
+    where: { workspaceId, contactId: { in: contacts.map(({ id }) => id) } },
+    orderBy: { id: "asc" },
+  });
+}
+
+/** Oldest first. What they wrote in a group comes without the other members' reactions. */
+const exportedMessages: ExportedList = async function* (context, { person, own, ids }) {
+  const { db, vault, workspaceId } = context;
+  const conversationIds = (await conversationsOf(context, person)).map(({ id }) => id);
+  const written = own.filter(({ groupId, wamid }) => groupId !== null && ids.has(fromStoredText(wamid) ?? ""));
+  const found = await db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM messages WHERE workspace_id IS NOT DISTINCT FROM ${workspaceId}::uuid AND sent_at IS NOT NULL
+      AND (conversation_id = ANY (${conversationIds}::text[]) OR id = ANY (${[...ownRowIds(vault, workspaceId, written)].flat()}::uuid[]))
+    ORDER BY sent_at, first_seq, id`;
+  for (const some of inChunks(found, EXPORTED_AT_ONCE)) {
+    const rows = await db.message.findMany({
+      where: { workspaceId, id: { in: some.map(({ id }) => id) } },
+      orderBy: [{ sentAt: "asc" }, { firstSeq: "asc" }, { id: "asc" }],
+    });
+    const messages = await withFiles(db, workspaceId, await loadMessages(db, workspaceId, rows));
+    yield messages.map((message) =>
+      message.group_id === null ? JSON.stringify(message) : onlyPerson(JSON.stringify(message), ids, new Set()),
+    );
+  }
+};
+
 export const inbox: Place = {
   holds: {
     contacts: ["claims", "terms"],
@@ -81,9 +124,7 @@ export const inbox: Place = {
   /** Also removes what the person wrote in groups. */
   async forget(db, { vault, workspaceId, person, own }) {
     await deleteContacts(db, workspaceId, person.contacts);
-    const wamids = new Set(own.flatMap((trace) => fromStoredText(ownWamid(trace)) ?? []));
-    for (const some of inChunks([...wamids], MESSAGES_AT_ONCE)) {
-      const rowIds = some.map(messageRowIds(vault, workspaceId));
+    for (const rowIds of ownRowIds(vault, workspaceId, own)) {
       await db.$executeRaw`DELETE FROM messages WHERE id = ANY (${rowIds}::uuid[]) AND workspace_id IS NOT DISTINCT FROM ${workspaceId}::uuid`;
     }
   },
@@ -105,5 +146,13 @@ export const inbox: Place = {
           AND NOT EXISTS (SELECT FROM conversations WHERE group_id = g.id AND workspace_id = g.workspace_id)`;
     }
     while ((await expireClaims(db, workspaceId, Math.max(...seqs))) === CONTACTS_AT_ONCE);
+  },
+
+  exports: {
+    async *conversations(context, { person }) {
+      const shown = await showConversations(context.db, context.workspaceId, await conversationsOf(context, person));
+      yield shown.map((conversation) => JSON.stringify(conversation));
+    },
+    messages: exportedMessages,
   },
 };

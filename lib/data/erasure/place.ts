@@ -1,3 +1,4 @@
+import type { Context } from "@/lib/access/context";
 import type { Transaction } from "@/lib/base/db/database";
 import type { Vault } from "@/lib/base/vault";
 import type { Person } from "./find-person";
@@ -20,7 +21,15 @@ export interface Forgetting extends Traces {
   changed: Set<number>;
 }
 
-/** Somewhere that holds content or a person's id, and the three ways in which it gives them up. */
+/** One person's export. Nothing is hidden or locked. */
+export interface Exporting extends Traces {
+  person: Person;
+}
+
+/** A list in the export, as batches of items. Each item is JSON text, with nothing of anybody else. */
+export type ExportedList = (context: Context, exporting: Exporting) => AsyncIterable<string[]>;
+
+/** Somewhere that holds content or a person's id, how it gives them up, and how it hands them over. */
 export interface Place {
   /** The columns, by table. A test holds these against the schema. */
   holds: Record<string, string[]>;
@@ -30,4 +39,6 @@ export interface Place {
   finish?(db: Transaction, batch: Batch): Promise<unknown>;
   /** Removes what it has of these events, which have passed the retention window, as have all before them. */
   expire(db: Transaction, batch: Batch): Promise<unknown>;
+  /** Its lists in a person's export, by name. Or else the reason why it has none. */
+  exports: Record<string, ExportedList> | string;
 }

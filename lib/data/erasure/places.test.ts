@@ -52,6 +52,7 @@ const IMPERSONAL_COLUMNS = {
   contact_keys: ["contact_id"],
   conversations: ["id", "contact_id", "phone_number_id", "waba_id", "merged_ids"],
   messages: ["conversation_id"],
+  media_files: ["phone_number_id", "problem"],
 };
 
 const namesIn = (byTable: Record<string, string[]>) =>

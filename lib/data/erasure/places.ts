@@ -18,7 +18,9 @@ import { fromStoredText } from "@/lib/log/store/stored-event";
 import { bodyWithout } from "@/lib/whatsapp/cut-person";
 import { splitBody } from "@/lib/whatsapp/split-body";
 import { withoutFacts } from "@/lib/whatsapp/without-facts";
+import { exportedEvents } from "./exported-events";
 import { inbox } from "./inbox-place";
+import { media } from "./media-place";
 import type { Batch, Forgetting, Place } from "./place";
 import { idsToCut } from "./shared-numbers";
 
@@ -70,6 +72,7 @@ const bodies: Place = {
   },
   finish: (db, { workspaceId, seqs }) => deleteUnusedBodies(db, workspaceId, seqs),
   expire: (db, { workspaceId, seqs }) => deleteExpiredBodies(db, workspaceId, seqs),
+  exports: "A POST can hold other people, and the events have all that it says of this one.",
 };
 
 const snapshots: Place = {
@@ -92,6 +95,7 @@ const snapshots: Place = {
     await holdSnapshots(db, workspaceId);
     await db.snapshot.deleteMany({ where: { workspaceId, oldestSeq: { in: seqs } } });
   },
+  exports: "They are the events and messages in another format.",
 };
 
 const WITHOUT_CONTENT = sql`
@@ -107,6 +111,7 @@ const attempts: Place = {
   finish: eraseAnswers,
   expire: (db, batch) =>
     db.$executeRaw`UPDATE attempts SET ${WITHOUT_CONTENT}, request_headers = '{}' WHERE delivery_id = ANY (${deliveryIdsOf(batch)})`,
+  exports: "They are what receivers and transforms made of the events, whose raw can hold other people.",
 };
 
 async function eventIdsOf(db: Transaction, { workspaceId, seqs }: Batch): Promise<string[]> {
@@ -124,6 +129,7 @@ const storedAnswers: Place = {
     await dropStoredAnswers(db, workspaceId, [...own.map(({ id }) => id), ...changedIds]);
   },
   expire: async (db, batch) => dropStoredAnswers(db, batch.workspaceId, await eventIdsOf(db, batch)),
+  exports: "They are copies of what the API showed of the events.",
 };
 
 const leaveStubs: Place["expire"] = (db, { workspaceId, seqs }) => stubEvents(db, workspaceId, seqs);
@@ -138,10 +144,11 @@ const events: Place = {
   },
   finish: leaveStubs,
   expire: leaveStubs,
+  exports: { events: exportedEvents },
 };
 
 /**
- * Every place that holds content or a person's id, for retention and erasure alike. They run in this order in one
- * transaction: the inbox first, since its lock comes first, and events last, since the others read them.
+ * Every place that holds content or a person's id, for retention, erasure and a person's export alike. They run in this
+ * order in one transaction: the inbox first, since its lock comes first, and events last, since the others read them.
  */
-export const PLACES: Place[] = [inbox, snapshots, bodies, attempts, storedAnswers, events];
+export const PLACES: Place[] = [inbox, media, snapshots, bodies, attempts, storedAnswers, events];

@@ -140,3 +140,16 @@ test("after a purge under a clock that ran a year ahead, a new event is kept and
     { erased: true },
   ]);
 });
+
+test("under a window of 7 days, Meta's last retry is still known for a repeat", async () => {
+  const { api, post } = await openPipeline(harness);
+  expect((await api("PATCH", "/v1/settings", { retention_days: 7 })).body.retention_days).toBe(7);
+  const body = textMessage({ text: "marker-of-a-week" });
+  await post(body);
+  harness.clock.advance(8 * DAY);
+  await purge(harness.services);
+
+  expect(await post(body)).toBe(200);
+  expect((await api("GET", "/v1/events")).body.data).toMatchObject([{ seq: 1, erased: true }]);
+  expect(await tablesHolding(harness.services, "marker-of-a-week")).toEqual([]);
+});

@@ -1,14 +1,15 @@
 import { z } from "zod";
 import { emailAddress, expectedValues } from "@/lib/base/input";
 import { timestamp } from "@/lib/base/output";
+import { mediaStorageSchema } from "@/lib/inbox/media/schemas";
 
-export const RETENTION_CHOICES = [30, 90, 180, 365] as const;
-/** How long a stub outlives its event's content. */
+export const RETENTION_CHOICES = [7, 30, 90, 180, 365] as const;
+/** How long a stub outlives its event's content. It has the dedupe key's hash, so this must cover Meta's 7 days of retries. */
 export const STUB_DAYS = 30;
 
 const MAX_ALERT_EMAILS = 20;
 
-const retentionDays = z.literal(RETENTION_CHOICES, "Use 30, 90, 180 or 365.");
+const retentionDays = z.literal(RETENTION_CHOICES, "Use 7, 30, 90, 180 or 365.");
 
 export const updateSettingsSchema = z.strictObject({
   retention_days: retentionDays
@@ -19,6 +20,10 @@ export const updateSettingsSchema = z.strictObject({
     .max(MAX_ALERT_EMAILS, `Give at most ${MAX_ALERT_EMAILS} addresses.`)
     .optional()
     .describe("An empty list sends alerts to the workspace's owners."),
+  archive_media: z
+    .boolean("Use true or false.")
+    .optional()
+    .describe("Turning it on also fetches the files of the last 7 days. Turning it off leaves those that are kept."),
   expected: expectedValues,
 });
 
@@ -26,6 +31,7 @@ export const settingsSchema = z
   .object({
     retention_days: retentionDays,
     alert_emails: z.array(z.string()).describe("Empty means the workspace's owners."),
+    archive_media: z.boolean().describe("Whether inbound files are fetched, and kept for the window."),
     mail_configured: z.boolean().describe("False without SMTP_URL: mail is then saved as files, not sent."),
     window_starts_at: timestamp.describe("Events made before this have expired."),
     storage: z.object({
@@ -37,6 +43,7 @@ export const settingsSchema = z
       estimated_bytes: z
         .int()
         .describe("The workspace's share of the log's tables and indexes, by number of events."),
+      media: mediaStorageSchema,
     }),
   })
   .meta({ id: "Settings" });
@@ -59,6 +66,7 @@ export const retentionPreviewSchema = z
       .describe("Dead deliveries of those events that were neither replayed nor dismissed."),
     conversations_erased: z.int().describe("Conversations whose last message is among those events."),
     contacts_erased: z.int().describe("Contacts that no later event names."),
+    files_erased: z.int().describe("Archived files of those events."),
   })
   .meta({ id: "RetentionPreview" });
 

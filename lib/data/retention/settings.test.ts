@@ -38,7 +38,7 @@ test("names every bad field", async () => {
   });
   expect(status).toBe(422);
   expect(body.error.details.fields).toMatchObject([
-    { path: "retention_days", message: "Use 30, 90, 180 or 365." },
+    { path: "retention_days", message: "Use 7, 30, 90, 180 or 365." },
     { path: "alert_emails.0" },
     { path: "alert_emails.1" },
   ]);

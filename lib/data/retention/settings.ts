@@ -6,17 +6,21 @@ import { isoOrNull } from "@/lib/base/output";
 import { countDeadLetters } from "@/lib/delivery/backlog/dead-letters";
 import { bytesOfDeliveries, countUnfinished } from "@/lib/delivery/backlog/measure";
 import { countExpiring } from "@/lib/inbox/count-expiring";
+import { mediaStorageOf } from "@/lib/inbox/media/files";
+import { startArchiving, stopArchiving } from "@/lib/inbox/media/follower";
 import { firstSeqAt } from "@/lib/log/store/head";
 import { eventsAt, extentOf } from "@/lib/log/store/read";
 import { firstKeptSeq, windowStart, windowStartOf } from "@/lib/log/store/retention-window";
 import type { RetentionDays, RetentionPreview, Settings, UpdateSettingsInput } from "./schemas";
 
-async function storageOf({ db, workspaceId }: Context, start: Date): Promise<Settings["storage"]> {
+async function storageOf(context: Context, start: Date): Promise<Settings["storage"]> {
+  const { db, workspaceId } = context;
   const firstKept = await firstSeqAt(db, workspaceId, start);
-  const [[oldest], { lastSeq, rows, allRows, allBytes }, deliveryBytes] = await Promise.all([
+  const [[oldest], { lastSeq, rows, allRows, allBytes }, deliveryBytes, media] = await Promise.all([
     eventsAt(db, workspaceId, [firstKept]),
     extentOf(db, workspaceId),
     bytesOfDeliveries(db),
+    mediaStorageOf(context),
   ]);
   const events = lastSeq + 1 - firstKept;
   return {
@@ -24,6 +28,7 @@ async function storageOf({ db, workspaceId }: Context, start: Date): Promise<Set
     stubs: rows - events,
     oldest_event_at: isoOrNull(oldest?.createdAt),
     estimated_bytes: Math.round((rows / Math.max(allRows, 1)) * (allBytes + deliveryBytes)),
+    media,
   };
 }
 
@@ -34,6 +39,7 @@ export async function getSettings(context: Context): Promise<Settings> {
   return {
     retention_days: workspace.retentionDays as RetentionDays,
     alert_emails: workspace.alertEmails,
+    archive_media: workspace.archiveMedia,
     mail_configured: config.smtpUrl !== undefined,
     window_starts_at: start.toISOString(),
     storage: await storageOf(context, start),
@@ -48,17 +54,19 @@ export async function updateSettings(
   const alertEmails = input.alert_emails && [...new Set(input.alert_emails)];
   await db.$transaction(async (transaction) => {
     const before = await lockWorkspace(transaction, workspaceId);
-    const shown = { retention_days: before.retentionDays, alert_emails: before.alertEmails };
+    const shown = { retention_days: before.retentionDays, alert_emails: before.alertEmails, archive_media: before.archiveMedia };
     refuseIfChanged(shown, expected, { ...input, alert_emails: alertEmails });
     await transaction.workspace.update({
       where: { id: workspaceId },
-      data: { retentionDays: input.retention_days, alertEmails },
+      data: { retentionDays: input.retention_days, alertEmails, archiveMedia: input.archive_media },
     });
     await recordAudit(transaction, context, {
       action: "settings.updated",
       targetId: workspaceId,
       details: { ...input, ...(alertEmails && { alert_emails: alertEmails }) },
     });
+    if (input.archive_media === !before.archiveMedia)
+      await (input.archive_media ? startArchiving : stopArchiving)(transaction, context);
   });
   return getSettings(context);
 }
@@ -84,5 +92,6 @@ export async function previewRetention(
     dead_deliveries_lost: await countDeadLetters(db, workspaceId, keptNow, keptThen),
     conversations_erased: inbox.conversations,
     contacts_erased: inbox.contacts,
+    files_erased: await db.mediaFile.count({ where: { workspaceId, state: "kept", seq: { gte: keptNow, lt: keptThen } } }),
   };
 }

@@ -5,6 +5,7 @@ import { toPage } from "@/lib/base/pages";
 import { keyOf } from "@/lib/inbox/claims";
 import { withSurvivors } from "@/lib/inbox/contacts/read-contacts";
 import { INBOX } from "@/lib/inbox/lock-inbox";
+import { withFiles } from "@/lib/inbox/media/files";
 import type { ListMessagesInput, MessagePage } from "@/lib/inbox/schemas";
 import { appliedSeqOf } from "@/lib/log/follow/cursor";
 import { loadMessages } from "@/lib/log/messages/load-messages";
@@ -119,13 +120,14 @@ export async function listMessages(context: Context, input: ListMessagesInput): 
     input.limit,
     ({ sentAt, firstSeq, id }) => `${sentAt?.getTime()}_${firstSeq}_${id}`,
   );
-  return { ...page, data: await loadMessages(db, workspaceId, page.data), applied_seq: seq };
+  const data = await withFiles(db, workspaceId, await loadMessages(db, workspaceId, page.data));
+  return { ...page, data, applied_seq: seq };
 }
 
 export async function getMessage({ db, workspaceId }: Context, id: string): Promise<Message> {
   const rowId = toRowId(id);
   const rows = rowId ? await db.message.findMany({ where: { workspaceId, id: rowId } }) : [];
-  const [message] = await loadMessages(db, workspaceId, rows);
+  const [message] = await withFiles(db, workspaceId, await loadMessages(db, workspaceId, rows));
   if (!message) throw notFound("message");
   return message;
 }

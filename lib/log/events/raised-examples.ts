@@ -87,6 +87,7 @@ function examples(now: Date): Record<string, [data: object, identifiers: Partial
     ],
     "contact.created": [{ contact }, PERSON],
     "contact.updated": [{ contact, previous_attributes: { name: "Sample" } }, PERSON],
+    "contact.erased": [{ contact: { id: contact.id, merged_ids: [] } }, NUMBER],
     "conversation.created": [{ conversation: conversation("open", now) }, PERSON],
     "conversation.updated": [
       { conversation: conversation("resolved", now), previous_attributes: { status: "open" } },

@@ -45,6 +45,17 @@ const templateWordsSchema = templateCardSchema.extend({
   cards: z.array(templateCardSchema).describe("Those of a carousel."),
 });
 
+const archivedFileSchema = z
+  .object({
+    id: z.string().describe("Meta's id, for GET /v1/media/{id}."),
+    state: z.enum(["waiting", "kept", "lost"]),
+    size: z.int().nullable().describe("In bytes, once it is kept."),
+    mime_type: nullableText,
+    sha256: nullableText.describe("In hex."),
+    problem: nullableText.describe("Why the last try to fetch it failed."),
+  })
+  .meta({ id: "ArchivedFile" });
+
 export const messageSchema = z
   .object({
     id: z.string(),
@@ -65,6 +76,10 @@ export const messageSchema = z
       .describe(
         "A sent template's words at that time, with its values filled in. Null if they were not recorded.",
       ),
+    archived_files: z
+      .array(archivedFileSchema)
+      .optional()
+      .describe("Present if the media archive has, or has tried to fetch, a file that the content names."),
     forwarded: z.enum(["yes", "many_times"]).nullable(),
     referred_product: z.unknown().describe("The catalogue's product that the message asks about."),
     reply_to_wamid: nullableText.describe("Spelt as that message's own wamid is, once the inbox has it."),
@@ -102,6 +117,7 @@ export const messageSchema = z
   .meta({ id: "Message" });
 
 export type Message = z.infer<typeof messageSchema>;
+export type ArchivedFile = z.infer<typeof archivedFileSchema>;
 export type TemplateCard = z.infer<typeof templateCardSchema>;
 export type TemplateWords = z.infer<typeof templateWordsSchema>;
 export type MessageError = z.infer<typeof errorSchema>;

@@ -1,4 +1,5 @@
 import { SECOND } from "@/lib/base/clock";
+import { NOTE_FOLDER_EVERY_MS, noteDataFolder } from "@/lib/base/files/data-folders";
 import { sendDueMail } from "@/lib/base/mail/outbox";
 import type { Services } from "@/lib/base/process/services";
 import { repeat, type Repeating } from "@/lib/base/repeat";
@@ -22,6 +23,7 @@ export function startMonitoring(services: Services, role: "web" | "worker"): Rep
   const checkEveryMs = Math.min(CHECK_EVERY_MS, services.config.alertWindowMs / 2);
   const parts = [
     every(SECOND, "Statistics could not be folded", foldStats),
+    every(NOTE_FOLDER_EVERY_MS, "The data folder could not be noted", noteDataFolder),
     every(checkEveryMs, "Alert conditions could not be checked", checkConditions),
     every(SECOND / 2, "Alerts could not be read", tellAlerts),
     every(SECOND, "The outbox could not be read", sendDueMail),

@@ -1,12 +1,13 @@
 "use client";
 
-import { Ellipsis, UserX } from "lucide-react";
+import { Download, Ellipsis, UserX } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
 import { dropDraftsAbout } from "@/components/api/drafts";
 import { useCan } from "@/components/api/me";
-import { useForget } from "@/components/api/use-api";
+import { apiUrl } from "@/components/api/urls";
+import { useApiMutation, useForget } from "@/components/api/use-api";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { formatCount } from "@/components/ui/format";
@@ -15,7 +16,7 @@ import type { Contact } from "@/lib/inbox/schemas";
 import { addressOf, nameOf } from "./names";
 
 const WHAT_STAYS = [
-  "What your endpoints have already received, and files that were exported.",
+  "What your endpoints have already received, and what was exported. Endpoints get contact.erased, to follow suit.",
   "Backups made before the erasure.",
   "A stub of each event, with only its id, type and time, and keyed hashes that keep Meta's repeats out.",
   "The audit log's entry, which says who erased a contact and when.",
@@ -34,17 +35,26 @@ async function confirmErasure(taskId: string, eventCount: number): Promise<void>
     });
 }
 
-interface EraseContactProps {
+interface ContactActionsProps {
   contact: Contact;
   menuLabel: string;
   onErased?: () => void;
 }
 
-/** Shows nothing to someone who may not erase. */
-export function EraseContact({ contact, menuLabel, onErased }: EraseContactProps): ReactNode {
+/** A refused download shows only as a failed file, so what could refuse it is asked first. */
+async function exportContact(id: string): Promise<void> {
+  const [{ is_rebuilding }] = await Promise.all([api.get("/v1/inbox"), api.get("/v1/contacts/{id}", { path: { id } })]);
+  if (is_rebuilding) throw new Error("The inbox is being rebuilt. Export their data once that is over.");
+  const href = apiUrl("/v1/contacts/{id}/export", { path: { id } });
+  Object.assign(document.createElement("a"), { href, download: "" }).click();
+}
+
+/** What a person can ask of the business: their data, and to be erased. */
+export function ContactActions({ contact, menuLabel, onErased }: ContactActionsProps): ReactNode {
   const [isAsking, setIsAsking] = useState(false);
   const forget = useForget();
-  if (!useCan("configure")) return null;
+  const canErase = useCan("configure");
+  const save = useApiMutation(exportContact);
 
   async function erase(): Promise<void> {
     const { id } = contact;
@@ -64,17 +74,21 @@ export function EraseContact({ contact, menuLabel, onErased }: EraseContactProps
           </Button>
         }
       >
-        <MenuItem danger onSelect={() => setIsAsking(true)}>
+        <MenuItem onSelect={() => save.mutate(contact.id)}>
+          <Download />
+          Export their data
+        </MenuItem>
+        {canErase && (<MenuItem danger onSelect={() => setIsAsking(true)}>
           <UserX />
           Erase contact
-        </MenuItem>
+        </MenuItem>)}
       </Menu>
       <ConfirmDialog
         open={isAsking}
         onOpenChange={setIsAsking}
         danger
         title={`Erase ${nameOf(contact)}?`}
-        description={`The name, number and messages of ${addressOf(contact)} go at once from the inbox and the event log, on all your numbers and in groups. Unfinished deliveries about them are cancelled. It cannot be undone.`}
+        description={`The name, number, messages and files of ${addressOf(contact)} go at once from the inbox and the event log, on all your numbers and in groups. Unfinished deliveries about them are cancelled. It cannot be undone.`}
         confirmLabel="Erase for good"
         onConfirm={erase}
       >
