@@ -3,8 +3,6 @@ import { startOutbox } from "@/lib/base/outbox/outbox";
 import type { Services } from "@/lib/base/process/services";
 import { repeat } from "@/lib/base/repeat";
 import { Dispatcher, sweep } from "@/lib/delivery/sending/dispatcher";
-import { mediaFollower } from "@/lib/inbox/media/follower";
-import { startFollower } from "@/lib/log/follow/follow-logs";
 import { startMonitoring } from "@/lib/monitoring/alerts/start-monitoring";
 import { CHORES } from "./chores";
 import { EFFECT_KINDS } from "./effects";
@@ -33,7 +31,6 @@ export async function startWorkers(services: Services): Promise<Workers> {
     ),
     startMonitoring(services, "worker"),
     startTasks(services),
-    startFollower(services, mediaFollower),
     startOutbox(services, EFFECT_KINDS),
     // These two are timers of the process, not jobs, because they are what repairs a wiped queue.
     repeat(

@@ -44,5 +44,7 @@ async function archiveFiles({ product }: Postern, where: string): Promise<void> 
 
 export async function media(): Promise<void> {
   await using(startPostern(), (postern) => archiveFiles(postern, "the data folder"));
-  await using(startBucket(), ({ env }) => using(startPostern(env), (postern) => archiveFiles(postern, "a bucket")));
+  await using(startBucket(), ({ env }) =>
+    using(startPostern(env), (postern) => archiveFiles(postern, "a bucket")),
+  );
 }

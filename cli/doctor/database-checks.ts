@@ -21,7 +21,11 @@ export async function readActivity(databaseUrl: string): Promise<Activity> {
   const db = openDatabase(databaseUrl, createLogger("silent"));
   try {
     const { _max: newest } = await db.logHead.aggregate({ _max: { lastEventAt: true } });
-    return { workers: (await workerPresence(db)).alive, newestEventAt: newest.lastEventAt, archive: await readArchiveFacts(db) };
+    return {
+      workers: (await workerPresence(db)).alive,
+      newestEventAt: newest.lastEventAt,
+      archive: await readArchiveFacts(db),
+    };
   } finally {
     await db.$disconnect();
   }

@@ -39,7 +39,10 @@ async function probe(settings: Settings, keptKey: string | undefined): Promise<b
 }
 
 /** Undefined where the archive is not used. */
-export async function checkMedia(settings: Settings, facts: ArchiveFacts | undefined): Promise<Finding | undefined> {
+export async function checkMedia(
+  settings: Settings,
+  facts: ArchiveFacts | undefined,
+): Promise<Finding | undefined> {
   const { bucket, dataDir } = settings;
   if (!bucket && !facts?.isOn && !facts?.keptKey) return undefined;
   const folders = new Set([...(facts?.folderIds ?? []), await folderIdIn(dataDir)].filter(Boolean));
@@ -52,8 +55,12 @@ export async function checkMedia(settings: Settings, facts: ArchiveFacts | undef
   const where = bucket ? `s3://${bucket.name}/${bucket.prefix}` : mediaFolderIn(dataDir);
   try {
     if (!bucket && !(await hasRoom(where)))
-      return failed(`The disk of ${where} is nearly full, so no file is archived.`, "Free some space, or set POSTERN_MEDIA_URL.");
-    if (await probe(settings, facts?.keptKey)) return ok(`Files can be written, read and removed in ${where}.`);
+      return failed(
+        `The disk of ${where} is nearly full, so no file is archived.`,
+        "Free some space, or set POSTERN_MEDIA_URL.",
+      );
+    if (await probe(settings, facts?.keptKey))
+      return ok(`Files can be written, read and removed in ${where}.`);
   } catch (error) {
     return failed(
       `Files cannot be kept in ${where} (${reasonOf(error)}).`,

@@ -70,7 +70,9 @@ export async function installPackage(wanted: SystemPackage): Promise<void> {
   const shown = commands?.map((command) => command.join(" ")).join(" && ");
   if (!commands || !(await agrees(`${wanted.title} is not installed. Install it with "${shown}"?`))) {
     const byHand =
-      process.platform === "darwin" || !wanted.apt ? `brew install ${wanted.brew}` : `sudo apt-get install ${wanted.apt}`;
+      process.platform === "darwin" || !wanted.apt
+        ? `brew install ${wanted.brew}`
+        : `sudo apt-get install ${wanted.apt}`;
     throw new StartupError(`${wanted.title} is not installed: run "${shown ?? byHand}" and try again.`);
   }
   console.error(`Installing ${wanted.title}: ${shown}`);

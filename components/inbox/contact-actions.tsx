@@ -43,7 +43,10 @@ interface ContactActionsProps {
 
 /** A refused download shows only as a failed file, so what could refuse it is asked first. */
 async function exportContact(id: string): Promise<void> {
-  const [{ is_rebuilding }] = await Promise.all([api.get("/v1/inbox"), api.get("/v1/contacts/{id}", { path: { id } })]);
+  const [{ is_rebuilding }] = await Promise.all([
+    api.get("/v1/inbox"),
+    api.get("/v1/contacts/{id}", { path: { id } }),
+  ]);
   if (is_rebuilding) throw new Error("The inbox is being rebuilt. Export their data once that is over.");
   const href = apiUrl("/v1/contacts/{id}/export", { path: { id } });
   Object.assign(document.createElement("a"), { href, download: "" }).click();
@@ -78,10 +81,12 @@ export function ContactActions({ contact, menuLabel, onErased }: ContactActionsP
           <Download />
           Export their data
         </MenuItem>
-        {canErase && (<MenuItem danger onSelect={() => setIsAsking(true)}>
-          <UserX />
-          Erase contact
-        </MenuItem>)}
+        {canErase && (
+          <MenuItem danger onSelect={() => setIsAsking(true)}>
+            <UserX />
+            Erase contact
+          </MenuItem>
+        )}
       </Menu>
       <ConfirmDialog
         open={isAsking}

@@ -52,7 +52,13 @@ export function MessageContent({ message }: { message: Message }): ReactNode {
       <Labelled icon={reading.icon} label={reading.label}>
         <Lines lines={reading.lines} />
         {reading.files?.map((file, index) => (
-          <MessageMedia key={index} type="document" content={file} phoneNumberId={phoneNumberId} archived={archived} />
+          <MessageMedia
+            key={index}
+            type="document"
+            content={file}
+            phoneNumberId={phoneNumberId}
+            archived={archived}
+          />
         ))}
       </Labelled>
     );

@@ -14,15 +14,18 @@ import { META_KEEPS_DAYS, type MediaStorage } from "@/lib/inbox/media/schemas";
 export function MediaArchive({ isOn, storage }: { isOn: boolean; storage: MediaStorage }): ReactNode {
   const canConfigure = useCan("configure");
   const { location, bytes, kept, waiting, lost, problem } = storage;
-  const save = useApiMutation((archive_media: boolean) => api.patch("/v1/settings", { body: { archive_media } }), {
-    invalidates: ["/v1/settings"],
-    onSuccess: (_, isNowOn) =>
-      toast.success(
-        isNowOn
-          ? `Files are now archived, with those of the last ${META_KEEPS_DAYS} days.`
-          : "No more files are archived. Those that are kept stay until they expire.",
-      ),
-  });
+  const save = useApiMutation(
+    (archive_media: boolean) => api.patch("/v1/settings", { body: { archive_media } }),
+    {
+      invalidates: ["/v1/settings"],
+      onSuccess: (_, isNowOn) =>
+        toast.success(
+          isNowOn
+            ? `Files are now archived, with those of the last ${META_KEEPS_DAYS} days.`
+            : "No more files are archived. Those that are kept stay until they expire.",
+        ),
+    },
+  );
   return (
     <Section
       title="Media archive"

@@ -12,7 +12,13 @@ import { WindowForm } from "./window-form";
 
 export function RetentionSettings(): ReactNode {
   return (
-    <QueryState query={useApiQuery("/v1/settings", {}, { refetchInterval: ({ state }) => (state.data?.archive_media ? 5000 : false) })}>
+    <QueryState
+      query={useApiQuery(
+        "/v1/settings",
+        {},
+        { refetchInterval: ({ state }) => (state.data?.archive_media ? 5000 : false) },
+      )}
+    >
       {({ storage, retention_days, archive_media }) => (
         <>
           <StatRow>

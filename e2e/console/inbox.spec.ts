@@ -331,19 +331,30 @@ test("the archive is turned on, the inbox says what became of each file, and a p
   const ada = { waId: "12025550142", name: "Ada" };
   await receive(
     said(ada, { type: "image", image: { id: kept }, timestamp: secondsAgo(60) }, to.phoneNumberId),
-    said(ada, { type: "document", document: { id: gone, filename: "bill.pdf" }, timestamp: secondsAgo(30) }, to.phoneNumberId),
+    said(
+      ada,
+      { type: "document", document: { id: gone, filename: "bill.pdf" }, timestamp: secondsAgo(30) },
+      to.phoneNumberId,
+    ),
   );
   await page.goto("/settings/retention");
   await page.getByRole("switch", { name: "Keep received files" }).click();
-  await expect.poll(async () => (await workspace.api("GET", "/v1/settings")).storage.media).toMatchObject({ kept: 1, problem: expect.any(String) });
+  await expect
+    .poll(async () => (await workspace.api("GET", "/v1/settings")).storage.media)
+    .toMatchObject({ kept: 1, problem: expect.any(String) });
   await page.reload();
-  await expect(page.getByRole("region", { name: "Media archive" })).toContainText(/1 file kept.*1 waiting.*no such file/);
+  await expect(page.getByRole("region", { name: "Media archive" })).toContainText(
+    /1 file kept.*1 waiting.*no such file/,
+  );
   await page.screenshot({ path: "/tmp/media-1.png" });
 
   const thread = await openThread(page, "Ada");
   await expect(thread).toContainText(/Kept, 43 B.*Waiting to be kept. Meta says/);
   await page.screenshot({ path: "/tmp/media-2.png" });
-  await administer(`UPDATE media_files SET give_up_at = now() WHERE workspace_id = '${workspace.id}'; UPDATE outbox SET due_at = now() WHERE workspace_id = '${workspace.id}'`, product.databaseUrl);
+  await administer(
+    `UPDATE media_files SET give_up_at = now() WHERE workspace_id = '${workspace.id}'; UPDATE outbox SET due_at = now() WHERE workspace_id = '${workspace.id}'`,
+    product.databaseUrl,
+  );
   await expect(thread).toContainText(/bill.pdf.*Lost/);
   await expectAccessible(page);
 
@@ -351,5 +362,8 @@ test("the archive is turned on, the inbox says what became of each file, and a p
   await page.screenshot({ path: "/tmp/media-3.png" });
   const saving = page.waitForEvent("download");
   await page.getByRole("menuitem", { name: "Export their data" }).click();
-  expect(await json(await (await saving).createReadStream())).toMatchObject({ contact: { name: "Ada" }, files: [{ id: kept }] });
+  expect(await json(await (await saving).createReadStream())).toMatchObject({
+    contact: { name: "Ada" },
+    files: [{ id: kept }],
+  });
 });

@@ -14,12 +14,19 @@ import { APP_SECRET } from "./pipeline";
 /** Every file under a folder, by its path there. */
 export function filesUnder(folder: string) {
   const entries = existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : [];
-  const paths = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
+  const paths = entries
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name));
   return new Map(paths.map((path) => [relative(folder, path), readFileSync(path)]));
 }
 
 /** The members of a message with a file that the stand-in for Meta has. */
-export function withFile(graph: Pick<Harness["graph"], "addMedia">, bytes: Buffer, type = "video", mimeType = "video/mp4") {
+export function withFile(
+  graph: Pick<Harness["graph"], "addMedia">,
+  bytes: Buffer,
+  type = "video",
+  mimeType = "video/mp4",
+) {
   const id = graph.addMedia(bytes, mimeType);
   const file = { id, mime_type: mimeType, sha256: createHash("sha256").update(bytes).digest("base64") };
   return { id, file, members: { type, text: undefined, [type]: file } };
@@ -47,11 +54,17 @@ export async function openArchive(harness: Harness, { isOn = true } = {}) {
       const headers = { authorization: `Bearer ${inbox.key}`, ...more };
       const url = `${services.config.publicUrl}/v1/media/${id}`;
       const response = await handleApiRequest(services, new Request(url, { headers }));
-      return { status: response.status, headers: response.headers, bytes: Buffer.from(await response.arrayBuffer()) };
+      return {
+        status: response.status,
+        headers: response.headers,
+        bytes: Buffer.from(await response.arrayBuffer()),
+      };
     },
     /** As the inbox shows it. */
     stateOf: async (id: string) =>
-      (await inbox.messages()).flatMap(({ archived_files = [] }) => archived_files).find((file) => file.id === id),
+      (await inbox.messages())
+        .flatMap(({ archived_files = [] }) => archived_files)
+        .find((file) => file.id === id),
     storage: async () => (await inbox.api("GET", "/v1/settings")).body.storage.media,
   };
 }

@@ -3,7 +3,12 @@ import { startMetaStandIn } from "@/cli/demo/meta-stand-in/stand-in";
 import { GraphRefusal, type GraphCall } from "@/cli/demo/meta-stand-in/state";
 
 /** `ignore` answers success and does nothing. `hang` does nothing and never answers. `drop` acts, then hangs up. A function writes the answer itself. */
-export type Fault = { code: number; status?: number; message?: string } | "ignore" | "hang" | "drop" | ((response: ServerResponse) => Promise<void>);
+export type Fault =
+  | { code: number; status?: number; message?: string }
+  | "ignore"
+  | "hang"
+  | "drop"
+  | ((response: ServerResponse) => Promise<void>);
 
 /** The demo's stand-in for Meta, with what only tests need: a record of its calls, and faults on demand. */
 export async function startGraphStandIn() {

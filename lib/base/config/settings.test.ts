@@ -81,7 +81,9 @@ test("a bucket's address may be typed with any slashes, and AWS's variables matt
   });
   expect(() => readSettings({ POSTERN_MEDIA_URL: "https://files/a" })).toThrow("POSTERN_MEDIA_URL must be");
   expect(readSettings({ AWS_ENDPOINT_URL: "nonsense", AWS_ACCESS_KEY_ID: "a" }).bucket).toBeUndefined();
-  expect(() => readSettings({ POSTERN_MEDIA_URL: "s3://files", AWS_ENDPOINT_URL: "nonsense" })).toThrow("AWS_ENDPOINT_URL must be");
+  expect(() => readSettings({ POSTERN_MEDIA_URL: "s3://files", AWS_ENDPOINT_URL: "nonsense" })).toThrow(
+    "AWS_ENDPOINT_URL must be",
+  );
 });
 
 test("a setting that needs another names it", () => {

@@ -5,7 +5,10 @@ import type { FileStore } from "./file-store";
 import { folderStore, mediaFolderIn } from "./folder";
 
 /** The bucket if there is one, or else the data folder. What the folder had before a bucket was set is still read and removed. */
-export async function openStore({ dataDir, bucket }: Pick<Settings, "dataDir" | "bucket">): Promise<FileStore> {
+export async function openStore({
+  dataDir,
+  bucket,
+}: Pick<Settings, "dataDir" | "bucket">): Promise<FileStore> {
   const inFolder = folderStore(mediaFolderIn(dataDir));
   if (!bucket) return inFolder;
   const inBucket = await bucketStore(bucket);

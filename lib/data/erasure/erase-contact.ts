@@ -73,8 +73,12 @@ function erasedFacts(contact: ContactState, { contacts }: Person): Fact[] {
   const ids = new Set([contact, ...contacts].flatMap(({ id, mergedIds }) => [id, ...mergedIds]));
   const data = { contact: { id: contact.id, merged_ids: [...ids].filter((id) => id !== contact.id) } };
   const seenBy = contacts.flatMap(({ claims }) => claims).filter(({ kind }) => kind === "seen_by");
-  const numbers = new Map(seenBy.map(({ value, wabaId = null }) => [value, { phoneNumberId: value, wabaId }]));
-  return [...(numbers.size > 0 ? numbers.values() : [{}])].map((number) => raisedFact("contact.erased", data, number));
+  const numbers = new Map(
+    seenBy.map(({ value, wabaId = null }) => [value, { phoneNumberId: value, wabaId }]),
+  );
+  return [...(numbers.size > 0 ? numbers.values() : [{}])].map((number) =>
+    raisedFact("contact.erased", data, number),
+  );
 }
 
 /**

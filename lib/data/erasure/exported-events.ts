@@ -36,7 +36,10 @@ export const exportedEvents: ExportedList = async function* (context, exporting)
   const all = [...exporting.own.map(({ seq }) => seq), ...shared].sort((a, b) => a - b);
   for (let seqs of inChunks(all, BATCH.limit)) {
     while (seqs.length > 0) {
-      const { events, more } = await readEnvelopes(context, { ...BATCH, where: sql`e.seq = ANY (${seqs}::bigint[])` });
+      const { events, more } = await readEnvelopes(context, {
+        ...BATCH,
+        where: sql`e.seq = ANY (${seqs}::bigint[])`,
+      });
       yield events.flatMap((event) => {
         if (event.data === null || isOthers(event, exporting.person)) return [];
         const data = dataOf(event, event.data, exporting, shared.has(event.seq));

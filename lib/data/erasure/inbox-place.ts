@@ -81,7 +81,8 @@ async function expireClaims(db: Transaction, workspaceId: string, lastSeq: numbe
 /** The ids of the rows of what the person wrote or was sent, in groups too, in batches. */
 function* ownRowIds(vault: Vault, workspaceId: string, own: Trace[]): Generator<string[]> {
   const wamids = new Set(own.flatMap((trace) => fromStoredText(ownWamid(trace)) ?? []));
-  for (const some of inChunks([...wamids], MESSAGES_AT_ONCE)) yield some.map(messageRowIds(vault, workspaceId));
+  for (const some of inChunks([...wamids], MESSAGES_AT_ONCE))
+    yield some.map(messageRowIds(vault, workspaceId));
 }
 
 function conversationsOf({ db, workspaceId }: Context, { contacts }: Person): Promise<ConversationRow[]> {
@@ -95,7 +96,9 @@ function conversationsOf({ db, workspaceId }: Context, { contacts }: Person): Pr
 const exportedMessages: ExportedList = async function* (context, { person, own, ids }) {
   const { db, vault, workspaceId } = context;
   const conversationIds = (await conversationsOf(context, person)).map(({ id }) => id);
-  const written = own.filter(({ groupId, wamid }) => groupId !== null && ids.has(fromStoredText(wamid) ?? ""));
+  const written = own.filter(
+    ({ groupId, wamid }) => groupId !== null && ids.has(fromStoredText(wamid) ?? ""),
+  );
   const found = await db.$queryRaw<{ id: string }[]>`
     SELECT id FROM messages WHERE workspace_id IS NOT DISTINCT FROM ${workspaceId}::uuid AND sent_at IS NOT NULL
       AND (conversation_id = ANY (${conversationIds}::text[]) OR id = ANY (${[...ownRowIds(vault, workspaceId, written)].flat()}::uuid[]))
@@ -107,7 +110,9 @@ const exportedMessages: ExportedList = async function* (context, { person, own, 
     });
     const messages = await withFiles(db, workspaceId, await loadMessages(db, workspaceId, rows));
     yield messages.map((message) =>
-      message.group_id === null ? JSON.stringify(message) : onlyPerson(JSON.stringify(message), ids, new Set()),
+      message.group_id === null
+        ? JSON.stringify(message)
+        : onlyPerson(JSON.stringify(message), ids, new Set()),
     );
   }
 };
@@ -150,7 +155,11 @@ export const inbox: Place = {
 
   exports: {
     async *conversations(context, { person }) {
-      const shown = await showConversations(context.db, context.workspaceId, await conversationsOf(context, person));
+      const shown = await showConversations(
+        context.db,
+        context.workspaceId,
+        await conversationsOf(context, person),
+      );
       yield shown.map((conversation) => JSON.stringify(conversation));
     },
     messages: exportedMessages,

@@ -17,10 +17,17 @@ interface Choice {
 }
 
 /** Conditions for the files of the person's own events, and for those that go when they are cut out of the others. */
-async function* theirFiles(db: Transaction, workspaceId: string, { own, shared }: Traces): AsyncGenerator<Choice> {
-  for (const some of inChunks(own, EVENTS_AT_ONCE)) yield { workspaceId, seq: { in: some.map(({ seq }) => seq) } };
+async function* theirFiles(
+  db: Transaction,
+  workspaceId: string,
+  { own, shared }: Traces,
+): AsyncGenerator<Choice> {
+  for (const some of inChunks(own, EVENTS_AT_ONCE))
+    yield { workspaceId, seq: { in: some.map(({ seq }) => seq) } };
   for (const { seq, data } of shared.filter(({ type }) => type === "history.synced")) {
-    const staying = (await eventsAt(db, workspaceId, [seq])).flatMap((event) => inboundFilesOf(parseEvent({ ...event, data })));
+    const staying = (await eventsAt(db, workspaceId, [seq])).flatMap((event) =>
+      inboundFilesOf(parseEvent({ ...event, data })),
+    );
     yield { workspaceId, seq, mediaId: { notIn: staying.map(({ mediaId }) => mediaId) } };
   }
 }
@@ -31,7 +38,8 @@ export const media: Place = {
 
   async forget(db, forgetting) {
     await holdArchive(db, forgetting.workspaceId);
-    for await (const where of theirFiles(db, forgetting.workspaceId, forgetting)) await discardFiles(db, where);
+    for await (const where of theirFiles(db, forgetting.workspaceId, forgetting))
+      await discardFiles(db, where);
   },
 
   async expire(db, { workspaceId, seqs }) {
@@ -42,8 +50,13 @@ export const media: Place = {
   exports: {
     async *files({ db, config, workspaceId }, exporting) {
       for await (const where of theirFiles(db, workspaceId, exporting)) {
-        const rows = await db.mediaFile.findMany({ where: { ...where, state: "kept" }, orderBy: { seq: "asc" } });
-        yield rows.map((row) => JSON.stringify({ ...showFile(row), url: `${config.publicUrl}/v1/media/${row.mediaId}` }));
+        const rows = await db.mediaFile.findMany({
+          where: { ...where, state: "kept" },
+          orderBy: { seq: "asc" },
+        });
+        yield rows.map((row) =>
+          JSON.stringify({ ...showFile(row), url: `${config.publicUrl}/v1/media/${row.mediaId}` }),
+        );
       }
     },
   },

@@ -1,7 +1,13 @@
 import { expect, test } from "vitest";
 import { openArchive, withFile } from "@/e2e/support/archive";
 import { openInbox, reactionTo } from "@/e2e/support/inbox";
-import { changeBody, manyMessages, numberValue, PHONE_NUMBER_ID, uniqueWamid } from "@/e2e/support/meta-bodies";
+import {
+  changeBody,
+  manyMessages,
+  numberValue,
+  PHONE_NUMBER_ID,
+  uniqueWamid,
+} from "@/e2e/support/meta-bodies";
 import { addressBookEntry, batchOf, echoTo, said, statusFor, T, wamidOn } from "@/e2e/support/people-bodies";
 import { sharedHarness } from "@/e2e/support/pipeline";
 
@@ -18,9 +24,15 @@ test("holds all that an erasure takes of the person, and nothing of anybody else
   const inGroup = { group_id: GROUP };
   const thread = ({ waId, name }: typeof ADA) => ({
     id: waId,
-    messages: [{ id: uniqueWamid(), from: waId, timestamp: T, type: "text", text: { body: `${name} long ago` } }],
+    messages: [
+      { id: uniqueWamid(), from: waId, timestamp: T, type: "text", text: { body: `${name} long ago` } },
+    ],
   });
-  const added = { ...inGroup, type: "group_participants_add", added_participants: [{ wa_id: ADA.waId }, { wa_id: BOB.waId }] };
+  const added = {
+    ...inGroup,
+    type: "group_participants_add",
+    added_participants: [{ wa_id: ADA.waId }, { wa_id: BOB.waId }],
+  };
   await shop.receive(
     batchOf(said(ADA), said(BOB), said(ADA, photo.members)),
     echoTo(ADA, { id: "wamid.ECHO", text: { body: "To Ada" } }),
@@ -41,10 +53,16 @@ test("holds all that an erasure takes of the person, and nothing of anybody else
   expect(status).toBe(200);
   expect(body.contact).toEqual(ada);
   expect(body.conversations).toEqual(await shop.conversations(`contact_id=${ada.id}`));
-  expect(body.messages.map(({ text, type }) => text ?? type).sort()).toEqual(
-    ["Ada answers", "Ada long ago", "From Ada", "To Ada", "image"],
-  );
-  expect(body.files).toMatchObject([{ id: photo.id, size: 7, url: `https://postern.test/v1/media/${photo.id}` }]);
+  expect(body.messages.map(({ text, type }) => text ?? type).sort()).toEqual([
+    "Ada answers",
+    "Ada long ago",
+    "From Ada",
+    "To Ada",
+    "image",
+  ]);
+  expect(body.files).toMatchObject([
+    { id: photo.id, size: 7, url: `https://postern.test/v1/media/${photo.id}` },
+  ]);
   expect(JSON.stringify(body.events)).toMatch(/🦊.*Ada long ago.*added_participants.*from the market/);
   for (const trace of [BOB.waId, BOB.userId, "Bob", bobs, "🐙", '"raw"']) expect(text).not.toContain(trace);
   expect(body.events.find(({ type }) => type === "meta.unparsed").data).toEqual({ body_base64: null });
@@ -55,8 +73,12 @@ test("holds all that an erasure takes of the person, and nothing of anybody else
   const before = await shop.events();
   await shop.api("DELETE", `/v1/contacts/${ada.id}`);
   const after = await shop.events();
-  const taken = before.filter(({ data }, index) => JSON.stringify(data) !== JSON.stringify(after[index].data));
-  expect(body.events.map(({ id }) => id)).toEqual(taken.filter(({ wa_id }) => wa_id !== BOB.waId).map(({ id }) => id));
+  const taken = before.filter(
+    ({ data }, index) => JSON.stringify(data) !== JSON.stringify(after[index].data),
+  );
+  expect(body.events.map(({ id }) => id)).toEqual(
+    taken.filter(({ wa_id }) => wa_id !== BOB.waId).map(({ id }) => id),
+  );
   expect((await shop.api("GET", `/v1/contacts/${ada.id}/export`)).status).toBe(404);
 });
 

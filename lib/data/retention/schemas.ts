@@ -23,7 +23,9 @@ export const updateSettingsSchema = z.strictObject({
   archive_media: z
     .boolean("Use true or false.")
     .optional()
-    .describe("Turning it on also fetches the files of the last 7 days. Turning it off leaves those that are kept."),
+    .describe(
+      "Turning it on also fetches the files of the last 7 days. Turning it off leaves those that are kept.",
+    ),
   expected: expectedValues,
 });
 

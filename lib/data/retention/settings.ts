@@ -54,7 +54,11 @@ export async function updateSettings(
   const alertEmails = input.alert_emails && [...new Set(input.alert_emails)];
   await db.$transaction(async (transaction) => {
     const before = await lockWorkspace(transaction, workspaceId);
-    const shown = { retention_days: before.retentionDays, alert_emails: before.alertEmails, archive_media: before.archiveMedia };
+    const shown = {
+      retention_days: before.retentionDays,
+      alert_emails: before.alertEmails,
+      archive_media: before.archiveMedia,
+    };
     refuseIfChanged(shown, expected, { ...input, alert_emails: alertEmails });
     await transaction.workspace.update({
       where: { id: workspaceId },
@@ -92,6 +96,8 @@ export async function previewRetention(
     dead_deliveries_lost: await countDeadLetters(db, workspaceId, keptNow, keptThen),
     conversations_erased: inbox.conversations,
     contacts_erased: inbox.contacts,
-    files_erased: await db.mediaFile.count({ where: { workspaceId, state: "kept", seq: { gte: keptNow, lt: keptThen } } }),
+    files_erased: await db.mediaFile.count({
+      where: { workspaceId, state: "kept", seq: { gte: keptNow, lt: keptThen } },
+    }),
   };
 }

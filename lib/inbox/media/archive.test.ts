@@ -36,7 +36,8 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
     const all = [...filesUnder(harness.services.config.dataDir), ...((await bucket?.objects()) ?? [])];
     return all.filter(([name, bytes]) => isMeant(name, bytes)).map(([name]) => name);
   }
-  const storedFor = ({ id }: { id: string }) => stored((name) => name.includes(id) || name.includes("drafts"));
+  const storedFor = ({ id }: { id: string }) =>
+    stored((name) => name.includes(id) || name.includes("drafts"));
   const holding = (marker: string) => stored((_, bytes) => bytes.includes(marker));
 
   test("keeps a file after Meta has dropped it, serves ranges of it, and shows it to no other workspace", async () => {
@@ -69,7 +70,10 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
       response.write(LARGE.subarray(0, 1_000_000), () => response.destroy());
     });
     await shop.archive();
-    expect(await shop.stateOf(id)).toMatchObject({ state: "waiting", problem: "The download was cut short." });
+    expect(await shop.stateOf(id)).toMatchObject({
+      state: "waiting",
+      problem: "The download was cut short.",
+    });
     expect(await storedFor(shop)).toEqual([]);
 
     graph.addMedia(Buffer.from(LARGE).reverse(), "video/mp4", id);
@@ -91,9 +95,20 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
     const { graph, services } = harness;
     const shop = await openArchive(harness);
     const [marker, others] = ["marker-of-ada", "marker-of-bob"];
-    const file = (text: string) => withFile(graph, Buffer.from(`%PDF ${text}`), "document", "application/pdf");
-    const [own, old, bobs, bobsOld] = [file(marker), file(`old ${marker}`), file(others), file(`old ${others}`)];
-    const past = (from: string, { members }: typeof own) => ({ id: uniqueWamid(), from, timestamp: T, ...members });
+    const file = (text: string) =>
+      withFile(graph, Buffer.from(`%PDF ${text}`), "document", "application/pdf");
+    const [own, old, bobs, bobsOld] = [
+      file(marker),
+      file(`old ${marker}`),
+      file(others),
+      file(`old ${others}`),
+    ];
+    const past = (from: string, { members }: typeof own) => ({
+      id: uniqueWamid(),
+      from,
+      timestamp: T,
+      ...members,
+    });
     await shop.receive(
       batchOf(said(ADA, { text: { body: marker } }), said(ADA, own.members), said(BOB, bobs.members)),
       changeBody("history", numberValue({ messages: [past(ADA.waId, old), past(BOB.waId, bobsOld)] })),
@@ -106,7 +121,8 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
     const { task_id } = (await shop.api("DELETE", `/v1/contacts/${ada.id}`)).body;
     expect((await shop.api("GET", `/v1/tasks/${task_id}`)).body.status).toBe("completed");
     expect(await holding(marker)).toEqual([]);
-    for (const trace of [marker, own.id, old.id]) expect(await tablesHolding(services, trace), trace).toEqual([]);
+    for (const trace of [marker, own.id, old.id])
+      expect(await tablesHolding(services, trace), trace).toEqual([]);
     expect(await holding(others)).toHaveLength(2);
 
     await shop.turn(false);
@@ -143,7 +159,9 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
     graph.media.delete(first.id);
     clock.advance(DAY + MINUTE);
 
-    expect((await shop.api("GET", "/v1/settings/retention-preview?retention_days=7")).body.files_erased).toBe(1);
+    expect((await shop.api("GET", "/v1/settings/retention-preview?retention_days=7")).body.files_erased).toBe(
+      1,
+    );
     await shop.api("PATCH", "/v1/settings", { retention_days: 7 });
     expect((await shop.download(first.id)).status).toBe(404);
     await purge(services);
@@ -162,13 +180,19 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
     test("while it is down, files wait, Meta serves them, and an erasure's task does not complete", async () => {
       const { graph, clock, services } = harness;
       const shop = await openArchive(harness);
-      const [adas, bobs] = [withFile(graph, Buffer.from("down-ada")), withFile(graph, Buffer.from("down-bob"))];
+      const [adas, bobs] = [
+        withFile(graph, Buffer.from("down-ada")),
+        withFile(graph, Buffer.from("down-bob")),
+      ];
       await shop.receive(said(ADA, { ...adas.members, video: { ...adas.file, caption: "down-ada" } }));
       await shop.archive();
       await bucket!.whileDown(async () => {
         await shop.receive(said(BOB, bobs.members));
         await shop.archive();
-        expect(await shop.stateOf(bobs.id)).toMatchObject({ state: "waiting", problem: expect.stringContaining("storage") });
+        expect(await shop.stateOf(bobs.id)).toMatchObject({
+          state: "waiting",
+          problem: expect.stringContaining("storage"),
+        });
         expect((await shop.download(adas.id)).bytes.toString()).toBe("down-ada");
         graph.media.delete(adas.id);
         expect((await shop.download(adas.id)).status).toBe(503);
@@ -185,7 +209,9 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
     test("doctor tries the bucket, and leaves nothing in it", async () => {
       const { bucket: settings } = harness.services.config;
       expect(await doctor()).toMatchObject({ status: "ok" });
-      expect(await doctor({ bucket: { ...settings, prefix: "elsewhere/" } })).toMatchObject({ status: "warning" });
+      expect(await doctor({ bucket: { ...settings, prefix: "elsewhere/" } })).toMatchObject({
+        status: "warning",
+      });
       const credentials = { ...settings!.credentials, secretAccessKey: "wrong" };
       expect(await doctor({ bucket: { ...settings, credentials } })).toMatchObject({ status: "failed" });
       expect(await stored((name) => name.includes("probe"))).toEqual([]);
@@ -215,7 +241,10 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
     clock.advance(6 * DAY);
     expect((await shop.turn(true)).body.archive_media).toBe(true);
     await shop.archive();
-    const rows = await services.db.mediaFile.findMany({ where: { workspaceId: shop.id }, orderBy: { seq: "asc" } });
+    const rows = await services.db.mediaFile.findMany({
+      where: { workspaceId: shop.id },
+      orderBy: { seq: "asc" },
+    });
     expect(rows).toMatchObject([recent.id, edited.id, upload].map((mediaId) => ({ mediaId, state: "kept" })));
 
     await shop.turn(false);
@@ -230,7 +259,10 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
     shop.app.tokenExpired = true;
     await shop.receive(said(ADA, late.members), said(ADA, never.members));
     await shop.archive();
-    expect(await shop.storage()).toMatchObject({ waiting: 2, problem: expect.stringContaining("access token") });
+    expect(await shop.storage()).toMatchObject({
+      waiting: 2,
+      problem: expect.stringContaining("access token"),
+    });
 
     shop.app.tokenExpired = false;
     graph.media.delete(never.id);
@@ -239,7 +271,10 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
     expect(await shop.storage()).toMatchObject({ kept: 1, waiting: 1 });
     clock.advance(2 * HOUR);
     await shop.archive();
-    expect(await shop.stateOf(never.id)).toMatchObject({ state: "lost", problem: expect.stringContaining("no such file") });
+    expect(await shop.stateOf(never.id)).toMatchObject({
+      state: "lost",
+      problem: expect.stringContaining("no such file"),
+    });
     expect(await harness.services.db.effect.count({ where: { workspaceId: shop.id } })).toBe(0);
   });
 
@@ -259,14 +294,22 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
   test("stops while the disk is nearly full, and goes on once there is room", async () => {
     const shop = await openArchive(harness);
     const { id, members } = withFile(harness.graph, randomBytes(9));
-    const statfs = vi.spyOn(fs, "statfs").mockResolvedValue({ bsize: 4096, blocks: 1e7, bavail: 4e5 } as never);
+    const statfs = vi
+      .spyOn(fs, "statfs")
+      .mockResolvedValue({ bsize: 4096, blocks: 1e7, bavail: 4e5 } as never);
     const restore = () => (statfs.mockRestore(), syncBuiltinESMExports());
     onTestFinished(restore);
     syncBuiltinESMExports();
     await shop.receive(said(ADA, members));
     await shop.archive();
-    expect(await shop.stateOf(id)).toMatchObject({ state: "waiting", problem: expect.stringContaining("disk") });
-    expect(await doctor()).toMatchObject({ status: "failed", message: expect.stringContaining("nearly full") });
+    expect(await shop.stateOf(id)).toMatchObject({
+      state: "waiting",
+      problem: expect.stringContaining("disk"),
+    });
+    expect(await doctor()).toMatchObject({
+      status: "failed",
+      message: expect.stringContaining("nearly full"),
+    });
     restore();
     harness.clock.advance(MINUTE);
     await shop.archive();
@@ -290,6 +333,9 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
     const elsewhere = temporaryFolder();
     onTestFinished(elsewhere.remove);
     await noteDataFolder({ ...services, config: { ...services.config, dataDir: elsewhere.path } });
-    expect(await doctor()).toMatchObject({ status: "failed", remedy: expect.stringContaining("POSTERN_MEDIA_URL") });
+    expect(await doctor()).toMatchObject({
+      status: "failed",
+      remedy: expect.stringContaining("POSTERN_MEDIA_URL"),
+    });
   });
 });

@@ -26,7 +26,11 @@ export async function discardFiles(
   where: Prisma.MediaFileWhereInput & { workspaceId: string },
   limit?: number,
 ): Promise<void> {
-  await db.mediaFile.updateMany({ where: { AND: [where, { state: { not: "discarded" } }] }, data: DISCARDED, limit });
+  await db.mediaFile.updateMany({
+    where: { AND: [where, { state: { not: "discarded" } }] },
+    data: DISCARDED,
+    limit,
+  });
 }
 
 export async function hasDiscardedFiles(db: Transaction, workspaceId: string): Promise<boolean> {
@@ -61,7 +65,11 @@ export async function removeExpiredFiles(services: Services): Promise<void> {
 }
 
 /** For deleting a workspace: removes some of its files, and gives how many. Call it until that is 0, before its rows go. */
-export async function removeSomeFiles(services: Services, db: Transaction, workspaceId: string): Promise<number> {
+export async function removeSomeFiles(
+  services: Services,
+  db: Transaction,
+  workspaceId: string,
+): Promise<number> {
   await discardFiles(db, { workspaceId }, REMOVE_AT_ONCE);
   return removeDiscardedFiles(services, db, workspaceId);
 }

@@ -54,7 +54,8 @@ async function* checked(
   const sha256 = hash.digest("hex");
   if (size > MAX_FILE_BYTES) throw new FailedTry("too_large");
   if (size < (expected.size ?? 1)) throw new FailedTry("cut_short");
-  if (size > (expected.size ?? size) || sha256 !== (expected.sha256 ?? sha256)) throw new FailedTry("wrong_bytes");
+  if (size > (expected.size ?? size) || sha256 !== (expected.sha256 ?? sha256))
+    throw new FailedTry("wrong_bytes");
   onWhole({ size, sha256 });
   if (held) yield held;
 }
@@ -83,7 +84,9 @@ async function download(
   if (!config.bucket && !(await hasRoom(mediaFolderIn(config.dataDir)).catch(notStored)))
     throw new FailedTry("disk_full");
 
-  const { body, size, ...said } = await openAtMeta(context, file.mediaId ?? "", phoneNumberId).catch(refusalOf);
+  const { body, size, ...said } = await openAtMeta(context, file.mediaId ?? "", phoneNumberId).catch(
+    refusalOf,
+  );
   // It can fail before the store begins to read, which then learns of it.
   addAbortSignal(stopped, body).on("error", () => undefined);
   const deadline = setTimeout(() => body.destroy(), DOWNLOAD_WITHIN_MS);
@@ -105,7 +108,9 @@ async function tryFile(context: Context, file: FileRow, stopped: AbortSignal): P
   const { db, workspaceId } = context;
   const where = { workspaceId, id: file.id, state: "waiting" } as const;
   // Without a connection, a source's token may still read it.
-  const number = await db.connection.findFirst({ where: { workspaceId, phoneNumberId: file.phoneNumberId ?? "" } });
+  const number = await db.connection.findFirst({
+    where: { workspaceId, phoneNumberId: file.phoneNumberId ?? "" },
+  });
   if (number?.mode === "direct") {
     await discardFiles(db, where);
     return false;

@@ -28,7 +28,11 @@ export function showFile({ mediaId, state, size, mimeType, sha256, problem }: Fi
 }
 
 /** Adds `archived_files` to the messages that have any. */
-export async function withFiles(db: Transaction, workspaceId: string, messages: Message[]): Promise<Message[]> {
+export async function withFiles(
+  db: Transaction,
+  workspaceId: string,
+  messages: Message[],
+): Promise<Message[]> {
   const named = messages.map(({ type, content }) => filesIn(type, content).map(({ mediaId }) => mediaId));
   if (named.flat().length === 0) return messages;
   // An edit can name a file again. The last row for each id counts, so those that are kept come last.

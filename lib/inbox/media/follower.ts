@@ -55,7 +55,11 @@ export const mediaFollower: Follower = {
       RETURNING id AS "subjectId", give_up_at > ${after(dueAt, META_KEEPS_DAYS * DAY - NEW_FOR_MS)} AS "isNew"`;
     for (const kind of [FETCH_NEW_FILE, FETCH_OLDER_FILE]) {
       const own = added.filter(({ isNew }) => isNew === (kind === FETCH_NEW_FILE));
-      await addEffects(db, kind.name, own.map(({ subjectId }) => ({ workspaceId, subjectId, dueAt })));
+      await addEffects(
+        db,
+        kind.name,
+        own.map(({ subjectId }) => ({ workspaceId, subjectId, dueAt })),
+      );
     }
     return undefined;
   },
@@ -69,7 +73,10 @@ export function holdArchive(transaction: Transaction, workspaceId: string): Prom
 }
 
 /** It begins as far back as Meta still has files. It locks the log's head, so call it late. */
-export async function startArchiving(transaction: Transaction, { workspaceId, clock }: Context): Promise<void> {
+export async function startArchiving(
+  transaction: Transaction,
+  { workspaceId, clock }: Context,
+): Promise<void> {
   await lockInbox(transaction, workspaceId);
   const firstSeq = await firstSeqAt(transaction, workspaceId, after(clock.now(), -META_KEEPS_DAYS * DAY));
   await startFollowing(transaction, cursorOf(workspaceId), firstSeq - 1);

@@ -51,7 +51,8 @@ async function fromMeta(
 async function fromArchive(context: Context, file: FileRow, range: string | null): Promise<Media> {
   const { span, ...answer } = readRange(file.size ?? 0, range);
   try {
-    const body = answer.status === 416 ? Readable.from([]) : await (await storeOf(context)).get(keyOf(file), span);
+    const body =
+      answer.status === 416 ? Readable.from([]) : await (await storeOf(context)).get(keyOf(file), span);
     if (body) return toMedia({ ...answer, body }, file.mimeType ?? "");
   } catch (err) {
     context.log.warn({ err }, "The archive could not be read");

@@ -22,7 +22,10 @@ export const mediaStorageSchema = z.object({
   kept: z.int(),
   waiting: z.int().describe("Files that are yet to be fetched."),
   lost: z.int().describe(`Files that could not be fetched in Meta's ${META_KEEPS_DAYS} days.`),
-  problem: z.string().nullable().describe("Why the last try failed, for the newest waiting file that has had one."),
+  problem: z
+    .string()
+    .nullable()
+    .describe("Why the last try failed, for the newest waiting file that has had one."),
 });
 
 export type Problem = keyof typeof PROBLEMS;

@@ -38,15 +38,20 @@ export async function lockCursor(db: SqlRunner, { workspaceId, follower }: Curso
   return cursor;
 }
 
-/**
- * Turns an opt-in follower on at the end of a workspace's log, and gives that `seq`. One that is on already keeps its
- * place, and is between two batches until the transaction ends. It locks the log's head, so call it late.
- */
-export async function startFollowing(db: SqlRunner, key: CursorKey): Promise<number> {
+/** Keeps an opt-in follower between two batches until the transaction ends. Unlike `lockCursor`, it does not turn it on. */
+export async function holdFollower(db: SqlRunner, key: CursorKey): Promise<void> {
   await db.$queryRaw`SELECT 1 FROM cursors WHERE ${isCursor(key)} FOR UPDATE`;
+}
+
+/**
+ * Turns an opt-in follower on after `afterSeq`, or else at the end of a workspace's log, and gives the `seq` of that end.
+ * One that is on already keeps its place, and is held. It locks the log's head, so call it late.
+ */
+export async function startFollowing(db: SqlRunner, key: CursorKey, afterSeq?: number): Promise<number> {
+  await holdFollower(db, key);
   const seq = await markNews(db, key.workspaceId);
   await db.$queryRaw`
-    INSERT INTO cursors (workspace_id, follower, seq) VALUES (${key.workspaceId}::uuid, ${key.follower}, ${seq})
+    INSERT INTO cursors (workspace_id, follower, seq) VALUES (${key.workspaceId}::uuid, ${key.follower}, ${afterSeq ?? seq})
     ON CONFLICT DO NOTHING`;
   return seq;
 }
