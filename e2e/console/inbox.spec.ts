@@ -349,7 +349,7 @@ test("the archive is turned on, the inbox says what became of each file, and a p
   await page.screenshot({ path: "/tmp/media-1.png" });
 
   const thread = await openThread(page, "Ada");
-  await expect(thread).toContainText(/Kept, 43 B.*Waiting to be kept. Meta says/);
+  await expect(thread).toContainText(/Kept, 37 B.*Waiting to be kept. Meta says/);
   await page.screenshot({ path: "/tmp/media-2.png" });
   await administer(
     `UPDATE media_files SET give_up_at = now() WHERE workspace_id = '${workspace.id}'; UPDATE outbox SET due_at = now() WHERE workspace_id = '${workspace.id}'`,

@@ -111,7 +111,8 @@ it("leaves nothing of the person in any table, and all of everyone else", async 
   expect(harness.graph.sent).toHaveLength(1);
 
   const events = await inbox.events();
-  expect(events.map(({ seq }) => seq)).toEqual(Array.from({ length: count }, (_, index) => index + 1));
+  expect(events.map(({ seq }) => seq)).toEqual(Array.from({ length: count + 1 }, (_, index) => index + 1));
+  expect(events.at(-1).type).toBe("contact.erased");
   expect(events[0]).toMatchObject({ erased: true, data: null, raw: null, wa_id: null });
   expect(events[1].raw).toEqual(JSON.parse(together(stays)));
   expect(events.find(({ type }) => type === "history.synced").data.history).toEqual([

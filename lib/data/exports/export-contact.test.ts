@@ -84,7 +84,7 @@ test("holds all that an erasure takes of the person, and nothing of anybody else
 
 test("is whole past a batch, and is refused while the inbox is being rebuilt", async () => {
   const { api, receive, contacts } = await openInbox(harness);
-  await receive(manyMessages(620));
+  await receive(manyMessages(620, { from: ADA.waId }));
   const path = `/v1/contacts/${(await contacts())[0].id}/export`;
   const { body } = await api("GET", path);
   expect(new Set(body.messages.map(({ id }) => id)).size).toBe(620);

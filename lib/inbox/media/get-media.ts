@@ -1,8 +1,8 @@
 import { Readable } from "node:stream";
 import type { Context } from "@/lib/access/context";
 import { PosternError } from "@/lib/base/errors";
+import { partOfFile, readRange, type FilePart } from "@/lib/base/files/byte-range";
 import { storeOf } from "@/lib/base/files/open-store";
-import { partOfFile, readRange, type FilePart } from "@/lib/base/http/byte-range";
 import { firstKeptSeq } from "@/lib/log/store/retention-window";
 import { openAtMeta } from "./at-meta";
 import { keyOf, type FileRow } from "./files";

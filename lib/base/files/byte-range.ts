@@ -1,5 +1,5 @@
 import { Readable } from "node:stream";
-import type { Span } from "@/lib/base/files/file-store";
+import type { Span } from "./file-store";
 
 interface RangeAnswer {
   status: 200 | 206 | 416;
