@@ -3,12 +3,15 @@ import { resolve } from "node:path";
 import { keyFileIn, readKeyIn, saveKeyIn } from "@/cli/data-folder/secret-key";
 import { withDatabase } from "@/cli/postgres/open-database";
 import { print, type Output } from "@/cli/system/print";
+import { withProgress } from "@/cli/system/progress";
 import { readSettings, type Settings } from "@/lib/base/config/settings";
 import { keyCheckOf } from "@/lib/base/db/key-check";
 import { StartupError } from "@/lib/base/errors";
+import { openStore } from "@/lib/base/files/open-store";
+import { decrypterFor, isEncrypted } from "@/lib/data/backup/encryption";
 import type { BackupSummary } from "@/lib/data/backup/format";
 import { checkBackup, restoreBackup } from "@/lib/data/backup/restore-backup";
-import { backupFacts, describeContent } from "./describe-backup";
+import { backupFacts, describeContent, describeMedia } from "./describe-backup";
 
 /** Refuses to restore what the next start could not open. Gives the backup's key if that start will need it. */
 function keyToSave(backup: BackupSummary, { secretKey, dataDir }: Settings): string | null {
@@ -28,23 +31,30 @@ function keyToSave(backup: BackupSummary, { secretKey, dataDir }: Settings): str
   );
 }
 
-export async function restoreCommand(path: string, options: Output & { check?: boolean }): Promise<void> {
+export async function restoreCommand(
+  path: string,
+  options: Output & { check?: boolean; identity?: string[] },
+): Promise<void> {
   const settings = readSettings(process.env);
   const file = resolve(path);
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
     throw new StartupError(`There is no file at ${file}: give a file that "postern backup" wrote.`);
   }
-  const backup = await checkBackup(file);
-  const facts = backupFacts(file, backup);
+  const source = { path: file, decrypter: options.identity && decrypterFor(options.identity) };
+  const backup = await withProgress((onProgress) => checkBackup({ ...source, onProgress }));
+  const facts = backupFacts(file, backup, await isEncrypted(file));
   const content = `${describeContent(backup)}, as of ${backup.created_at}`;
-  if (options.check) return print(options, facts, `The backup is whole. It holds ${content}.`);
+  if (options.check) return print(options, facts, `The backup is whole. It holds ${content}.${describeMedia(backup)}`);
 
   const key = keyToSave(backup, settings);
+  const store = backup.media.saved > 0 ? await openStore(settings) : undefined;
   await withDatabase(settings, (url) =>
-    restoreBackup(url, file, backup, () => key && saveKeyIn(settings.dataDir, key)),
+    withProgress((onProgress) =>
+      restoreBackup(url, { ...source, onProgress, store }, backup, () => key && saveKeyIn(settings.dataDir, key)),
+    ),
   );
   const lines = [
-    `Restored ${content}.`,
+    `Restored ${content}.${describeMedia(backup)}`,
     key && `The secret key is now in ${keyFileIn(settings.dataDir)}.`,
     'Deliveries carry on with "postern start". Stop the Postern that made the backup first, or both will send them.',
   ];

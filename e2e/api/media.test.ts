@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { filesUnder, withFile } from "../support/archive";
 import { startBucket } from "../support/bucket";
-import { posternResult } from "../support/command";
+import { posternResult, temporaryFolder } from "../support/command";
 import { said } from "../support/people-bodies";
 import { startProduct } from "../support/product";
 
@@ -29,6 +29,11 @@ test("the worker keeps a file in the bucket, and the web process serves and eras
   expect([part.status, await part.text()]).toEqual([206, "marker"]);
   const { json } = await posternResult(["doctor", "--json"], { env: product.env });
   expect(json.checks).toContainEqual(expect.objectContaining({ name: "media", status: "ok" }));
+
+  const folder = temporaryFolder();
+  onTestFinished(folder.remove);
+  const backup = await posternResult(["backup", folder.path, "--with-media"], { env: product.env });
+  expect(backup.stdout).toContain("The backup holds the 1 archived media file.");
 
   expect((await bucket.objects()).size).toBe(1);
   await api("DELETE", `/v1/contacts/${(await message()).contact_id}`);

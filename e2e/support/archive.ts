@@ -32,6 +32,12 @@ export function withFile(
   return { id, file, members: { type, text: undefined, [type]: file } };
 }
 
+/** Notes the new files, and makes every try that is due. */
+export async function archiveDue({ services }: Harness) {
+  await followLogs(services, mediaFollower);
+  for (const kind of [FETCH_NEW_FILE, FETCH_OLDER_FILE]) while (await performNext(services, kind));
+}
+
 /** An inbox whose source has a token, and whose archive works only when the test says so. */
 export async function openArchive(harness: Harness, { isOn = true } = {}) {
   const { graph, services } = harness;
@@ -45,11 +51,7 @@ export async function openArchive(harness: Harness, { isOn = true } = {}) {
     ...inbox,
     app,
     turn,
-    /** Notes the new files, and makes every try that is due. */
-    async archive() {
-      await followLogs(services, mediaFollower);
-      for (const kind of [FETCH_NEW_FILE, FETCH_OLDER_FILE]) while (await performNext(services, kind));
-    },
+    archive: () => archiveDue(harness),
     async download(id: string, more = {}) {
       const headers = { authorization: `Bearer ${inbox.key}`, ...more };
       const url = `${services.config.publicUrl}/v1/media/${id}`;

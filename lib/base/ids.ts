@@ -13,10 +13,13 @@ export type IdPrefix =
   | "aud"
   | "rpl"
   | "alr"
+  | "ach"
+  | "acm"
   | "eml"
   | "req"
   | "conn"
   | "rly"
+  | "prt"
   | "tsk";
 
 // The library's default asks the system for one random byte at a time, which dominates its cost.

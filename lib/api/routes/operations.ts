@@ -1,6 +1,8 @@
 import type { Operation } from "@/lib/api/operation";
 import { accountOperations } from "./account";
+import { alertChannelOperations } from "./alert-channels";
 import { auditOperations } from "./audit";
+import { clientOperations } from "./clients";
 import { connectionOperations } from "./connections";
 import { deliveryOperations } from "./deliveries";
 import { endpointOperations } from "./endpoints";
@@ -31,10 +33,12 @@ export const OPERATIONS: readonly Operation[] = [
   ...replayOperations,
   ...settingsOperations,
   ...monitoringOperations,
+  ...alertChannelOperations,
   ...taskOperations,
   ...inboxOperations,
   ...sendingOperations,
   ...workspaceOperations,
+  ...clientOperations,
   ...auditOperations,
   ...keyOperations,
   ...memberOperations,

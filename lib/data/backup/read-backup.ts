@@ -1,9 +1,13 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, statSync } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
+import type { Decrypter } from "age-encryption";
 import type { z } from "zod";
 import { StartupError } from "@/lib/base/errors";
+import type { FileStore } from "@/lib/base/files/file-store";
+import { decrypt, isEncrypted, type Chunks } from "./encryption";
 import {
+  fileLineSchema,
   FORMAT_VERSION,
   HEADER_START,
   headerSchema,
@@ -12,14 +16,26 @@ import {
   type BackupHeader,
   type BackupSummary,
   type BackupTrailer,
+  type OnProgress,
   type TableLine,
 } from "./format";
+import { bytesOf, takeFile } from "./media-files";
 
 const NEWLINE = 0x0a;
 const ROW_START = 0x5b;
 const BATCH_BYTES = 2 * 1024 * 1024;
 /** Several times the largest row: a 4 MiB body with every byte escaped. */
 const MAX_LINE_BYTES = 128 * 1024 * 1024;
+
+/** A backup to read. */
+export interface BackupFile {
+  path: string;
+  /** Needed if it is encrypted. */
+  decrypter?: Decrypter;
+  onProgress?: OnProgress;
+  /** Where a restore puts the archived media, if the backup holds any. */
+  store?: FileStore;
+}
 
 /** Takes some rows of one table, each a JSON array. */
 export type RowTaker = (table: TableLine, rows: Buffer[]) => Promise<unknown>;
@@ -29,8 +45,25 @@ const foreign = (file: string): StartupError =>
 const damaged = (file: string): StartupError =>
   new StartupError(`${file} is cut short or damaged: copy it again, or use another backup.`);
 
-async function* readLines(file: string): AsyncGenerator<Buffer> {
-  const chunks = pipeline(createReadStream(file), createGunzip({ chunkSize: 256 * 1024 }), () => {});
+async function* readBytes({ path, onProgress }: BackupFile, step: string): Chunks {
+  const { size } = statSync(path);
+  let done = 0;
+  onProgress?.(step, 0);
+  for await (const chunk of createReadStream(path)) {
+    yield chunk;
+    onProgress?.(step, Math.min(1, (done += chunk.length) / size));
+  }
+}
+
+async function readPlainBytes(backup: BackupFile, step: string): Promise<Chunks> {
+  const { path, decrypter } = backup;
+  if (!(await isEncrypted(path))) return readBytes(backup, step);
+  if (decrypter) return decrypt(decrypter, path, readBytes(backup, step));
+  throw new StartupError(`${path} is encrypted: add --identity with the file that holds your age key.`);
+}
+
+async function* readLines(file: string, bytes: Chunks): AsyncGenerator<Buffer> {
+  const chunks = pipeline(bytes, createGunzip({ chunkSize: 256 * 1024 }), () => {});
   let rest = Buffer.alloc(0);
   let isBackup = false;
   try {
@@ -70,7 +103,9 @@ function parseHeader(file: string, line: Buffer): BackupHeader {
 }
 
 /** Reads a backup to its end, and throws unless all of it was there. Gzip's checksum covers every byte. */
-export async function readBackup(file: string, takeRows?: RowTaker): Promise<BackupSummary> {
+export async function readBackup(backup: BackupFile, takeRows?: RowTaker): Promise<BackupSummary> {
+  const file = backup.path;
+  const bytes = await readPlainBytes(backup, takeRows ? "Loading" : "Checking");
   let header: BackupHeader | undefined;
   let table: TableLine | undefined;
   let trailer: BackupTrailer | undefined;
@@ -86,7 +121,9 @@ export async function readBackup(file: string, takeRows?: RowTaker): Promise<Bac
     await takeRows?.(table, rows);
   }
 
-  for await (const line of readLines(file)) {
+  const lines = readLines(file, bytes);
+  let fileCount = 0;
+  for await (const line of lines) {
     if (trailer) throw damaged(file);
     if (!header) {
       header = parseHeader(file, line);
@@ -95,12 +132,17 @@ export async function readBackup(file: string, takeRows?: RowTaker): Promise<Bac
       if ((batchBytes += line.length) >= BATCH_BYTES) await flush();
     } else {
       await flush();
-      const marker = parseLine(file, line, tableLineSchema.or(trailerSchema));
+      const marker = parseLine(file, line, tableLineSchema.or(fileLineSchema).or(trailerSchema));
       if ("table" in marker) table = marker;
-      else trailer = marker;
+      else if ("rows" in marker) trailer = marker;
+      else {
+        await takeFile(marker, bytesOf(marker, lines, damaged(file)), takeRows && backup.store);
+        fileCount++;
+      }
     }
   }
   if (!header || !trailer || Object.entries(trailer.rows).some(([name, n]) => n !== (counts.get(name) ?? 0)))
     throw damaged(file);
+  if (fileCount !== trailer.media.saved) throw damaged(file);
   return { ...header, ...trailer };
 }

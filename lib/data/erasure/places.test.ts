@@ -17,12 +17,15 @@ const IMPERSONAL_TABLES = [
     "api_keys",
     "rate_limits",
   ],
-  ...["sources", "connections", "endpoints"],
+  ...["sources", "connections", "endpoints", "client_accounts", "client_files", "portal_links"],
   // Postern's own ids, counts and words.
   ...[
     "audit_entries",
     "alerts",
     "alert_topics",
+    "alert_channels",
+    "channel_messages",
+    "recent_sends",
     "mail",
     "outbox",
     "tasks",

@@ -4,18 +4,21 @@ import fs from "node:fs/promises";
 import { syncBuiltinESMExports } from "node:module";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { checkMedia, readArchiveFacts } from "@/cli/doctor/media-check";
-import { filesUnder, openArchive, withFile } from "@/e2e/support/archive";
+import { openAgency } from "@/e2e/support/agency";
+import { archiveDue, filesUnder, openArchive, withFile } from "@/e2e/support/archive";
 import { startBucket, type TestBucket } from "@/e2e/support/bucket";
 import { temporaryFolder } from "@/e2e/support/command";
 import { tablesHolding } from "@/e2e/support/find-in-tables";
 import { startHarness, type Harness } from "@/e2e/support/harness";
-import { changeBody, numberValue, uniqueWamid } from "@/e2e/support/meta-bodies";
+import { changeBody, messagesBody, numberValue, uniqueWamid } from "@/e2e/support/meta-bodies";
 import { batchOf, echoTo, said, T } from "@/e2e/support/people-bodies";
 import { finishTasks } from "@/e2e/support/pipeline";
 import { DAY, HOUR, MINUTE } from "@/lib/base/clock";
 import { noteDataFolder } from "@/lib/base/files/data-folders";
 import { mediaFolderIn } from "@/lib/base/files/folder";
 import { purge } from "@/lib/data/retention/purge";
+import { tellAlerts } from "@/lib/monitoring/alerts/tell-alerts";
+import { endWhatIsOver } from "@/lib/monitoring/checks/end-what-is-over";
 import { removeExpiredFiles, removeSomeFiles } from "./discard";
 
 const ADA = { waId: "12025550142", name: "Ada" };
@@ -291,7 +294,7 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
     expect(await shop.stateOf(id)).toBeUndefined();
   });
 
-  test("stops while the disk is nearly full, and goes on once there is room", async () => {
+  test("stops while the disk is nearly full, alerts if that lasts, and goes on once there is room", async () => {
     const shop = await openArchive(harness);
     const { id, members } = withFile(harness.graph, randomBytes(9));
     const statfs = vi
@@ -310,10 +313,35 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
       status: "failed",
       message: expect.stringContaining("nearly full"),
     });
-    restore();
+    const alerts = async () => {
+      await endWhatIsOver(harness.services.db, harness.clock.now());
+      await tellAlerts(harness.services);
+      return (await shop.api("GET", "/v1/alerts?kind=media_failing")).body.data;
+    };
+    expect(await alerts()).toEqual([]);
+    await harness.services.db.effect.updateMany({ where: { workspaceId: shop.id }, data: { attemptCount: 10 } });
     harness.clock.advance(MINUTE);
     await shop.archive();
+    expect(await alerts()).toMatchObject([{ status: "open", summary: expect.stringContaining("disk") }]);
+
+    restore();
+    harness.clock.advance(HOUR);
+    await shop.archive();
     expect(await shop.stateOf(id)).toMatchObject({ state: "kept" });
+    expect((await alerts()).at(-1)).toMatchObject({ status: "resolved" });
+  });
+
+  test("a client's files are fetched with its parent's token, and go when it is deleted", async () => {
+    const agency = await openAgency(harness);
+    const client = await agency.addClient();
+    await client.api("PATCH", "/v1/settings", { archive_media: true });
+    const { members } = withFile(harness.graph, Buffer.from("marker-of-a-client"));
+    await agency.post(messagesBody({ messages: [{ id: uniqueWamid(), from: ADA.waId, ...members }] }, client.to));
+    await archiveDue(harness);
+    expect(await holding("marker-of-a-client")).toEqual([expect.stringContaining(client.id)]);
+    await agency.api("DELETE", client.path);
+    await finishTasks(harness.services);
+    expect(await holding("marker-of-a-client")).toEqual([]);
   });
 
   test("doctor fails for two data folders, and a file that is missing is named as such", async () => {

@@ -1,22 +1,28 @@
 import { createHash } from "node:crypto";
 import { addAbortSignal, type Readable } from "node:stream";
+import { parentOf } from "@/lib/access/clients/read-clients";
 import type { Context } from "@/lib/access/context";
+import { raiseAlert } from "@/lib/base/alerting/raise-alert";
 import { HOUR, MINUTE } from "@/lib/base/clock";
 import { PosternError } from "@/lib/base/errors";
 import { hasRoom, mediaFolderIn } from "@/lib/base/files/folder";
 import { storeOf } from "@/lib/base/files/open-store";
 import { graphFailureOf } from "@/lib/base/graph/failures";
 import { backOff, type EffectKind } from "@/lib/base/outbox/outbox";
+import type { Services } from "@/lib/base/process/services";
 import { onTrustedTime } from "@/lib/base/time/trusted-time";
 import { openAtMeta } from "./at-meta";
 import { discardFiles } from "./discard";
 import { keyOf, type FileRow } from "./files";
-import type { Problem } from "./schemas";
+import { OWN_PROBLEMS, PROBLEMS, type Problem } from "./schemas";
 
 /** WhatsApp's limit is 100 MB. */
 const MAX_FILE_BYTES = 128 * 2 ** 20;
 /** So that a download that only trickles does not hold its place for ever. */
 const DOWNLOAD_WITHIN_MS = 30 * MINUTE;
+
+/** About a quarter of an hour. */
+const TRIES_TO_ALERT = 11;
 
 type Kept = Pick<FileRow, "size" | "sha256" | "mimeType">;
 
@@ -104,7 +110,7 @@ async function download(
 }
 
 /** One try at a waiting file. Says whether it is still waiting. */
-async function tryFile(context: Context, file: FileRow, stopped: AbortSignal): Promise<boolean> {
+async function tryFile(context: Context, file: FileRow, attempt: number, stopped: AbortSignal): Promise<boolean> {
   const { db, workspaceId } = context;
   const where = { workspaceId, id: file.id, state: "waiting" } as const;
   // Without a connection, a source's token may still read it.
@@ -125,16 +131,24 @@ async function tryFile(context: Context, file: FileRow, stopped: AbortSignal): P
     // Even "no such file" is tried again: Meta says the same to a token that may not see it.
     const isOver = (await onTrustedTime(context, workspaceId)).clock.now() >= file.giveUpAt;
     const data = { problem: error.problem, state: isOver ? "lost" : "waiting" } as const;
-    return (await db.mediaFile.updateMany({ where, data })).count > 0 && !isOver;
+    if ((await db.mediaFile.updateMany({ where, data })).count === 0 || isOver) return false;
+    if (attempt >= TRIES_TO_ALERT && OWN_PROBLEMS.includes(error.problem))
+      await raiseAlert(db, { workspaceId, kind: "media_failing", subjectId: "", problem: PROBLEMS[error.problem], episode: "stuck" });
+    return true;
   }
+}
+
+/** A client's archive may ask Meta for no more than the client itself may. */
+async function contextOf(services: Services, { workspaceId }: FileRow): Promise<Context> {
+  const side = (await parentOf(services.db, workspaceId)) ? "client" : undefined;
+  return { ...services, workspaceId, side, actor: { type: "system", id: null, name: "Postern" } };
 }
 
 const perform: EffectKind["perform"] = async (services, effect, stopped) => {
   const { db, clock } = services;
   const where = { workspaceId: effect.workspaceId ?? "", id: effect.subjectId };
-  const actor = { type: "system", id: null, name: "Postern" } as const;
   const file = await db.mediaFile.findFirst({ where: { ...where, state: "waiting" } });
-  if (file && (await tryFile({ ...services, workspaceId: file.workspaceId, actor }, file, stopped)))
+  if (file && (await tryFile(await contextOf(services, file), file, effect.attempt, stopped)))
     return { retryAt: backOff(clock.now(), effect, HOUR) };
   // It may have been erased while this try, or one that crashed, was writing it.
   if (!(await db.mediaFile.findFirst({ where: { ...where, state: { not: "discarded" } } })))

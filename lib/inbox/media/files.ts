@@ -1,9 +1,10 @@
 import type { Context } from "@/lib/access/context";
 import type { Transaction } from "@/lib/base/db/database";
 import type { MediaFile } from "@/lib/base/db/generated/client";
+import { sql, type Sql } from "@/lib/base/db/sql";
 import { filesIn } from "@/lib/log/messages/files";
 import type { ArchivedFile, Message } from "@/lib/log/messages/schemas";
-import { PROBLEMS, type MediaStorage, type Problem } from "./schemas";
+import { OWN_PROBLEMS, PROBLEMS, type MediaStorage, type Problem } from "./schemas";
 
 export type FileRow = MediaFile;
 
@@ -43,6 +44,12 @@ export async function withFiles(
     const files = named[index]?.flatMap((id) => byId.get(id) ?? []) ?? [];
     return files.length > 0 ? { ...message, archived_files: files } : message;
   });
+}
+
+/** SQL for whether the cause of the alert `media_failing` is still there. */
+export function hasStuckFiles(workspaceId: Sql): Sql {
+  return sql`EXISTS (
+    SELECT FROM media_files WHERE state = 'waiting' AND workspace_id = ${workspaceId} AND problem = ANY (${OWN_PROBLEMS}::text[]))`;
 }
 
 export async function mediaStorageOf({ db, config, workspaceId }: Context): Promise<MediaStorage> {

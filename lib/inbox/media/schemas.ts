@@ -16,6 +16,9 @@ export const PROBLEMS = {
   not_stored: 'The file could not be written to storage. "postern doctor" says why.',
 };
 
+/** Those that last until a person mends something, and that no other alert need tell of. */
+export const OWN_PROBLEMS: Problem[] = ["no_token", "disk_full", "not_stored"];
+
 export const mediaStorageSchema = z.object({
   location: z.enum(["data_folder", "bucket"]).describe("Where new files go."),
   bytes: z.int().describe("Of the files that are kept."),
