@@ -44,13 +44,19 @@ export async function restoreCommand(
   const backup = await withProgress((onProgress) => checkBackup({ ...source, onProgress }));
   const facts = backupFacts(file, backup, await isEncrypted(file));
   const content = `${describeContent(backup)}, as of ${backup.created_at}`;
-  if (options.check) return print(options, facts, `The backup is whole. It holds ${content}.${describeMedia(backup)}`);
+  if (options.check)
+    return print(options, facts, `The backup is whole. It holds ${content}.${describeMedia(backup)}`);
 
   const key = keyToSave(backup, settings);
   const store = backup.media.saved > 0 ? await openStore(settings) : undefined;
   await withDatabase(settings, (url) =>
     withProgress((onProgress) =>
-      restoreBackup(url, { ...source, onProgress, store }, backup, () => key && saveKeyIn(settings.dataDir, key)),
+      restoreBackup(
+        url,
+        { ...source, onProgress, store },
+        backup,
+        () => key && saveKeyIn(settings.dataDir, key),
+      ),
     ),
   );
   const lines = [

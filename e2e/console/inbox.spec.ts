@@ -346,7 +346,7 @@ test("the archive is turned on, the inbox says what became of each file, and a p
   await expect(page.getByRole("region", { name: "Media archive" })).toContainText(
     /1 file kept.*1 waiting.*no such file/,
   );
-  
+
   const thread = await openThread(page, "Ada");
   await expect(thread).toContainText(/Kept, 37 B.*Waiting to be kept. Meta says/);
   await page.screenshot({ path: "/tmp/media-2.png" });

@@ -238,14 +238,21 @@ test("archived files go in only when asked for, come back whole, and are counted
   const { databaseUrl, dataDir } = harness.services.config;
   const [here, there] = [mediaFolderIn(dataDir), newFile()];
   const store = folderStore(here);
-  expect(await checkBackup({ path: await backUp() })).toMatchObject({ postern_backup: 1, media: { kept: 3, saved: 0 } });
+  expect(await checkBackup({ path: await backUp() })).toMatchObject({
+    postern_backup: 1,
+    media: { kept: 3, saved: 0 },
+  });
 
   await store.remove([...filesUnder(here).keys()][0]!);
   const path = await backUp(databaseUrl, { store });
-  expect(await checkBackup({ path, store: folderStore(there) })).toMatchObject({ postern_backup: 2, media: { kept: 3, saved: 2 } });
+  expect(await checkBackup({ path, store: folderStore(there) })).toMatchObject({
+    postern_backup: 2,
+    media: { kept: 3, saved: 2 },
+  });
   expect(filesUnder(there).size).toBe(0);
   await restore(await emptyDatabase(), path, { store: folderStore(there) });
-  const inHex = (folder: string) => [...filesUnder(folder)].map(([name, bytes]) => name + bytes.toString("hex")).sort();
+  const inHex = (folder: string) =>
+    [...filesUnder(folder)].map(([name, bytes]) => name + bytes.toString("hex")).sort();
   expect(inHex(there)).toEqual(inHex(here));
 
   const text = gunzipSync(readFileSync(path)).toString();

@@ -46,7 +46,7 @@ export async function* bytesOf(
   lines: AsyncIterator<Buffer>,
   damaged: Error,
 ): AsyncGenerator<Buffer> {
-  for (let left = size; left > 0; ) {
+  for (let left = size; left > 0;) {
     const { done, value } = await lines.next();
     const text: string = done ? "" : value.toString("latin1");
     const bytes = Buffer.from(text.slice(1, -1), "base64");
@@ -56,13 +56,19 @@ export async function* bytesOf(
 }
 
 /** Without a store, the file is only read. */
-export async function takeFile({ file, size }: FileLine, chunks: AsyncGenerator<Buffer>, store: FileStore | undefined): Promise<void> {
+export async function takeFile(
+  { file, size }: FileLine,
+  chunks: AsyncGenerator<Buffer>,
+  store: FileStore | undefined,
+): Promise<void> {
   if (!store) {
     while (!(await chunks.next()).done);
     return;
   }
   await store.put(file, chunks, size).catch((error: Error) => {
     if (error instanceof StartupError) throw error;
-    throw new StartupError(`An archived file could not be restored (${error.message}): check the disk, or POSTERN_MEDIA_URL.`);
+    throw new StartupError(
+      `An archived file could not be restored (${error.message}): check the disk, or POSTERN_MEDIA_URL.`,
+    );
   });
 }

@@ -21,7 +21,8 @@ function tablesOfWorkspaces(db: SqlRunner): Promise<{ name: string }[]> {
 export const eraseClient: TaskStep = async (services, transaction, { subjectId: workspaceId }) => {
   // Files before any rows, since only their rows say where they are.
   let done =
-    (await deleteSomeDeliveries(transaction, workspaceId)) || (await removeSomeFiles(services, transaction, workspaceId));
+    (await deleteSomeDeliveries(transaction, workspaceId)) ||
+    (await removeSomeFiles(services, transaction, workspaceId));
   if (done > 0) return { done, isFinished: false };
 
   for (const { name } of await tablesOfWorkspaces(transaction)) {

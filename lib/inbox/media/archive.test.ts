@@ -319,7 +319,10 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
       return (await shop.api("GET", "/v1/alerts?kind=media_failing")).body.data;
     };
     expect(await alerts()).toEqual([]);
-    await harness.services.db.effect.updateMany({ where: { workspaceId: shop.id }, data: { attemptCount: 10 } });
+    await harness.services.db.effect.updateMany({
+      where: { workspaceId: shop.id },
+      data: { attemptCount: 10 },
+    });
     harness.clock.advance(MINUTE);
     await shop.archive();
     expect(await alerts()).toMatchObject([{ status: "open", summary: expect.stringContaining("disk") }]);
@@ -336,7 +339,9 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
     const client = await agency.addClient();
     await client.api("PATCH", "/v1/settings", { archive_media: true });
     const { members } = withFile(harness.graph, Buffer.from("marker-of-a-client"));
-    await agency.post(messagesBody({ messages: [{ id: uniqueWamid(), from: ADA.waId, ...members }] }, client.to));
+    await agency.post(
+      messagesBody({ messages: [{ id: uniqueWamid(), from: ADA.waId, ...members }] }, client.to),
+    );
     await archiveDue(harness);
     expect(await holding("marker-of-a-client")).toEqual([expect.stringContaining(client.id)]);
     await agency.api("DELETE", client.path);

@@ -110,7 +110,12 @@ async function download(
 }
 
 /** One try at a waiting file. Says whether it is still waiting. */
-async function tryFile(context: Context, file: FileRow, attempt: number, stopped: AbortSignal): Promise<boolean> {
+async function tryFile(
+  context: Context,
+  file: FileRow,
+  attempt: number,
+  stopped: AbortSignal,
+): Promise<boolean> {
   const { db, workspaceId } = context;
   const where = { workspaceId, id: file.id, state: "waiting" } as const;
   // Without a connection, a source's token may still read it.
@@ -133,7 +138,13 @@ async function tryFile(context: Context, file: FileRow, attempt: number, stopped
     const data = { problem: error.problem, state: isOver ? "lost" : "waiting" } as const;
     if ((await db.mediaFile.updateMany({ where, data })).count === 0 || isOver) return false;
     if (attempt >= TRIES_TO_ALERT && OWN_PROBLEMS.includes(error.problem))
-      await raiseAlert(db, { workspaceId, kind: "media_failing", subjectId: "", problem: PROBLEMS[error.problem], episode: "stuck" });
+      await raiseAlert(db, {
+        workspaceId,
+        kind: "media_failing",
+        subjectId: "",
+        problem: PROBLEMS[error.problem],
+        episode: "stuck",
+      });
     return true;
   }
 }
