@@ -1,5 +1,6 @@
 import {
   Activity,
+  Bell,
   BookOpen,
   Braces,
   Gauge,
@@ -10,6 +11,7 @@ import {
   Send,
   Settings,
   Webhook,
+  Zap,
   type LucideIcon,
 } from "lucide-react";
 
@@ -26,8 +28,10 @@ export const MAIN_PAGES: Destination[] = [
   { href: "/endpoints", label: "Endpoints", icon: Webhook },
   { href: "/replays", label: "Replays", icon: RotateCcw },
   { href: "/inbox", label: "Inbox", icon: Inbox },
+  { href: "/automations", label: "Automations", icon: Zap },
   { href: "/sources", label: "Sources", icon: RadioTower },
   { href: "/connections", label: "Connections", icon: Phone },
+  { href: "/alerts", label: "Alerts", icon: Bell },
   { href: "/settings", label: "Settings", icon: Settings },
 ];
 

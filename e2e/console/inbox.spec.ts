@@ -349,7 +349,6 @@ test("the archive is turned on, the inbox says what became of each file, and a p
 
   const thread = await openThread(page, "Ada");
   await expect(thread).toContainText(/Kept, 37 B.*Waiting to be kept. Meta says/);
-  await page.screenshot({ path: "/tmp/media-2.png" });
   await administer(
     `UPDATE media_files SET give_up_at = now() WHERE workspace_id = '${workspace.id}'; UPDATE outbox SET due_at = now() WHERE workspace_id = '${workspace.id}'`,
     product.databaseUrl,
@@ -358,7 +357,6 @@ test("the archive is turned on, the inbox says what became of each file, and a p
   await expectAccessible(page);
 
   await page.getByRole("button", { name: "More actions" }).click();
-  await page.screenshot({ path: "/tmp/media-3.png" });
   const saving = page.waitForEvent("download");
   await page.getByRole("menuitem", { name: "Export their data" }).click();
   expect(await json(await (await saving).createReadStream())).toMatchObject({

@@ -42,7 +42,7 @@ export const exportOperations = [
     tag: "Inbox",
     summary: "Export all that is held of a person",
     description:
-      "One JSON document with contact, conversations, messages, files and events. It has nothing of anybody else, so its events have no raw. It is audited.",
+      "One JSON document with contact, conversations, messages, files, automation_runs and events. It has nothing of anybody else, so its events have no raw. It is audited.",
     access: "read",
     produces: "application/json",
     response: z.unknown(),

@@ -2,6 +2,7 @@ import type { Operation } from "@/lib/api/operation";
 import { accountOperations } from "./account";
 import { alertChannelOperations } from "./alert-channels";
 import { auditOperations } from "./audit";
+import { automationOperations } from "./automations";
 import { clientOperations } from "./clients";
 import { connectionOperations } from "./connections";
 import { deliveryOperations } from "./deliveries";
@@ -37,6 +38,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...taskOperations,
   ...inboxOperations,
   ...sendingOperations,
+  ...automationOperations,
   ...workspaceOperations,
   ...clientOperations,
   ...auditOperations,

@@ -13,7 +13,7 @@ import { idsToCut } from "./shared-numbers";
 const BATCH = { limit: 500, maxBytes: 2 * 1024 * 1024, includeRaw: false };
 
 /** An erasure also takes what others did about the person, such as a reaction to their message in a group. */
-function isOthers({ waId, userId }: StoredEvent, { waIds, userIds }: Person): boolean {
+export function isOthers({ waId, userId }: StoredEvent, { waIds, userIds }: Person): boolean {
   if (userId !== null && userIds.includes(userId)) return false;
   return waId === null ? userId !== null : !waIds.includes(waId);
 }

@@ -10,6 +10,8 @@ import {
 } from "@/e2e/support/meta-bodies";
 import { addressBookEntry, batchOf, echoTo, said, statusFor, T, wamidOn } from "@/e2e/support/people-bodies";
 import { sharedHarness } from "@/e2e/support/pipeline";
+import { automationsFollower } from "@/lib/inbox/automations/follower";
+import { followLogs } from "@/lib/log/follow/follow-logs";
 
 const harness = sharedHarness();
 
@@ -85,10 +87,14 @@ test("holds all that an erasure takes of the person, and nothing of anybody else
 test("is whole past a batch, and is refused while the inbox is being rebuilt", async () => {
   const { api, receive, contacts } = await openInbox(harness);
   await receive(manyMessages(620, { from: ADA.waId }));
-  const path = `/v1/contacts/${(await contacts())[0].id}/export`;
+  await api("POST", "/v1/automations", { name: "Tell", event_types: ["message.inbound"], actions: [{ type: "alert" }] });
+  await receive(said(ADA, { id: "wamid.LAST" }), said(BOB));
+  await followLogs(harness.services, automationsFollower);
+  const path = `/v1/contacts/${(await contacts("q=Ada"))[0].id}/export`;
   const { body } = await api("GET", path);
-  expect(new Set(body.messages.map(({ id }) => id)).size).toBe(620);
-  expect(body.events.filter(({ type }) => type === "message.inbound")).toHaveLength(620);
+  expect(new Set(body.messages.map(({ id }) => id)).size).toBe(621);
+  expect(body.events.filter(({ type }) => type === "message.inbound")).toHaveLength(621);
+  expect(body.automation_runs).toMatchObject([{ event_id: body.events.find(({ wamid }) => wamid === "wamid.LAST").id }]);
 
   await api("POST", "/v1/inbox/rebuild");
   expect((await api("GET", path)).body.error.details.reason).toBe("inbox_rebuilding");

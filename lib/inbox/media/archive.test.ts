@@ -8,6 +8,7 @@ import { openAgency } from "@/e2e/support/agency";
 import { archiveDue, filesUnder, openArchive, withFile } from "@/e2e/support/archive";
 import { startBucket, type TestBucket } from "@/e2e/support/bucket";
 import { temporaryFolder } from "@/e2e/support/command";
+import { reachableHarness } from "@/e2e/support/connected";
 import { tablesHolding } from "@/e2e/support/find-in-tables";
 import { startHarness, type Harness } from "@/e2e/support/harness";
 import { changeBody, messagesBody, numberValue, uniqueWamid } from "@/e2e/support/meta-bodies";
@@ -334,21 +335,6 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
     expect((await alerts()).at(-1)).toMatchObject({ status: "resolved" });
   });
 
-  test("a client's files are fetched with its parent's token, and go when it is deleted", async () => {
-    const agency = await openAgency(harness);
-    const client = await agency.addClient();
-    await client.api("PATCH", "/v1/settings", { archive_media: true });
-    const { members } = withFile(harness.graph, Buffer.from("marker-of-a-client"));
-    await agency.post(
-      messagesBody({ messages: [{ id: uniqueWamid(), from: ADA.waId, ...members }] }, client.to),
-    );
-    await archiveDue(harness);
-    expect(await holding("marker-of-a-client")).toEqual([expect.stringContaining(client.id)]);
-    await agency.api("DELETE", client.path);
-    await finishTasks(harness.services);
-    expect(await holding("marker-of-a-client")).toEqual([]);
-  });
-
   test("doctor fails for two data folders, and a file that is missing is named as such", async () => {
     const { services, graph } = harness;
     const shop = await openArchive(harness);
@@ -371,4 +357,25 @@ describe.each(["the data folder", "a bucket"])("in %s", (where) => {
       remedy: expect.stringContaining("POSTERN_MEDIA_URL"),
     });
   });
+});
+
+describe("for clients", () => {
+  const harness = reachableHarness();
+
+  test("a client's files are fetched with its parent's token, and go when it is deleted", async () => {
+    const names = () => [...filesUnder(harness.services.config.dataDir).keys()];
+    const agency = await openAgency(harness);
+    const client = await agency.addClient();
+    await client.api("PATCH", "/v1/settings", { archive_media: true });
+    const { members } = withFile(harness.graph, Buffer.from("marker-of-a-client"));
+    await agency.post(
+      messagesBody({ messages: [{ id: uniqueWamid(), from: ADA.waId, ...members }] }, client.to),
+    );
+    await archiveDue(harness);
+    expect(names()).toEqual([expect.stringContaining(client.id)]);
+    await agency.api("DELETE", client.path);
+    await finishTasks(harness.services);
+    expect(names()).toEqual([]);
+  });
+
 });
