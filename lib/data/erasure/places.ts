@@ -151,7 +151,11 @@ const automationRuns: Place = {
           where: { workspaceId, eventSeq: { in: some.map(({ seq }) => seq) } },
           orderBy: { id: "asc" },
         });
-        const events = await eventsAt(db, workspaceId, rows.map(({ eventSeq }) => Number(eventSeq)));
+        const events = await eventsAt(
+          db,
+          workspaceId,
+          rows.map(({ eventSeq }) => Number(eventSeq)),
+        );
         const others = new Set(events.filter((event) => isOthers(event, person)).map(({ id }) => id));
         yield rows.filter(({ eventId }) => !others.has(eventId)).map((row) => JSON.stringify(showRun(row)));
       }
@@ -178,4 +182,13 @@ const events: Place = {
  * Every place that holds content or a person's id, for retention, erasure and a person's export alike. They run in this
  * order in one transaction: the inbox first, since its lock comes first, and events last, since the others read them.
  */
-export const PLACES: Place[] = [inbox, media, snapshots, bodies, attempts, storedAnswers, automationRuns, events];
+export const PLACES: Place[] = [
+  inbox,
+  media,
+  snapshots,
+  bodies,
+  attempts,
+  storedAnswers,
+  automationRuns,
+  events,
+];

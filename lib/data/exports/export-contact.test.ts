@@ -87,14 +87,20 @@ test("holds all that an erasure takes of the person, and nothing of anybody else
 test("is whole past a batch, and is refused while the inbox is being rebuilt", async () => {
   const { api, receive, contacts } = await openInbox(harness);
   await receive(manyMessages(620, { from: ADA.waId }));
-  await api("POST", "/v1/automations", { name: "Tell", event_types: ["message.inbound"], actions: [{ type: "alert" }] });
+  await api("POST", "/v1/automations", {
+    name: "Tell",
+    event_types: ["message.inbound"],
+    actions: [{ type: "alert" }],
+  });
   await receive(said(ADA, { id: "wamid.LAST" }), said(BOB));
   await followLogs(harness.services, automationsFollower);
   const path = `/v1/contacts/${(await contacts("q=Ada"))[0].id}/export`;
   const { body } = await api("GET", path);
   expect(new Set(body.messages.map(({ id }) => id)).size).toBe(621);
   expect(body.events.filter(({ type }) => type === "message.inbound")).toHaveLength(621);
-  expect(body.automation_runs).toMatchObject([{ event_id: body.events.find(({ wamid }) => wamid === "wamid.LAST").id }]);
+  expect(body.automation_runs).toMatchObject([
+    { event_id: body.events.find(({ wamid }) => wamid === "wamid.LAST").id },
+  ]);
 
   await api("POST", "/v1/inbox/rebuild");
   expect((await api("GET", path)).body.error.details.reason).toBe("inbox_rebuilding");

@@ -377,5 +377,4 @@ describe("for clients", () => {
     await finishTasks(harness.services);
     expect(names()).toEqual([]);
   });
-
 });
