@@ -17,6 +17,7 @@ const config = {
   experimental: { isrFlushToDisk: false },
   // The custom server loads these too, and objects made there are shared with route handlers.
   serverExternalPackages: [
+    "@aws-sdk/client-s3",
     "@opentelemetry/api",
     "@opentelemetry/exporter-trace-otlp-proto",
     "@opentelemetry/resources",

@@ -77,6 +77,7 @@ program
   .description("save everything to one file, whether or not Postern is running")
   .argument("[path]", "a new file, or a folder to put one in", ".")
   .option("--encrypt-to <recipient>", "encrypt to this age public key; repeat it for several", repeated)
+  .option("--with-media", "put in the archived media files too")
   .option("--without-key", "leave out the data folder's secret key")
   .option(...JSON_RESULT)
   .action(async (path, options) => (await import("./backup/backup-command")).backupCommand(path, options));

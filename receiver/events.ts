@@ -65,6 +65,7 @@ export interface EventData {
   };
   "contact.created": { contact: JsonObject };
   "contact.updated": Update<"contact">;
+  "contact.erased": { contact: { id: string; merged_ids: string[] } };
   "conversation.created": { conversation: JsonObject };
   "conversation.updated": Update<"conversation">;
   "conversation.window_expiring": { conversation: JsonObject };

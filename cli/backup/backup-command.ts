@@ -11,9 +11,10 @@ import { heldKeys } from "@/lib/base/config/secret-keys";
 import { readSettings } from "@/lib/base/config/settings";
 import { keyThatFits } from "@/lib/base/db/key-check";
 import { StartupError } from "@/lib/base/errors";
+import { openStore } from "@/lib/base/files/open-store";
 import { encrypterFor } from "@/lib/data/backup/encryption";
 import { writeBackup } from "@/lib/data/backup/write-backup";
-import { backupFacts, describeContent } from "./describe-backup";
+import { backupFacts, describeContent, describeMedia } from "./describe-backup";
 
 const WITH_KEY =
   "It holds the secret key, so whoever has the file can read every message and secret: keep it private.";
@@ -22,6 +23,7 @@ const WITHOUT_KEY =
 
 interface BackupOptions extends Output {
   withoutKey?: boolean;
+  withMedia?: boolean;
   encryptTo?: string[];
 }
 
@@ -62,14 +64,15 @@ export async function backupCommand(path: string, options: BackupOptions): Promi
   const keyToInclude = (check: string | null): string | null =>
     options.withoutKey || settings.secretKey ? null : (keyThatFits(heldKeys(settings), check) ?? null);
 
+  const store = options.withMedia ? await openStore(settings) : undefined;
   const backup = await withDatabase(settings, (url) =>
     withProgress((onProgress) =>
-      writeWhole(file, (to) => writeBackup(url, keyToInclude, to, { encrypter, onProgress })),
+      writeWhole(file, (to) => writeBackup(url, keyToInclude, to, { encrypter, onProgress, store })),
     ),
   );
   print(
     options,
     { ...backupFacts(file, backup, isEncrypted), bytes: statSync(file).size },
-    `Saved ${describeContent(backup)} to ${file}.\n${describeSecrecy(isEncrypted, backup.secret_key !== null)}`,
+    `Saved ${describeContent(backup)} to ${file}.${describeMedia(backup)}\n${describeSecrecy(isEncrypted, backup.secret_key !== null)}`,
   );
 }

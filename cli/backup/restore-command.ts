@@ -8,10 +8,11 @@ import { heldKeys, keyFileIn } from "@/lib/base/config/secret-keys";
 import { readSettings, type Settings } from "@/lib/base/config/settings";
 import { keyThatFits } from "@/lib/base/db/key-check";
 import { StartupError } from "@/lib/base/errors";
+import { openStore } from "@/lib/base/files/open-store";
 import { decrypterFor, isEncrypted } from "@/lib/data/backup/encryption";
 import type { BackupSummary } from "@/lib/data/backup/format";
 import { checkBackup, restoreBackup } from "@/lib/data/backup/restore-backup";
-import { backupFacts, describeContent } from "./describe-backup";
+import { backupFacts, describeContent, describeMedia } from "./describe-backup";
 
 /** Refuses to restore what the next start could not open. Gives the backup's key if that start will need it. */
 function keyToSave(backup: BackupSummary, settings: Settings): string | null {
@@ -45,21 +46,23 @@ export async function restoreCommand(
   const backup = await withProgress((onProgress) => checkBackup({ ...source, onProgress }));
   const facts = backupFacts(file, backup, await isEncrypted(file));
   const content = `${describeContent(backup)}, as of ${backup.created_at}`;
-  if (options.check) return print(options, facts, `The backup is whole. It holds ${content}.`);
+  if (options.check)
+    return print(options, facts, `The backup is whole. It holds ${content}.${describeMedia(backup)}`);
 
   const key = keyToSave(backup, settings);
+  const store = backup.media.saved > 0 ? await openStore(settings) : undefined;
   await withDatabase(settings, (url) =>
     withProgress((onProgress) =>
       restoreBackup(
         url,
-        { ...source, onProgress },
+        { ...source, onProgress, store },
         backup,
         () => key && saveKey(keyFileIn(settings.dataDir), key),
       ),
     ),
   );
   const lines = [
-    `Restored ${content}.`,
+    `Restored ${content}.${describeMedia(backup)}`,
     key && `The secret key is now in ${keyFileIn(settings.dataDir)}.`,
     'Deliveries carry on with "postern start". Stop the Postern that made the backup first, or both will send them.',
   ];

@@ -14,6 +14,8 @@ const TOOLS: [found: string | undefined, SystemPackage][] = [
   [findNginx(), { title: "nginx", apt: "nginx", brew: "nginx" }],
   [findPgBouncer(), { title: "PgBouncer", apt: "pgbouncer", brew: "pgbouncer" }],
   [findProgram("tinyproxy"), { title: "Tinyproxy", apt: "tinyproxy-bin", brew: "tinyproxy" }],
+  // An S3-compatible server.
+  [findProgram("garage"), { title: "Garage", brew: "garage", conda: fromConda("garage") }],
   [findProgram("openssl"), { title: "OpenSSL", apt: "openssl", brew: "openssl" }],
   [findProgram("age"), { title: "age", apt: "age", brew: "age", conda: fromConda("age") }],
   [findProgram("promtool"), { title: "promtool", apt: "prometheus", brew: "prometheus" }],

@@ -71,7 +71,7 @@ export const SETTINGS: Shape = {
   path: "/v1/settings",
   schema: updateSettingsSchema.omit({ expected: true }),
   // Not retention_days: leaving out a line must not erase events.
-  defaults: () => ({ alert_emails: [] }),
+  defaults: () => ({ alert_emails: [], archive_media: false }),
 };
 
 export const ENDPOINTS: Kind = {

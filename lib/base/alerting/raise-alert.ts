@@ -18,6 +18,7 @@ export type Finding = Subject &
     | { kind: "source_silent"; sourceName: string; since: string; allowedMinutes: number }
     | { kind: "events_left_out" }
     | { kind: "task_failing"; title: string }
+    | { kind: "media_failing"; problem: string }
     | { kind: "no_worker"; since: string | null }
     | { kind: "clock_leapt"; from: string; to: string }
     | { kind: "clock_behind"; logTime: string }

@@ -35,6 +35,7 @@ const KINDS = {
   disk_low: { label: "The disk is filling up", severity: "error" },
   events_left_out: { label: "Events are left out", severity: "warning", counts: true, byHand: true },
   task_failing: { label: "A task keeps failing", severity: "warning" },
+  media_failing: { label: "Files cannot be archived", severity: "error" },
   clock_leapt: { label: "The clock leaps ahead", severity: "warning" },
   clock_behind: { label: "The clock is behind the log", severity: "warning" },
   channel_failing: { label: "An alert channel fails", severity: "warning" },

@@ -5,14 +5,17 @@ import { join } from "node:path";
 import { Writable } from "node:stream";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { filesUnder, openArchive, withFile } from "@/e2e/support/archive";
 import { temporaryFolder } from "@/e2e/support/command";
 import { administer, createTestDatabase } from "@/e2e/support/database";
 import { manyMessages, messageItem, messagesBody } from "@/e2e/support/meta-bodies";
+import { said } from "@/e2e/support/people-bodies";
 import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
 import "@/e2e/support/tools";
 import { withConnection } from "@/lib/base/db/connect";
 import { migrateDatabase } from "@/lib/base/db/migrate";
 import { applyMigration, bundledMigrations } from "@/lib/base/db/migrations";
+import { folderStore, mediaFolderIn } from "@/lib/base/files/folder";
 import { markErased } from "@/lib/log/store/erased-messages";
 import { decrypterFor, encrypterFor } from "./encryption";
 import { checkBackup, restoreBackup } from "./restore-backup";
@@ -116,7 +119,7 @@ test.each([
   ["without one row", () => edited(/^\[.*\n/m, ""), "cut short or damaged"],
   ["of text", () => "SELECT 1;\n", "not a Postern backup"],
   ["of other gzipped text", () => gzipSync("SELECT 1;\n"), "not a Postern backup"],
-  ["of a later format", () => edited('"postern_backup":1', '"postern_backup":2'), "has format 2"],
+  ["of a later format", () => edited('"postern_backup":1', '"postern_backup":3'), "has format 3"],
   ["of a later schema", () => edited('"migrations":[', '"migrations":["2999_later",'), "newer version"],
 ])("a file that is %s is refused", async (_, bytes, message) => {
   await expect(checkBackup({ path: fileOf(bytes()) })).rejects.toThrow(message);
@@ -225,4 +228,34 @@ describe("encryption, held against the age program", () => {
     const writing = writeBackup(harness.services.config.databaseUrl, () => null, full, { encrypter });
     await expect(writing).rejects.toThrow("No space");
   });
+});
+
+test("archived files go in only when asked for, come back whole, and are counted if missing", async () => {
+  const shop = await openArchive(harness);
+  for (const size of [300_000, 1, 70_000])
+    await shop.receive(said({ waId: "12025550142" }, withFile(harness.graph, randomBytes(size)).members));
+  await shop.archive();
+  const { databaseUrl, dataDir } = harness.services.config;
+  const [here, there] = [mediaFolderIn(dataDir), newFile()];
+  const store = folderStore(here);
+  expect(await checkBackup({ path: await backUp() })).toMatchObject({
+    postern_backup: 1,
+    media: { kept: 3, saved: 0 },
+  });
+
+  await store.remove([...filesUnder(here).keys()][0]!);
+  const path = await backUp(databaseUrl, { store });
+  expect(await checkBackup({ path, store: folderStore(there) })).toMatchObject({
+    postern_backup: 2,
+    media: { kept: 3, saved: 2 },
+  });
+  expect(filesUnder(there).size).toBe(0);
+  await restore(await emptyDatabase(), path, { store: folderStore(there) });
+  const inHex = (folder: string) =>
+    [...filesUnder(folder)].map(([name, bytes]) => name + bytes.toString("hex")).sort();
+  expect(inHex(there)).toEqual(inHex(here));
+
+  const text = gunzipSync(readFileSync(path)).toString();
+  for (const spoilt of [text.replace(/\n".*/, ""), text.replace('{"file":"', '{"file":"../')])
+    await expect(checkBackup({ path: fileOf(gzipSync(spoilt)) })).rejects.toThrow("damaged");
 });

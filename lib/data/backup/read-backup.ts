@@ -4,8 +4,10 @@ import { createGunzip } from "node:zlib";
 import type { Decrypter } from "age-encryption";
 import type { z } from "zod";
 import { StartupError } from "@/lib/base/errors";
+import type { FileStore } from "@/lib/base/files/file-store";
 import { decrypt, isEncrypted, type Chunks } from "./encryption";
 import {
+  fileLineSchema,
   FORMAT_VERSION,
   HEADER_START,
   headerSchema,
@@ -17,6 +19,7 @@ import {
   type OnProgress,
   type TableLine,
 } from "./format";
+import { bytesOf, takeFile } from "./media-files";
 
 const NEWLINE = 0x0a;
 const ROW_START = 0x5b;
@@ -30,6 +33,8 @@ export interface BackupFile {
   /** Needed if it is encrypted. */
   decrypter?: Decrypter;
   onProgress?: OnProgress;
+  /** Where a restore puts the archived media, if the backup holds any. */
+  store?: FileStore;
 }
 
 /** Takes some rows of one table, each a JSON array. */
@@ -116,7 +121,9 @@ export async function readBackup(backup: BackupFile, takeRows?: RowTaker): Promi
     await takeRows?.(table, rows);
   }
 
-  for await (const line of readLines(file, bytes)) {
+  const lines = readLines(file, bytes);
+  let fileCount = 0;
+  for await (const line of lines) {
     if (trailer) throw damaged(file);
     if (!header) {
       header = parseHeader(file, line);
@@ -125,12 +132,17 @@ export async function readBackup(backup: BackupFile, takeRows?: RowTaker): Promi
       if ((batchBytes += line.length) >= BATCH_BYTES) await flush();
     } else {
       await flush();
-      const marker = parseLine(file, line, tableLineSchema.or(trailerSchema));
+      const marker = parseLine(file, line, tableLineSchema.or(fileLineSchema).or(trailerSchema));
       if ("table" in marker) table = marker;
-      else trailer = marker;
+      else if ("rows" in marker) trailer = marker;
+      else {
+        await takeFile(marker, bytesOf(marker, lines, damaged(file)), takeRows && backup.store);
+        fileCount++;
+      }
     }
   }
   if (!header || !trailer || Object.entries(trailer.rows).some(([name, n]) => n !== (counts.get(name) ?? 0)))
     throw damaged(file);
+  if (fileCount !== trailer.media.saved) throw damaged(file);
   return { ...header, ...trailer };
 }

@@ -8,6 +8,7 @@ import { withConnection } from "@/lib/base/db/connect";
 import { storedKeyCheck } from "@/lib/base/db/key-check";
 import { migrationState } from "@/lib/base/db/migrations";
 import { StartupError } from "@/lib/base/errors";
+import type { FileStore } from "@/lib/base/files/file-store";
 import { encrypt, type Chunks } from "./encryption";
 import {
   FORMAT_VERSION,
@@ -18,6 +19,7 @@ import {
   type OnProgress,
   type TableLine,
 } from "./format";
+import { fileLines, listKeptFiles } from "./media-files";
 import { listTables, nameList, type Table } from "./tables";
 
 const CHUNK_BYTES = 256 * 1024;
@@ -28,6 +30,8 @@ export type KeyToInclude = (keyCheck: string | null) => string | null;
 export interface BackupOptions {
   encrypter?: Encrypter;
   onProgress?: OnProgress;
+  /** Given to put the archived media in too. */
+  store?: FileStore;
 }
 
 const line = (value: BackupHeader | TableLine | BackupTrailer): string => `${JSON.stringify(value)}\n`;
@@ -89,20 +93,22 @@ export function writeBackup(
   databaseUrl: string,
   keyToInclude: KeyToInclude,
   destination: Writable,
-  { encrypter, onProgress }: BackupOptions = {},
+  { encrypter, onProgress, store }: BackupOptions = {},
 ): Promise<BackupSummary> {
   return withConnection(databaseUrl, "backed up", async (client) => {
     const { tables, migrations } = await openSnapshot(client);
     const keyCheck = await storedKeyCheck(client);
     const header: BackupHeader = {
-      postern_backup: FORMAT_VERSION,
+      postern_backup: store ? FORMAT_VERSION : 1,
       postern_version: version,
       created_at: new Date().toISOString(),
       migrations,
       key_check: keyCheck,
       secret_key: keyToInclude(keyCheck),
     };
-    const trailer: BackupTrailer = { rows: {}, sequences: await readSequences(client) };
+    const files = tables.some(({ name }) => name === "media_files") ? await listKeptFiles(client) : [];
+    const media = { kept: files.length, saved: 0 };
+    const trailer: BackupTrailer = { rows: {}, sequences: await readSequences(client), media };
     const expectedRows = await estimateRows(client, tables);
     let savedRows = 0;
 
@@ -118,6 +124,10 @@ export function writeBackup(
         trailer.rows[table.name] = count;
         savedRows += count;
       }
+      // Files can take long, and need no snapshot.
+      await client.query("COMMIT");
+      onProgress?.("Saving", 1);
+      if (store) yield* fileLines(store, files, () => media.saved++, onProgress);
       yield line(trailer);
     }
 
@@ -125,7 +135,6 @@ export function writeBackup(
     const gzip = createGzip({ level: 1, chunkSize: CHUNK_BYTES });
     if (encrypter) await pipeline(content, gzip, (chunks: Chunks) => encrypt(encrypter, chunks), destination);
     else await pipeline(content, gzip, destination);
-    onProgress?.("Saving", 1);
     return { ...header, ...trailer };
   });
 }

@@ -1,6 +1,7 @@
 import { raw, type SqlRunner } from "@/lib/base/db/sql";
 import type { TaskStep } from "@/lib/base/tasks/tasks";
 import { deleteSomeDeliveries } from "@/lib/delivery/backlog/cancel";
+import { removeSomeFiles } from "@/lib/inbox/media/discard";
 
 const ROWS_AT_ONCE = 2000;
 
@@ -17,8 +18,11 @@ function tablesOfWorkspaces(db: SqlRunner): Promise<{ name: string }[]> {
 }
 
 /** A step of the task that erases all that a deleted client held, and at last its row. */
-export const eraseClient: TaskStep = async (_services, transaction, { subjectId: workspaceId }) => {
-  let done = await deleteSomeDeliveries(transaction, workspaceId);
+export const eraseClient: TaskStep = async (services, transaction, { subjectId: workspaceId }) => {
+  // Files before any rows, since only their rows say where they are.
+  let done =
+    (await deleteSomeDeliveries(transaction, workspaceId)) ||
+    (await removeSomeFiles(services, transaction, workspaceId));
   if (done > 0) return { done, isFinished: false };
 
   for (const { name } of await tablesOfWorkspaces(transaction)) {

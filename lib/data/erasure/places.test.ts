@@ -74,6 +74,7 @@ const IMPERSONAL_COLUMNS = {
     "status",
     "acted",
   ],
+  media_files: ["phone_number_id", "problem"],
 };
 
 const namesIn = (byTable: Record<string, string[]>) =>

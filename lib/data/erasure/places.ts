@@ -1,8 +1,9 @@
 import { dropStoredAnswers } from "@/lib/access/idempotency/forget-answers";
 import type { Transaction } from "@/lib/base/db/database";
-import { sql, type Sql } from "@/lib/base/db/sql";
+import { inChunks, sql, type Sql } from "@/lib/base/db/sql";
 import { NOT_KEPT } from "@/lib/delivery/backlog/attempts";
 import { holdSnapshots } from "@/lib/delivery/snapshots/load-snapshots";
+import { showRun } from "@/lib/inbox/automations/runs";
 import type { LoggedEvent } from "@/lib/log/messages/logged-event";
 import {
   deleteExpiredBodies,
@@ -12,13 +13,15 @@ import {
   stubEvents,
 } from "@/lib/log/store/cut";
 import { markErased } from "@/lib/log/store/erased-messages";
-import { labelsOf, type EventLabel } from "@/lib/log/store/read";
+import { eventsAt, labelsOf, type EventLabel } from "@/lib/log/store/read";
 import { bodiesRepeating, mentions, seqsInGroups } from "@/lib/log/store/search";
 import { fromStoredText } from "@/lib/log/store/stored-event";
 import { bodyWithout } from "@/lib/whatsapp/cut-person";
 import { splitBody } from "@/lib/whatsapp/split-body";
 import { withoutFacts } from "@/lib/whatsapp/without-facts";
+import { exportedEvents, isOthers } from "./exported-events";
 import { inbox } from "./inbox-place";
+import { media } from "./media-place";
 import type { Batch, Forgetting, Place } from "./place";
 import { idsToCut } from "./shared-numbers";
 
@@ -70,6 +73,7 @@ const bodies: Place = {
   },
   finish: (db, { workspaceId, seqs }) => deleteUnusedBodies(db, workspaceId, seqs),
   expire: (db, { workspaceId, seqs }) => deleteExpiredBodies(db, workspaceId, seqs),
+  exports: "A POST can hold other people, and the events have all that it says of this one.",
 };
 
 const snapshots: Place = {
@@ -92,6 +96,7 @@ const snapshots: Place = {
     await holdSnapshots(db, workspaceId);
     await db.snapshot.deleteMany({ where: { workspaceId, oldestSeq: { in: seqs } } });
   },
+  exports: "They are the events and messages in another format.",
 };
 
 const WITHOUT_CONTENT = sql`
@@ -107,6 +112,7 @@ const attempts: Place = {
   finish: eraseAnswers,
   expire: (db, batch) =>
     db.$executeRaw`UPDATE attempts SET ${WITHOUT_CONTENT}, request_headers = '{}' WHERE delivery_id = ANY (${deliveryIdsOf(batch)})`,
+  exports: "They are what receivers and transforms made of the events, whose raw can hold other people.",
 };
 
 async function eventIdsOf(db: Transaction, { workspaceId, seqs }: Batch): Promise<string[]> {
@@ -124,7 +130,10 @@ const storedAnswers: Place = {
     await dropStoredAnswers(db, workspaceId, [...own.map(({ id }) => id), ...changedIds]);
   },
   expire: async (db, batch) => dropStoredAnswers(db, batch.workspaceId, await eventIdsOf(db, batch)),
+  exports: "They are copies of what the API showed of the events.",
 };
+
+const RUNS_EXPORTED_AT_ONCE = 500;
 
 const deleteRuns: Place["expire"] = (db, { workspaceId, seqs }) =>
   db.$executeRaw`DELETE FROM automation_runs WHERE workspace_id = ${workspaceId}::uuid AND event_seq = ANY (${seqs}::bigint[])`;
@@ -135,6 +144,23 @@ const automationRuns: Place = {
   forget: (db, { workspaceId, own }) => deleteRuns(db, { workspaceId, seqs: own.map(({ seq }) => seq) }),
   finish: deleteRuns,
   expire: deleteRuns,
+  exports: {
+    async *automation_runs({ db, workspaceId }, { own, person }) {
+      for (const some of inChunks(own, RUNS_EXPORTED_AT_ONCE)) {
+        const rows = await db.automationRun.findMany({
+          where: { workspaceId, eventSeq: { in: some.map(({ seq }) => seq) } },
+          orderBy: { id: "asc" },
+        });
+        const events = await eventsAt(
+          db,
+          workspaceId,
+          rows.map(({ eventSeq }) => Number(eventSeq)),
+        );
+        const others = new Set(events.filter((event) => isOthers(event, person)).map(({ id }) => id));
+        yield rows.filter(({ eventId }) => !others.has(eventId)).map((row) => JSON.stringify(showRun(row)));
+      }
+    },
+  },
 };
 
 const leaveStubs: Place["expire"] = (db, { workspaceId, seqs }) => stubEvents(db, workspaceId, seqs);
@@ -149,10 +175,20 @@ const events: Place = {
   },
   finish: leaveStubs,
   expire: leaveStubs,
+  exports: { events: exportedEvents },
 };
 
 /**
- * Every place that holds content or a person's id, for retention and erasure alike. They run in this order in one
- * transaction: the inbox first, since its lock comes first, and events last, since the others read them.
+ * Every place that holds content or a person's id, for retention, erasure and a person's export alike. They run in this
+ * order in one transaction: the inbox first, since its lock comes first, and events last, since the others read them.
  */
-export const PLACES: Place[] = [inbox, snapshots, bodies, attempts, storedAnswers, automationRuns, events];
+export const PLACES: Place[] = [
+  inbox,
+  media,
+  snapshots,
+  bodies,
+  attempts,
+  storedAnswers,
+  automationRuns,
+  events,
+];

@@ -181,6 +181,14 @@ export function otherNotice(finding: Exclude<Finding, AboutEndpoint | FromMeta>,
         facts: [["Task", finding.subjectId]],
         action: { label: "Open the overview", path: "/" },
       };
+    case "media_failing":
+      return {
+        title: "Files cannot be archived",
+        summary: `${finding.problem} Postern goes on trying, but Meta drops each file 7 days after it was received.`,
+        remedy: 'Run "postern doctor", and check that the source has an access token.',
+        facts: [],
+        action: { label: "Open the archive's settings", path: "/settings/retention" },
+      };
     case "no_worker":
       return {
         title: "No worker is running",

@@ -1,4 +1,5 @@
 import { SECOND } from "@/lib/base/clock";
+import { NOTE_FOLDER_EVERY_MS, noteDataFolder } from "@/lib/base/files/data-folders";
 import { mailEffect } from "@/lib/base/mail/outbox";
 import { startOutbox } from "@/lib/base/outbox/outbox";
 import type { Services } from "@/lib/base/process/services";
@@ -27,6 +28,7 @@ export function startMonitoring(services: Services, role: "web" | "worker"): Rep
   const checkEveryMs = Math.min(CHECK_EVERY_MS, services.config.alertWindowMs / 2);
   const parts = [
     every(SECOND, "Statistics could not be folded", foldStats),
+    every(NOTE_FOLDER_EVERY_MS, "The data folder could not be noted", noteDataFolder),
     every(checkEveryMs, "Alert conditions could not be checked", checkConditions),
     every(SECOND / 2, "Alerts could not be read", tellAlerts),
     every(CHECK_EVERY_MS, "The disk could not be checked", diskCheck(services)),

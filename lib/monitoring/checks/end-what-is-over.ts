@@ -1,6 +1,7 @@
 import type { AlertKind } from "@/lib/base/alerting/schemas";
 import { join, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { hasLeaptIn } from "@/lib/base/time/trusted-time";
+import { hasStuckFiles } from "@/lib/inbox/media/files";
 import { hasLeftOut } from "@/lib/log/follow/left-out";
 
 /** A subquery for the endpoint that `topic` is about, or for all the copies that clients have of it. */
@@ -25,6 +26,7 @@ function stillThere(now: Date): Partial<Record<AlertKind, Sql>> {
     route_drifted: sql`EXISTS (SELECT FROM connections WHERE id = ${subjectId} AND drifted_at IS NOT NULL)`,
     token_expired: sql`${subjectId} = ${workspaceId}::text OR EXISTS (SELECT FROM sources WHERE id = ${subjectId})`,
     task_failing: sql`EXISTS (SELECT FROM tasks WHERE id = ${subjectId} AND failures > 0)`,
+    media_failing: hasStuckFiles(workspaceId),
     events_left_out: hasLeftOut(workspaceId, subjectId),
     clock_leapt: hasLeaptIn(workspaceId, now),
     deliveries_expired: isRecent,

@@ -1,38 +1,29 @@
-import { Readable } from "node:stream";
+import type { Readable } from "node:stream";
 import { z } from "zod";
 import { numberWithFile } from "@/lib/access/clients/client-files";
 import type { Context } from "@/lib/access/context";
 import type { Source as SourceRow } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
 import { graphFailureOf } from "@/lib/base/graph/failures";
-import { partOfFile } from "@/lib/base/http/byte-range";
+import { findNumber } from "@/lib/inbox/sending/find-number";
 import { graphOf } from "@/lib/ingest/sources/graph-of-source";
 import { feedingSources } from "@/lib/ingest/sources/read-sources";
-import { findNumber } from "./find-number";
+import { MEDIA_ID } from "@/lib/log/messages/files";
 
-export interface Media {
-  status: number;
-  body: ReadableStream<Uint8Array>;
-  headers: Record<string, string>;
+export interface FileAtMeta {
+  /** The caller must read or destroy it. */
+  body: Readable;
+  mimeType: string;
+  size: number | undefined;
+  sha256: string | null;
 }
 
-/** Types that a browser only displays or plays. SVG is not one: it can hold a script. */
-const SHOWN_INLINE = /^(image\/(jpeg|png|webp|gif)|audio\/(aac|amr|mpeg|mp4|ogg|opus)|video\/(mp4|3gpp))$/;
-const KEPT_AS_DOWNLOAD = /^(application\/pdf|text\/plain)$/;
-
-const locationSchema = z.object({ url: z.string(), mime_type: z.string().catch("") });
-
-/** A stranger chose the file and its type, and it is served from the console's origin. */
-function headersFor(mimeType: string): Record<string, string> {
-  const type = mimeType.replace(/;[^]*/, "").trim().toLowerCase();
-  const isInline = SHOWN_INLINE.test(type);
-  return {
-    "Content-Type": isInline || KEPT_AS_DOWNLOAD.test(type) ? type : "application/octet-stream",
-    "Content-Disposition": isInline ? "inline" : "attachment",
-    "Content-Security-Policy": "default-src 'none'; sandbox",
-    "Cross-Origin-Resource-Policy": "same-origin",
-  };
-}
+const locationSchema = z.object({
+  url: z.string(),
+  mime_type: z.string().catch(""),
+  sha256: z.string().nullable().catch(null),
+  file_size: z.coerce.number().int().positive().optional().catch(undefined),
+});
 
 function noSuchMedia(): PosternError {
   return new PosternError(
@@ -49,14 +40,13 @@ async function sourcesToAsk(context: Context, phoneNumberId: string | undefined)
   return withToken.length > 0 ? withToken : sources.slice(0, 1);
 }
 
-/** Streams a file from Meta with one of the workspace's own tokens. Nothing of it is kept. */
-export async function getMedia(
+/** Begins a download with one of the workspace's own tokens. It asks for a new URL, since one lasts five minutes. */
+export async function openAtMeta(
   context: Context,
   id: string,
   askedNumberId: string | undefined,
-  range: string | null,
-): Promise<Media> {
-  if (!/^\d{1,30}$/.test(id)) throw noSuchMedia();
+): Promise<FileAtMeta> {
+  if (!MEDIA_ID.test(id)) throw noSuchMedia();
   const phoneNumberId = context.side
     ? await numberWithFile(context.db, context.workspaceId, id)
     : askedNumberId;
@@ -72,14 +62,8 @@ export async function getMedia(
         if (refusal?.reason !== "unknown_object" && refusal?.http_status !== 200) failure = error;
       });
     if (!location) continue;
-    const file = await graph.download(location.url);
-    // Meta does not promise to serve a range, so it is cut here.
-    const { status, headers, body } = partOfFile(file.body, file.size, range);
-    return {
-      status,
-      body: Readable.toWeb(body) as ReadableStream<Uint8Array>,
-      headers: { ...headersFor(location.mime_type), ...headers },
-    };
+    const { body, size = location.file_size } = await graph.download(location.url);
+    return { body, size, mimeType: location.mime_type, sha256: location.sha256 };
   }
   throw failure;
 }
