@@ -10,6 +10,7 @@ import { limits } from "./scenarios/limits";
 import { media } from "./scenarios/media";
 import { scale } from "./scenarios/scale";
 import { throughput } from "./scenarios/throughput";
+import { upgrade } from "./scenarios/upgrade";
 import { variants } from "./scenarios/variants";
 
 const SCENARIOS = new Map(
@@ -27,6 +28,7 @@ const SCENARIOS = new Map(
     scale,
     heavy,
     media,
+    upgrade,
     against,
   }),
 );

@@ -16,15 +16,19 @@ export function isolation(): Promise<void> {
       const { first, second, shares } = await compareRates(alone, crowded, { rounds: 8, events: 15_000 });
       report("A healthy endpoint alone", first, "events/s");
       report("The same while nine others hang", second, "events/s");
-      report("Rate while nine hang, against alone", shares, "", { must: 0.7, aim: 0.9 });
+      report("Rate while nine hang, against alone", shares, "", { must: 0.8, aim: 0.9 });
     }),
   );
 }
 
 export function fanOut(): Promise<void> {
-  return using(withTenEndpoints({ othersHang: false }), async (postern) => {
-    const rate = await measureRate(postern, 10_000);
-    report("Fan-out to ten endpoints", rate, "events/s");
-    report("The same", rate * postern.sinks.length, "deliveries/s");
-  });
+  return using(startPostern(), (one) =>
+    using(withTenEndpoints({ othersHang: false }), async (ten) => {
+      const { first, second, shares } = await compareRates(one, ten, { rounds: 4, events: 10_000 });
+      const timesTen = (values: number[]): number[] => values.map((value) => value * ten.sinks.length);
+      report("To one endpoint", first, "events/s");
+      report("To ten endpoints", timesTen(second), "deliveries/s");
+      report("Deliveries to ten, against events to one", timesTen(shares), "times", { must: 1.8, aim: 2.5 });
+    }),
+  );
 }

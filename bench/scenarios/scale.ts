@@ -1,5 +1,5 @@
 import { sendFlatOut } from "../load";
-import { MEMORY_GOAL, peakMemory } from "../memory";
+import { peakMemory } from "../memory";
 import { milliseconds, report } from "../report";
 import { compareRates } from "../rounds";
 import { measureRate, startPostern, using, type Postern } from "../subjects";
@@ -26,7 +26,7 @@ async function buildAndDrainBacklog(postern: Postern): Promise<void> {
     await product.api("PATCH", endpointPath, { status: "active" });
     drainSeconds = await seconds(() => drained);
   });
-  report("Memory while a backlog of 500,000 builds and drains", memory, "MB", MEMORY_GOAL);
+  report("Memory while a backlog of 500,000 builds and drains", memory, "MB", { must: 650, aim: 400 });
   report("Draining it", drainSeconds, "s");
 }
 
@@ -39,7 +39,7 @@ async function diskPerEvent({ query, traffic }: Postern): Promise<void> {
   }));
   for (const { name, kilobytes } of perEvent) if (kilobytes >= 0.01) report(`  ${name}`, kilobytes, "KB");
   const total = perEvent.reduce((sum, { kilobytes }) => sum + kilobytes, 0);
-  report("Disk per event, all tables and indexes", total, "KB", { must: 3, aim: 1.5 });
+  report("Disk per event, all tables and indexes", total, "KB", { must: 2, aim: 1.2 });
 }
 
 async function replay({ product, sink, endpointPath }: Postern): Promise<void> {

@@ -21,7 +21,7 @@ async function latencyAt(postern: Postern, perSecond: number): Promise<void> {
     must: 1000,
     aim: 100,
   });
-  report("Arrival at the receiver, median", median(arrivedAfterMs), "ms", { must: 50, aim: 15 });
+  report("Arrival at the receiver, median", median(arrivedAfterMs), "ms", { must: 25, aim: 10 });
   report("Arrival at the receiver, 99th percentile", percentile(arrivedAfterMs, 0.99), "ms");
 }
 
@@ -31,7 +31,7 @@ export function throughput(): Promise<void> {
       const { first, second, shares } = await compareRates(relay, postern, TURNS);
       report("The relay that stores nothing", first, "events/s");
       report("Postern, end to end", second, "events/s");
-      report("Share of the relay's rate", shares, "", { must: 0.35, aim: 0.55 });
+      report("Share of the relay's rate", shares, "", { must: 0.45, aim: 0.6 });
       await latencyAt(postern, Math.round(median(second) / 2));
     }),
   );

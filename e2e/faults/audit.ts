@@ -1,3 +1,4 @@
+import { unpackKey } from "@/lib/log/store/packing";
 import type { Scene } from "./faults";
 import { receiversStalledDuring } from "./own-stalls";
 import type { Sender } from "./sender";
@@ -28,7 +29,8 @@ export async function unfinishedWork(scene: Scene) {
 export async function audit(scene: Scene, { acknowledged, firstSentAt }: Sender, ids: EndpointIds) {
   const { stack, steady, moody, ordered, gracefulStops } = scene;
   const events = await stack.query(`
-    SELECT id, seq::int, type, dedupe_key AS key, row_number() OVER (PARTITION BY workspace_id ORDER BY seq)::int AS place FROM events`);
+    SELECT id, seq::int, type, dedupe_key AS "dedupeKey", wamid, row_number() OVER (PARTITION BY workspace_id ORDER BY seq)::int AS place FROM events`);
+  for (const event of events) event.key = unpackKey(event);
   const fromMeta = events.filter(({ type }) => type.startsWith("message."));
   const stored = new Set(fromMeta.map(({ key }) => key));
   const missing = (wanted: any[], { accepted }: Scene["steady"]) =>

@@ -57,7 +57,7 @@ export async function buildScene(size: number) {
     INSERT INTO deliveries (workspace_id, endpoint_id, event_seq, created_at, id, event_type, status, attempt_count, last_http_status, finished_at)
     SELECT '${inbox.id}', '${endpointId}', n, ${at}, ${idOf(mark)}, type, ${rest} ${each}, (SELECT type FROM events WHERE seq = 1) first WHERE ${where};`;
   await run(`
-    INSERT INTO bodies (workspace_id, seq, bytes) SELECT workspace_id, n, bytes ${each}, bodies;
+    INSERT INTO bodies (workspace_id, seq, bytes) SELECT workspace_id, n, '{}' ${each}, events;
     INSERT INTO events (workspace_id, seq, created_at, received_at, body_seq, dedupe_hash, id, type, phone_number_id, wamid, wa_id, dedupe_key, data)
     SELECT workspace_id, n, ${at}, ${at}, n, md5(n::text)::uuid,
       '${idBoundAt("evt", after(madeAt, DAY)).slice(0, -5)}' || lpad(n::text, 5, '0') || repeat('0', 16), type, phone_number_id, 'w' || n, (n % 50)::text, 'k' || n, data ${each}, events;

@@ -45,8 +45,8 @@ async function saveCopy(clusterDir: string, saved: string) {
   await rename(draft, saved).catch(() => rm(draft, { recursive: true }));
 }
 
-/** One throw-away PostgreSQL for a whole run of Vitest or Playwright, copied from a migrated one to start fast. */
-export default async function startTestPostgres() {
+/** The throw-away PostgreSQL of `createTestDatabase`, copied from a migrated one to start fast. Gives what stops it. */
+export async function startTestPostgres(settings: Parameters<typeof startServer>[1]) {
   const dataDir = await mkdtemp(join(tmpdir(), "postern-test-"));
   const saved = join(CACHE, await schemaFingerprint());
   if (existsSync(saved)) {
@@ -56,10 +56,15 @@ export default async function startTestPostgres() {
     await saveCopy(clusterDirIn(dataDir), saved);
   }
   const cluster = await prepareCluster(dataDir, OPTIONS);
-  const server = await startServer(cluster, THROW_AWAY);
+  const server = await startServer(cluster, settings);
   process.env.TEST_POSTGRES_URL = clusterUrl(cluster.dir);
   return async () => {
     await server.stop();
     await rm(dataDir, { recursive: true, force: true });
   };
+}
+
+/** One for a whole run of Vitest or Playwright. */
+export default function globalSetup() {
+  return startTestPostgres(THROW_AWAY);
 }

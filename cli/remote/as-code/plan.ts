@@ -35,7 +35,7 @@ export interface Step extends Subject {
   changes: string[];
   /** What cannot be undone. */
   warning?: string;
-  run(): Promise<Outcome | void>;
+  run(): Promise<Outcome> | Promise<void>;
 }
 
 export interface Plan {

@@ -22,16 +22,28 @@ function introduceToMeta({ graph }: Installation, { meta, source }: Recording) {
   for (const id of [meta.inboxNumberId, meta.directNumberId]) graph.addNumber(account, { id });
 }
 
-/** Starts the present code on what a release stored, minutes after that release stopped by the product's clock. */
-export async function openRelease(release: Release, store: Store) {
+/** What a release stored, ready to be started minutes after that release stopped by the product's clock. */
+export async function installRelease(release: Release, store: Store) {
   const recording = release.json<Recording>("recording");
   const installation = await createInstallation({ recorded: recording.receiverPort });
-  const ownerOf = (workspaceId: string) =>
-    installation.callerWith({ cookie: recording.ownerCookie, "postern-workspace": workspaceId });
   try {
     introduceToMeta(installation, recording);
     await installation.setClock(recording.opensAt);
     await load(installation, release, store, recording);
+  } catch (error) {
+    await installation.remove();
+    throw error;
+  }
+  return installation;
+}
+
+/** Starts the present code on what a release stored. */
+export async function openRelease(release: Release, store: Store) {
+  const recording = release.json<Recording>("recording");
+  const installation = await installRelease(release, store);
+  const ownerOf = (workspaceId: string) =>
+    installation.callerWith({ cookie: recording.ownerCookie, "postern-workspace": workspaceId });
+  try {
     await installation.start();
     for (const id of recording.workspaceIds) await untilInboxIsCurrent(ownerOf(id));
   } catch (error) {

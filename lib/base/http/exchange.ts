@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { Dispatcher } from "undici";
+import type { Dispatcher } from "undici";
 import { PosternError } from "@/lib/base/errors";
 import { BLOCKED_ADDRESS } from "./address-guard";
 import { EXCERPT_BYTES, type Answer } from "./answer";

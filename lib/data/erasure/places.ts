@@ -100,18 +100,28 @@ const snapshots: Place = {
 };
 
 const WITHOUT_CONTENT = sql`
-  body_excerpt = NULL, response_headers = NULL, transformed = CASE WHEN transformed IS NOT NULL THEN ${NOT_KEPT} END`;
+  body_excerpt = NULL, response_headers = NULL, packed_response = NULL,
+  transformed = CASE WHEN transformed IS NOT NULL THEN ${NOT_KEPT} END`;
 
 const eraseAnswers: Place["expire"] = (db, batch) =>
   db.$executeRaw`UPDATE attempts SET ${WITHOUT_CONTENT} WHERE delivery_id = ANY (${deliveryIdsOf(batch)})`;
 
 /** A receiver may quote what it was sent, and so may a transform's result and its error. */
 const attempts: Place = {
-  holds: { attempts: ["body_excerpt", "response_headers", "request_headers", "transformed"] },
+  holds: {
+    attempts: [
+      "body_excerpt",
+      "response_headers",
+      "request_headers",
+      "packed_request",
+      "packed_response",
+      "transformed",
+    ],
+  },
   forget: (db, { workspaceId, changed }) => eraseAnswers(db, { workspaceId, seqs: [...changed] }),
   finish: eraseAnswers,
   expire: (db, batch) =>
-    db.$executeRaw`UPDATE attempts SET ${WITHOUT_CONTENT}, request_headers = '{}' WHERE delivery_id = ANY (${deliveryIdsOf(batch)})`,
+    db.$executeRaw`UPDATE attempts SET ${WITHOUT_CONTENT}, request_headers = NULL, packed_request = NULL WHERE delivery_id = ANY (${deliveryIdsOf(batch)})`,
   exports: "They are what receivers and transforms made of the events, whose raw can hold other people.",
 };
 
@@ -167,7 +177,17 @@ const leaveStubs: Place["expire"] = (db, { workspaceId, seqs }) => stubEvents(db
 
 const events: Place = {
   holds: {
-    events: ["data", "phone_number_id", "waba_id", "wamid", "wa_id", "user_id", "group_id", "dedupe_key"],
+    events: [
+      "data",
+      "raw",
+      "phone_number_id",
+      "waba_id",
+      "wamid",
+      "wa_id",
+      "user_id",
+      "group_id",
+      "dedupe_key",
+    ],
   },
   async forget(db, { workspaceId, vault, shared, messages }) {
     await markErased(db, vault, workspaceId, messages);

@@ -1,8 +1,10 @@
 import { Counter } from "@/lib/base/counting/counter";
 import { binOf } from "@/lib/base/counting/measures";
 import { Columns } from "@/lib/base/db/columns";
+import type { Transaction } from "@/lib/base/db/database";
 import { sql, write, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { EndpointKey } from "@/lib/base/queue/queues";
+import { packHeaders, unpackHeaders, type Headers } from "./packed-headers";
 
 export interface AttemptRecord {
   number: number;
@@ -13,9 +15,9 @@ export interface AttemptRecord {
   url: string;
   format: string;
   includedRaw: boolean;
-  /** JSON text. */
-  requestHeaders: string;
-  responseHeaders: string | null;
+  /** Those that cannot be made again from the delivery and its event. */
+  requestHeaders: Headers;
+  responseHeaders: Headers | null;
   excerpt: Uint8Array | null;
   /** JSON text: what the transform gave, or why it failed. */
   transformed: string | null;
@@ -26,7 +28,14 @@ export const NOT_KEPT = "{}";
 
 export type DeliveryAttempt = AttemptRecord & { deliveryId: string };
 
-const ATTEMPTS = new Columns<DeliveryAttempt>({
+export type StoredAttempt = DeliveryAttempt & { workspaceId: string; namedWorkspace: boolean };
+
+type PackedAttempt = Omit<DeliveryAttempt, "requestHeaders" | "responseHeaders"> & {
+  packedRequest: string;
+  packedResponse: string | null;
+};
+
+const ATTEMPTS = new Columns<PackedAttempt>({
   deliveryId: "text",
   number: "int8",
   startedAt: "timestamptz",
@@ -36,17 +45,51 @@ const ATTEMPTS = new Columns<DeliveryAttempt>({
   url: "text",
   format: "text",
   includedRaw: "boolean",
-  requestHeaders: "json",
-  responseHeaders: "json",
+  packedRequest: "text",
+  packedResponse: "text",
   excerpt: "bytea",
   transformed: "text",
 });
 
+function rowsOf(attempts: DeliveryAttempt[]): Sql {
+  return ATTEMPTS.of(
+    attempts.map((attempt) =>
+      Object.assign(attempt, {
+        packedRequest: packHeaders(attempt.requestHeaders, attempt.startedAt),
+        packedResponse: attempt.responseHeaders && packHeaders(attempt.responseHeaders, attempt.startedAt),
+      }),
+    ),
+  );
+}
+
 export function insertingAttempts(workspaceId: string, attempts: DeliveryAttempt[]): Sql {
   return sql`
     INSERT INTO attempts (workspace_id, delivery_id, number, started_at, duration_ms, http_status, error, url, format,
-      included_raw, request_headers, response_headers, body_excerpt, transformed)
-    SELECT ${workspaceId}::uuid, * FROM ${ATTEMPTS.of(attempts)} attempt`;
+      included_raw, packed_request, packed_response, body_excerpt, transformed)
+    SELECT ${workspaceId}::uuid, * FROM ${rowsOf(attempts)} attempt`;
+}
+
+/** Oldest first. */
+export async function readAttempts(
+  db: Transaction,
+  workspaceId: string,
+  deliveryId: string,
+  number: number | { lte: number },
+): Promise<StoredAttempt[]> {
+  const rows = await db.attempt.findMany({
+    where: { workspaceId, deliveryId, number },
+    orderBy: { number: "asc" },
+  });
+  return rows.map((row) => {
+    const either = (packed: string | null, plain: unknown): Headers | null =>
+      packed === null ? (plain as Headers | null) : unpackHeaders(packed, row.startedAt);
+    return {
+      ...row,
+      requestHeaders: either(row.packedRequest, row.requestHeaders) ?? {},
+      responseHeaders: either(row.packedResponse, row.responseHeaders),
+      excerpt: row.bodyExcerpt,
+    };
+  });
 }
 
 export function countAttempt(counter: Counter, endpointId: string, attempt: AttemptRecord): void {
@@ -67,7 +110,7 @@ export async function recordAfterCancel(
   if (attempts.length === 0) return;
   const cancelled = await db.$queryRaw<{ id: string }[]>`
     UPDATE deliveries SET attempt_count = number, last_http_status = "httpStatus", last_error = error
-    FROM ${ATTEMPTS.of(attempts)} attempt,
+    FROM ${rowsOf(attempts)} attempt,
       LATERAL (SELECT ctid FROM deliveries WHERE workspace_id = ${workspaceId}::uuid AND id = "deliveryId" LIMIT 1) found
     WHERE deliveries.ctid = found.ctid AND status::text = 'cancelled' AND attempt_count = number - 1
     RETURNING id`;

@@ -1,11 +1,10 @@
 import { maySee } from "@/lib/access/clients/parents-endpoints";
 import type { Context } from "@/lib/access/context";
-import type { Attempt as AttemptRow } from "@/lib/base/db/generated/client";
 import { sql } from "@/lib/base/db/sql";
 import { notFound, PosternError } from "@/lib/base/errors";
 import type { AttemptError } from "@/lib/base/http/attempt-errors";
 import { JsonText, PlainText } from "@/lib/base/output";
-import { NOT_KEPT } from "@/lib/delivery/backlog/attempts";
+import { NOT_KEPT, readAttempts, type StoredAttempt } from "@/lib/delivery/backlog/attempts";
 import { formatOf } from "@/lib/delivery/formats/formats";
 import {
   deliveryBody,
@@ -27,11 +26,11 @@ import type { Attempt, DeliveryWithAttempts } from "./schemas";
 import { showDeliveries } from "./show-deliveries";
 
 /** It is empty once it has been erased. */
-function transformedIn({ transformed }: AttemptRow): Partial<Transformed & TransformFailure> | undefined {
+function transformedIn({ transformed }: StoredAttempt): Partial<Transformed & TransformFailure> | undefined {
   return transformed === null ? undefined : (JSON.parse(transformed) as object);
 }
 
-function headersAsSent(attempt: AttemptRow, event: StoredEvent): Record<string, string> {
+function headersAsSent(attempt: StoredAttempt, event: StoredEvent): Record<string, string> {
   if (attempt.error === "transform_error") return {};
   const { [WORKSPACE_HEADER]: workspace = "", ...released } = deliveryHeaders(
     formatOf(attempt),
@@ -41,17 +40,17 @@ function headersAsSent(attempt: AttemptRow, event: StoredEvent): Record<string, 
   const headers = {
     ...released,
     ...(attempt.namedWorkspace && { [WORKSPACE_HEADER]: workspace }),
-    ...(attempt.requestHeaders as Record<string, string>),
+    ...attempt.requestHeaders,
   };
   return overlaid(headers, transformedIn(attempt)?.headers ?? {});
 }
 
-function showAttempt(attempt: AttemptRow, event: StoredEvent): Attempt {
+function showAttempt(attempt: StoredAttempt, event: StoredEvent): Attempt {
   const answer = {
     httpStatus: attempt.httpStatus,
     error: attempt.error as AttemptError | null,
-    headers: attempt.responseHeaders as Record<string, string> | null,
-    excerpt: attempt.bodyExcerpt,
+    headers: attempt.responseHeaders,
+    excerpt: attempt.excerpt,
     durationMs: attempt.durationMs,
   };
   return {
@@ -72,19 +71,16 @@ export async function getDelivery(context: Context, id: string): Promise<Deliver
     eventsAt(db, workspaceId, [delivery.event_seq]),
     windowStart(context),
     // An attempt recorded since the delivery was read would contradict its status.
-    db.attempt.findMany({
-      where: { workspaceId, deliveryId: id, number: { lte: delivery.attempt_count } },
-      orderBy: { number: "asc" },
-    }),
+    readAttempts(db, workspaceId, id, { lte: delivery.attempt_count }),
   ]);
   if (!event) throw notFound("delivery");
   // A receiver may quote what it was sent, and the purge or an erasure's task may have yet to reach its answers.
   const isExpired = event.createdAt < start;
   const isGone = isExpired || event.data === null;
-  const shown = (attempt: AttemptRow): AttemptRow => ({
+  const shown = (attempt: StoredAttempt): StoredAttempt => ({
     ...attempt,
     ...(isExpired && { requestHeaders: {} }),
-    ...(isGone && { responseHeaders: null, bodyExcerpt: null, transformed: attempt.transformed && NOT_KEPT }),
+    ...(isGone && { responseHeaders: null, excerpt: null, transformed: attempt.transformed && NOT_KEPT }),
   });
   return {
     ...delivery,
@@ -99,9 +95,7 @@ async function bodyOfAttempt(
   event: StoredEvent,
 ): Promise<JsonText | PlainText> {
   const { db, workspaceId } = context;
-  const attempt = await db.attempt.findUnique({
-    where: { deliveryId_number: { deliveryId, number }, workspaceId },
-  });
+  const [attempt] = await readAttempts(db, workspaceId, deliveryId, number);
   if (!attempt) throw new PosternError("not_found", `This delivery has no attempt ${number}.`);
   if (attempt.error === "transform_error")
     throw new PosternError("not_found", "The transform failed, so this attempt sent nothing.", {

@@ -9,7 +9,7 @@ import { buryBehindCircuit } from "./bury-behind-circuit";
 import { FAILURES_TO_OPEN, hasStoppedTicking, PROBES_PER_TICK } from "./circuit";
 import { moveNextSend, writeNextProbe, type SendableEndpoint } from "./endpoint-state";
 import { Leaser, type Lease } from "./leaser";
-import { Crowd, Linger } from "./linger";
+import { Linger, type Crowd } from "./linger";
 import { freeSlots, slotAfter, type Slots } from "./rate-limit";
 import { Recorder } from "./recorder";
 import { SendWindow } from "./send-window";

@@ -16,7 +16,7 @@ import type { Format, SendableEvent } from "@/lib/delivery/formats/format";
 import { needsRaw } from "@/lib/delivery/requests/build-request";
 import { openDestination } from "@/lib/delivery/requests/destination";
 import { loadSnapshots } from "@/lib/delivery/snapshots/load-snapshots";
-import { readBodies, toEvent } from "@/lib/log/store/read";
+import { readBodies, smallBodyOf, toEvent } from "@/lib/log/store/read";
 import { windowStartOf } from "@/lib/log/store/retention-window";
 import type { SendableEndpoint } from "./endpoint-state";
 import { leaseEnd, RECORD_WITHIN_MS } from "./lease-terms";
@@ -89,8 +89,8 @@ export class Leaser {
 
     // A slow lease uses up the time for recording first. After a freeze, its deliveries may be another's.
     const leasedAt = Math.min(performance.now(), askedAt + RECORD_WITHIN_MS);
-    const rawOf = ({ smallBody, bodySeq }: LeasedRow): Uint8Array | null =>
-      smallBody === null ? (this.bodies.get(bodySeq)?.bytes ?? null) : Buffer.from(smallBody);
+    const rawOf = (row: LeasedRow): Uint8Array | null =>
+      smallBodyOf(row) ?? this.bodies.get(row.bodySeq)?.bytes ?? null;
     return {
       onlyParked: this.parkAhead > 0,
       exhausted: dueCount < limit && dueCount === rows.length + parkedCount,

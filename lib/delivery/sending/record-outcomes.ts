@@ -40,11 +40,11 @@ function recordOf({
     url,
     format,
     includedRaw,
-    requestHeaders: JSON.stringify(requestHeaders),
+    requestHeaders,
     durationMs: answer.durationMs,
     httpStatus: answer.httpStatus,
     error: answer.error,
-    responseHeaders: answer.headers && JSON.stringify(answer.headers),
+    responseHeaders: answer.headers,
     excerpt: answer.excerpt,
     transformed: transformed ? JSON.stringify(transformed) : null,
   };

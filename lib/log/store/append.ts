@@ -8,7 +8,8 @@ import type { Vault } from "@/lib/base/vault";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { addingMarks, withoutErased, type Loss, type Mark } from "./erased-messages";
 import type { Head } from "./head";
-import { IS_HIDDEN } from "./read";
+import { NO_IDS, packJson, packKey } from "./packing";
+import { IS_HIDDEN, SMALL_BODY_BYTES } from "./read";
 import { storedIdentifiers, toStoredText, type StoredEvent } from "./stored-event";
 
 /** Facts that arrived together. A fact is one thing that Meta's POST says, and becomes an event unless it is a repeat. */
@@ -41,8 +42,12 @@ export interface NewEvent extends StoredEvent {
   workspaceId: string;
   hash: string;
   timesReceived: number;
-  /** Of `data`. */
-  bytes: Uint8Array;
+  packedKey: string | null;
+  packedData: Uint8Array;
+  dataSize: number;
+  /** A small POST that says nothing else lies in its event's row, which spares it one in `bodies`. */
+  packedRaw: Uint8Array | null;
+  rawSize: number | null;
   traceparent: string | null;
 }
 
@@ -51,7 +56,8 @@ interface NewBody {
   seq: number;
   /** How many of its facts made no event from it. */
   repeats: number;
-  bytes: Uint8Array;
+  packed: Uint8Array;
+  size: number;
 }
 
 interface Repeat {
@@ -68,14 +74,20 @@ export interface Append {
   marks: Mark[];
 }
 
-const BODIES = new Columns<NewBody>({ workspaceId: "uuid", seq: "int8", repeats: "int8", bytes: "bytea" });
+const BODIES = new Columns<NewBody>({
+  workspaceId: "uuid",
+  seq: "int8",
+  repeats: "int8",
+  packed: "bytea",
+  size: "int8",
+});
 const REPEATS = new Columns<Repeat>({ workspaceId: "uuid", seq: "int8", times: "int8" });
 const LAST_EVENTS = new Columns<Pick<NewEvent, "workspaceId" | "seq" | "createdAt">>({
   workspaceId: "uuid",
   seq: "int8",
   createdAt: "timestamptz",
 });
-const EVENTS = new Columns<Omit<NewEvent, "data">>({
+const EVENTS = new Columns<Omit<NewEvent, "data" | "dedupeKey">>({
   workspaceId: "uuid",
   createdAt: "timestamptz",
   id: "text",
@@ -94,8 +106,11 @@ const EVENTS = new Columns<Omit<NewEvent, "data">>({
   waId: "text",
   userId: "text",
   groupId: "text",
-  dedupeKey: "text",
-  bytes: "bytea",
+  packedKey: "text",
+  packedData: "bytea",
+  dataSize: "int8",
+  packedRaw: "bytea",
+  rawSize: "int8",
   traceparent: "text",
 });
 
@@ -138,16 +153,25 @@ function numberEvents(
   const events = [...fresh].map(([hash, { arrival, fact, times }], index): NewEvent => {
     const { raw, facts, receivedAt, sourceId, sample } = arrival;
     const seq = lastSeq + index + 1;
-    if (raw && !bodies.has(arrival))
-      bodies.set(arrival, { workspaceId, seq, repeats: facts.length, bytes: keepOf(raw, arrival) });
+    const kept = raw && !bodies.has(arrival) ? keepOf(raw, arrival) : null;
+    const ownRaw = kept && facts.length === 1 && kept.length <= SMALL_BODY_BYTES ? kept : null;
+    if (kept && !ownRaw) {
+      const packed = packJson(kept.toString(), NO_IDS);
+      bodies.set(arrival, { workspaceId, seq, repeats: facts.length, packed, size: kept.length });
+    }
     const body = bodies.get(arrival);
     if (body) body.repeats--;
     const id = newId("evt", createdAt);
+    const ids = storedIdentifiers(fact, id);
     // A spread followed by more fields takes many times as long in Node 20.
-    return Object.assign(storedIdentifiers(fact, id), {
+    return Object.assign(ids, {
       workspaceId,
       data: fact.data,
-      bytes: Buffer.from(fact.data),
+      packedKey: packKey(ids),
+      packedData: packJson(fact.data, ids),
+      dataSize: Buffer.byteLength(fact.data),
+      packedRaw: ownRaw && packJson(ownRaw.toString(), ids),
+      rawSize: ownRaw && ownRaw.length,
       createdAt,
       id,
       seq,
@@ -156,7 +180,7 @@ function numberEvents(
       timesReceived: times,
       receivedAt,
       sourceId,
-      bodySeq: body?.seq ?? null,
+      bodySeq: ownRaw ? seq : (body?.seq ?? null),
       isTest: sample !== undefined,
       onlyEndpointId: sample?.onlyEndpointId ?? null,
       traceparent: arrival.traceparent ?? null,
@@ -227,12 +251,13 @@ export function appending(appends: Append[]): Sql {
       FROM ${LAST_EVENTS.of(appends.flatMap(({ events }) => events.slice(-1)))} last WHERE workspace_id = last."workspaceId"
     ),
     new_bodies AS (
-      INSERT INTO bodies (workspace_id, seq, has_repeats, bytes)
-      SELECT "workspaceId", seq, repeats > 0, bytes FROM ${BODIES.of(appends.flatMap(({ bodies }) => bodies))} body
+      INSERT INTO bodies (workspace_id, seq, has_repeats, bytes, size)
+      SELECT "workspaceId", seq, repeats > 0, packed, size FROM ${BODIES.of(appends.flatMap(({ bodies }) => bodies))} body
     ),
     new_events AS (
       INSERT INTO events (workspace_id, created_at, id, seq, type, dedupe_hash, times_received, received_at, source_id, body_seq,
-        is_test, only_endpoint_id, phone_number_id, waba_id, wamid, wa_id, user_id, group_id, dedupe_key, data, traceparent)
+        is_test, only_endpoint_id, phone_number_id, waba_id, wamid, wa_id, user_id, group_id, dedupe_key,
+        data, data_size, raw, raw_size, traceparent)
       SELECT * FROM ${EVENTS.of(appends.flatMap(({ events }) => events))} event
     ) ${repeats.length > 0 ? repeated : empty}
     ${marks.length > 0 ? sql`, marked AS (${addingMarks(marks)})` : empty}`;

@@ -1,7 +1,8 @@
 import { Columns } from "@/lib/base/db/columns";
 import type { Transaction } from "@/lib/base/db/database";
 import { inChunks, sql, type Sql } from "@/lib/base/db/sql";
-import { IS_HIDDEN, readBodies } from "./read";
+import { NO_IDS, packJson } from "./packing";
+import { IS_HIDDEN, RAW_BYTES, readBodies } from "./read";
 import { NO_CONTENT } from "./stored-event";
 
 // Taking content out of the log. Nothing here locks a row that an append needs.
@@ -25,7 +26,7 @@ export async function hiddenFor(db: Transaction, taskId: string, limit: number):
 /** The hash of each dedupe key stays, so that a retry from Meta is known and kept out. */
 export async function stubEvents(db: Transaction, workspaceId: string, seqs: number[]): Promise<void> {
   const where = { workspaceId, seq: { in: seqs } };
-  await db.event.updateMany({ where, data: NO_CONTENT });
+  await db.event.updateMany({ where, data: { ...NO_CONTENT, dataSize: null, raw: null, rawSize: null } });
   await db.hiddenEvent.deleteMany({ where });
 }
 
@@ -38,14 +39,19 @@ export async function redactEvent(
 ): Promise<void> {
   await db.event.updateMany({
     where: { workspaceId, seq, data: { not: null } },
-    data: { data: Buffer.from(data), isRedacted: true },
+    data: {
+      data: new Uint8Array(packJson(data, NO_IDS)),
+      dataSize: Buffer.byteLength(data),
+      isRedacted: true,
+    },
   });
 }
 
 /** For `events e`: it has the POST at `bodySeq` as its `raw`. A POST's events lie between it and the next POST. */
 function usesBody(workspaceId: string, bodySeq: Sql): Sql {
   return sql`e.workspace_id = ${workspaceId}::uuid AND e.body_seq = ${bodySeq} AND e.seq >= ${bodySeq} AND e.seq < coalesce(
-    (SELECT min(later.seq) FROM bodies later WHERE later.workspace_id = ${workspaceId}::uuid AND later.seq > ${bodySeq}), 1::bigint << 62)`;
+    (SELECT later.seq FROM events later WHERE later.workspace_id = ${workspaceId}::uuid AND later.seq > ${bodySeq}
+      AND later.body_seq > ${bodySeq} ORDER BY later.seq LIMIT 1), 1::bigint << 62)`;
 }
 
 /** The events of one POST were stored in one commit, so they all expire in the same moment as its first. */
@@ -66,7 +72,7 @@ export async function deleteUnusedBodies(
   await db.$executeRaw`
     DELETE FROM bodies WHERE workspace_id = ${workspaceId}::uuid AND seq = ANY (ARRAY(
       SELECT own.body_seq FROM (
-        SELECT DISTINCT body_seq FROM events WHERE workspace_id = ${workspaceId}::uuid AND seq = ANY (${seqs}::bigint[])
+        SELECT DISTINCT body_seq FROM events WHERE workspace_id = ${workspaceId}::uuid AND seq = ANY (${seqs}::bigint[]) AND raw IS NULL
       ) own
       WHERE NOT EXISTS (
         SELECT FROM events e WHERE ${usesBody(workspaceId, sql`own.body_seq`)} AND NOT ${IS_HIDDEN} OFFSET 0)))`;
@@ -74,7 +80,11 @@ export async function deleteUnusedBodies(
 
 const BODIES_LOOKED_AT = 5000;
 const BYTES_REWRITTEN_AT_ONCE = 256 * 1024;
-const REWRITTEN = new Columns<{ seq: number; bytes: Uint8Array }>({ seq: "int8", bytes: "bytea" });
+const REWRITTEN = new Columns<{ seq: number; packed: Uint8Array; size: number }>({
+  seq: "int8",
+  packed: "bytea",
+  size: "int8",
+});
 
 interface UsedBody {
   seq: number;
@@ -106,10 +116,8 @@ export async function rewriteBodies(
   const changed: number[] = [];
   for (const some of inChunks([...new Set(bodySeqs)], BODIES_LOOKED_AT)) {
     const used = await db.$queryRaw<UsedBody[]>`
-      SELECT wanted::float8 AS seq, used.*,
-        (SELECT octet_length(bytes) FROM bodies WHERE workspace_id = ${workspaceId}::uuid AND seq = wanted) AS bytes
-      FROM unnest(${some}::bigint[]) wanted, LATERAL (
-        SELECT array_agg(e.seq::float8) AS "usedBy", min(received_at) AS "receivedAt" FROM events e
+      SELECT wanted::float8 AS seq, used.* FROM unnest(${some}::bigint[]) wanted, LATERAL (
+        SELECT array_agg(e.seq::float8) AS "usedBy", min(received_at) AS "receivedAt", max(${RAW_BYTES}) AS bytes FROM events e
         WHERE ${usesBody(workspaceId, sql`wanted`)} AND NOT ${IS_HIDDEN}
       ) used
       WHERE "usedBy" IS NOT NULL`;
@@ -124,12 +132,14 @@ export async function rewriteBodies(
         const bytes = stored.has(seq) ? cut(before, receivedAt) : before;
         if (bytes === before) return [];
         changed.push(...usedBy);
-        return { seq, bytes };
+        return { seq, packed: packJson(bytes.toString(), NO_IDS), size: bytes.length };
       });
+      const isRewritten = sql`held.workspace_id = ${workspaceId}::uuid AND held.seq = rewritten.seq
+        AND held.seq = ANY (${rewritten.map(({ seq }) => seq)}::bigint[])`;
       await db.$executeRaw`
-        UPDATE bodies SET bytes = rewritten.bytes FROM ${REWRITTEN.of(rewritten)} rewritten
-        WHERE bodies.workspace_id = ${workspaceId}::uuid AND bodies.seq = rewritten.seq
-          AND bodies.seq = ANY (${rewritten.map(({ seq }) => seq)}::bigint[])`;
+        WITH rewritten AS ${REWRITTEN.of(rewritten)},
+        apart AS (UPDATE bodies held SET bytes = packed, size = rewritten.size FROM rewritten WHERE ${isRewritten})
+        UPDATE events held SET raw = packed, raw_size = rewritten.size FROM rewritten WHERE ${isRewritten} AND raw IS NOT NULL`;
     }
   }
   return changed;

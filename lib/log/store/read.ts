@@ -1,5 +1,6 @@
 import type { Transaction } from "@/lib/base/db/database";
 import { milliseconds, raw, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
+import { unpackJson, unpackKey, type RowIds } from "./packing";
 import { NO_CONTENT, type StoredEvent } from "./stored-event";
 
 // Every read of an event's content is in this file or built from it, so that none can show a hidden event.
@@ -7,7 +8,7 @@ import { NO_CONTENT, type StoredEvent } from "./stored-event";
 /** For a row of `events e`. OFFSET 0 keeps it one look-up for each row, however many are hidden. */
 export const IS_HIDDEN = sql`EXISTS (SELECT FROM hidden_events WHERE workspace_id = e.workspace_id AND seq = e.seq OFFSET 0)`;
 
-/** Times are milliseconds and payloads are text, which the driver reads far faster than timestamps and hex. */
+/** Times are milliseconds and payloads are packed text, which the driver reads far faster than timestamps and hex. */
 export interface EventRow extends Omit<StoredEvent, "createdAt" | "receivedAt"> {
   createdAt: number;
   receivedAt: number;
@@ -38,8 +39,8 @@ export function toEvent(row: EventRow): StoredEvent {
     waId: content.waId,
     userId: content.userId,
     groupId: content.groupId,
-    dedupeKey: content.dedupeKey,
-    data: content.data,
+    dedupeKey: unpackKey(content),
+    data: content.data && unpackJson(content.data, row),
   };
 }
 
@@ -64,7 +65,13 @@ export interface EventQuery {
 
 /** Generous for an envelope's field names and its fields of fixed length. */
 const OVERHEAD_BYTES = raw("400");
-const RAW_BYTES = sql`(SELECT octet_length(bytes) FROM bodies WHERE workspace_id = e.workspace_id AND seq = e.body_seq)`;
+// Sizes are those of the unpacked text. A row of release 0.1.0 notes none, and is not packed.
+const DATA_BYTES = sql`coalesce(e.data_size, octet_length(e.data), 0)`;
+const BODY_BYTES = sql`coalesce(size, octet_length(bytes))`;
+/** For a row of `events e`. */
+export const RAW_BYTES = sql`coalesce(
+  e.raw_size, (SELECT ${BODY_BYTES} FROM bodies WHERE workspace_id = e.workspace_id AND seq = e.body_seq), 0)`;
+export const SMALL_BODY_BYTES = 4096;
 
 /** Sizes are added up in the database, so no more is loaded than is given. */
 export async function readEvents(
@@ -75,8 +82,8 @@ export async function readEvents(
   const rows = await db.$queryRaw<(EventRow & { hasNext: boolean })[]>`
     SELECT ${EVENT_COLUMNS}, has_next AS "hasNext" FROM (
       SELECT *, row_number() OVER so_far AS place, lead(TRUE, 1, FALSE) OVER so_far AS has_next,
-        sum(coalesce(octet_length(data), 0) + coalesce(${countsRaw ? RAW_BYTES : sql`0`}, 0) + ${OVERHEAD_BYTES} + octet_length(
-          concat(type, phone_number_id, waba_id, wamid, wa_id, user_id, group_id, dedupe_key))) OVER so_far AS bytes_so_far
+        sum(${DATA_BYTES} + ${countsRaw ? RAW_BYTES : sql`0`} + ${OVERHEAD_BYTES} + octet_length(
+          concat(type, phone_number_id, waba_id, wamid, wamid, wa_id, user_id, group_id, dedupe_key))) OVER so_far AS bytes_so_far
       FROM (
         SELECT * FROM events e WHERE e.workspace_id = ${workspaceId}::uuid AND ${where} ORDER BY e.seq ${raw(order)} LIMIT ${limit + 1}
       ) e
@@ -102,10 +109,15 @@ export async function readBodies(
 ): Promise<Map<number | null, Uint8Array>> {
   const wanted = [...new Set(bodySeqs)].filter((seq) => seq !== null);
   if (wanted.length === 0) return new Map();
-  const bodies = await db.$queryRaw<{ seq: number; bytes: Uint8Array }[]>`
-    SELECT body.seq::float8, body.bytes FROM unnest(${wanted}::bigint[]) wanted,
-      LATERAL (SELECT seq, bytes FROM bodies WHERE workspace_id = ${workspaceId}::uuid AND seq = wanted LIMIT 1) body`;
-  return new Map(bodies.map(({ seq, bytes }) => [seq, bytes]));
+  const bodies = await db.$queryRaw<(RowIds & { seq: number; packed: string })[]>`
+    SELECT wanted::float8 AS seq, convert_from(raw, 'UTF8') AS packed, wamid, phone_number_id AS "phoneNumberId", waba_id AS "wabaId"
+    FROM unnest(${wanted}::bigint[]) wanted, LATERAL (
+      SELECT raw, wamid, phone_number_id, waba_id FROM events WHERE workspace_id = ${workspaceId}::uuid AND seq = wanted AND raw IS NOT NULL
+      UNION ALL
+      SELECT bytes, NULL, NULL, NULL FROM bodies WHERE workspace_id = ${workspaceId}::uuid AND seq = wanted
+      LIMIT 1
+    ) body`;
+  return new Map(bodies.map((body) => [body.seq, Buffer.from(unpackJson(body.packed, body))]));
 }
 
 /** How often Meta has sent each of these events, by `seq`. */
@@ -148,7 +160,7 @@ export function labelsOf(workspaceId: string): Sql {
 
 /** An event with what is sent beside it, as `PAYLOAD_COLUMNS` give it. */
 export interface PayloadRow extends EventRow {
-  /** Null for a large body, which is better loaded once for all the events that share it. */
+  /** Packed: see `smallBodyOf`. Null for a large body, which is better loaded once for all the events that share it. */
   smallBody: string | null;
   payloadBytes: number;
   traceparent: string | null;
@@ -157,9 +169,12 @@ export interface PayloadRow extends EventRow {
 /** For a statement that chooses events and loads them in one trip: a subquery for the one at `seq`, with its `payload_bytes`. */
 export function payloadAt(workspaceId: string, seq: Sql, includeRaw: boolean): Sql {
   return sql`(
-    SELECT e.*, body.bytes, coalesce(octet_length(e.data), 0) + coalesce(octet_length(body.bytes), 0) AS payload_bytes
+    SELECT e.*, body.*, ${DATA_BYTES} + coalesce(body_bytes, 0) AS payload_bytes
     FROM events e LEFT JOIN LATERAL (
-      SELECT bytes FROM bodies WHERE ${includeRaw}::boolean AND workspace_id = e.workspace_id AND seq = e.body_seq LIMIT 1
+      SELECT e.raw AS body, e.raw_size AS body_bytes WHERE ${includeRaw}::boolean AND e.raw IS NOT NULL
+      UNION ALL
+      SELECT bytes, ${BODY_BYTES} FROM bodies WHERE ${includeRaw}::boolean AND workspace_id = e.workspace_id AND seq = e.body_seq
+      LIMIT 1
     ) body ON TRUE
     WHERE e.workspace_id = ${workspaceId}::uuid AND e.seq = ${seq} LIMIT 1)`;
 }
@@ -167,7 +182,11 @@ export function payloadAt(workspaceId: string, seq: Sql, includeRaw: boolean): S
 /** Over rows of `payloadAt`, named `e`. They stand apart so that only the rows that the statement keeps are decoded. */
 export const PAYLOAD_COLUMNS = sql`
   ${EVENT_COLUMNS}, e.payload_bytes AS "payloadBytes", e.traceparent,
-  CASE WHEN octet_length(e.bytes) <= 4096 THEN convert_from(e.bytes, 'UTF8') END AS "smallBody"`;
+  CASE WHEN e.body_bytes <= ${raw(String(SMALL_BODY_BYTES))} THEN convert_from(e.body, 'UTF8') END AS "smallBody"`;
+
+export function smallBodyOf(row: PayloadRow): Uint8Array | null {
+  return row.smallBody === null ? null : Buffer.from(unpackJson(row.smallBody, row));
+}
 
 export interface Extent {
   lastSeq: number;

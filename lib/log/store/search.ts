@@ -1,8 +1,10 @@
 import { inChunks, join, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
+import { unpackKey } from "./packing";
 import { IS_HIDDEN } from "./read";
 import type { StoredEvent } from "./stored-event";
 
 // Finding a person in the log. Ids are given as the log stores them, and stubs and hidden events are never found.
+// Content is searched as it is packed, so nothing that is looked for here may be part of a phrase in `phrases.ts`.
 
 /** Where an event is, and what else it can be found by. */
 export type Trace = Pick<StoredEvent, "id" | "seq" | "type" | "bodySeq" | "dedupeKey" | "wamid" | "groupId">;
@@ -16,6 +18,10 @@ export interface PersonIds {
 const PAGE = 5000;
 
 const TRACE_COLUMNS = sql`id, seq::float8, type, body_seq::float8 AS "bodySeq", dedupe_key AS "dedupeKey", wamid, group_id AS "groupId"`;
+
+function unpacked(trace: Trace): Trace {
+  return Object.assign(trace, { dedupeKey: unpackKey(trace) });
+}
 
 /** Every type but `contact.*`, `conversation.*` and `message.*`, which name their person in the envelope. */
 const OTHER_TYPES = [
@@ -54,7 +60,7 @@ export async function eventsNaming(
     for (let from: number | undefined = afterSeq; from !== undefined;) {
       const page: Trace[] = await db.$queryRaw`
         SELECT ${TRACE_COLUMNS} FROM ${shownIn(workspaceId, from)} AND ${named} ORDER BY e.seq LIMIT ${PAGE}`;
-      for (const trace of page) found.set(trace.seq, trace);
+      for (const trace of page) found.set(trace.seq, unpacked(trace));
       from = page[PAGE - 1]?.seq;
     }
   }
@@ -75,7 +81,7 @@ export async function unnamedEventsAbout(
       WHERE workspace_id = ${workspaceId}::uuid AND wa_id IS NULL AND user_id IS NULL AND NOT ${IS_HIDDEN}`,
     );
   }
-  return pages.flat();
+  return pages.flat().map(unpacked);
 }
 
 export function historyMentioning(

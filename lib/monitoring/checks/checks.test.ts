@@ -41,7 +41,7 @@ test("a backlog is old after the endpoint's minutes, which a pause does not use 
 test("dead deliveries are one open alert, with digests that follow it, until they are dealt with", async () => {
   const { id, api, post, addEndpoint, openKinds } = await openWatched();
   const endpoint = await addEndpoint();
-  for (const _ of ["first", "digest"]) {
+  for (let round = 0; round < 2; round++) {
     await post(templateUpdate());
     const rows = await takeFromBacklog(harness.services, endpoint.id);
     await endAll(harness.services.db, id, rows, { status: "dead", at: harness.clock.now() });

@@ -90,7 +90,7 @@ test("a restriction ends when it expires, and a violation beside it when a perso
   expect(await openAlerts(pipeline)).toHaveLength(2);
   const left = await openAlerts(pipeline, DAY + MINUTE);
   expect(left).toMatchObject([{ subject_id: WABA_ID, can_resolve: true, facts: [{ value: "SP AM\ufffd" }] }]);
-  for (const _ of ["once", "again"])
+  for (let times = 0; times < 2; times++)
     expect((await pipeline.api("POST", `/v1/alerts/${left[0].id}/resolve`)).body.status).toBe("resolved");
   expect(await openAlerts(pipeline)).toEqual([]);
   expect(await harness.services.db.leftOutEvent.count()).toBe(0);
