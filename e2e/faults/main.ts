@@ -46,8 +46,9 @@ async function suiteCatchesSabotage(seed: string) {
 
 async function nothingIsLost(seed: string, long: boolean) {
   const results = [];
-  if (long) for (const trial of longRun(seed)) results.push(await runAndReport(trial));
-  else results.push(...(await Promise.all(shortRun(seed).map(runAndReport))));
+  // Two layouts run side by side, since each spends most of its time waiting out a fault.
+  for (const pair of long ? longRun(seed) : [shortRun(seed)])
+    results.push(...(await Promise.all(pair.map(runAndReport))));
   reportRecoveries(results);
   return results.every(({ problems }) => problems.length === 0);
 }
@@ -55,7 +56,7 @@ async function nothingIsLost(seed: string, long: boolean) {
 const { seed, long, sabotage } = program
   .name("npm run test:faults --")
   .option("--seed <seed>", "fixes which faults come, in what order and for how long", "1")
-  .option("--long", "over 200,000 events and 100 faults, in all four layouts")
+  .option("--long", "over 1,000,000 events and 300 faults, in all four layouts")
   .addOption(
     new Option("--sabotage", "put three bugs in, and pass if the suite finds them").conflicts("long"),
   )

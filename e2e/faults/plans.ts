@@ -4,7 +4,7 @@ import type { Trial } from "./run-trial";
 import { canFillDisks } from "./small-disk";
 import type { Layout } from "./stack";
 
-const LONG_RUN = { faultsPerLayout: 26, factsPerLayout: 50_000, factsPerSecond: 600 };
+const LONG_RUN = { faultsPerLayout: 75, factsPerLayout: 250_000, factsPerSecond: 450 };
 
 const faultsFor = (layout: Layout) => FAULTS.filter(({ needs }) => !needs || needs(layout));
 
@@ -21,22 +21,23 @@ export function shortRun(seed: string): Trial[] {
   ];
 }
 
-/** Each kind of fault at least once in each of the four layouts that it suits. */
-export function longRun(seed: string): Trial[] {
+/** Each kind of fault several times in each of the four layouts that it suits. A list for each queue. */
+export function longRun(seed: string): Trial[][] {
   const random = seededRandom(seed);
-  return (["PostgreSQL", "Redis"] as const)
-    .flatMap((queue): Layout[] => [
-      { queue, instances: 1 },
-      { queue, instances: 2, smallDisk: canFillDisks },
-    ])
-    .map((layout, index) => ({
+  const { faultsPerLayout, factsPerLayout, factsPerSecond } = LONG_RUN;
+  function trialOn(layout: Layout): Trial {
+    const faults = [];
+    while (faults.length < faultsPerLayout) faults.push(...random.shuffled(faultsFor(layout)));
+    return {
       layout,
-      seed: `${seed}/${index}`,
-      faults: [...random.shuffled(faultsFor(layout)), ...random.shuffled(faultsFor(layout))].slice(
-        0,
-        LONG_RUN.faultsPerLayout,
-      ),
-      factsPerSecond: LONG_RUN.factsPerSecond,
-      leastFacts: LONG_RUN.factsPerLayout,
-    }));
+      seed: `${seed}/${layout.queue}/${layout.instances}`,
+      faults: faults.slice(0, faultsPerLayout),
+      factsPerSecond,
+      leastFacts: factsPerLayout,
+    };
+  }
+  return (["PostgreSQL", "Redis"] as const).map((queue) => [
+    trialOn({ queue, instances: 1 }),
+    trialOn({ queue, instances: 2, smallDisk: canFillDisks }),
+  ]);
 }
