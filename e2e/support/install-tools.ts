@@ -1,6 +1,7 @@
 import { requirePrograms } from "@/cli/postgres/programs";
 import { findProgram, installPackage, type SystemPackage } from "@/cli/system/programs";
 import { StartupError } from "@/lib/base/errors";
+import { installPythonPackages } from "./install-python-packages";
 import { findChromium, findNginx, findPgBouncer, TOOLS_DIR } from "./tools";
 
 const fromConda = (spec: string) => ({ spec, prefix: TOOLS_DIR });
@@ -27,6 +28,7 @@ const TOOLS: [found: string | undefined, SystemPackage][] = [
 try {
   await requirePrograms(TOOLS_DIR);
   for (const [found, wanted] of TOOLS) if (!found) await installPackage(wanted);
+  await installPythonPackages();
 } catch (error) {
   if (!(error instanceof StartupError)) throw error;
   console.error(error.message);

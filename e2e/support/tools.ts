@@ -29,3 +29,7 @@ export function findNginx() {
 export function findPgBouncer() {
   return findProgram("pgbouncer", "/usr/sbin/pgbouncer");
 }
+
+/** The virtual environment with the packages of requirements.txt. */
+export const PYTHON_DIR = join(TOOLS_DIR, "python");
+export const PYTHON = join(PYTHON_DIR, "bin/python");
