@@ -4,6 +4,7 @@ import { openServices } from "@/lib/base/process/open-services";
 import { runProcess } from "@/lib/base/process/run-process";
 import { closeServices } from "@/lib/base/process/services";
 import { startMonitoring } from "@/lib/monitoring/alerts/start-monitoring";
+import { answerClientError } from "./client-errors";
 import { createHttpServer } from "./http-server";
 import { tryIngestShortcut } from "./ingest-shortcut";
 import { startNextApp } from "./next-app";
@@ -17,6 +18,7 @@ await runProcess("postern web", async () => {
   const { server, drain } = createHttpServer((request, response) => {
     if (!tryIngestShortcut(services, request, response)) nextApp.handle(request, response);
   });
+  server.on("clientError", (error, socket) => answerClientError(services, error, socket));
   const streams = new StreamServer(services);
   server.on("upgrade", (request, socket, head) => {
     if (!streams.tryUpgrade(request, socket, head)) nextApp.upgrades.emit("upgrade", request, socket, head);

@@ -69,6 +69,8 @@ export interface Operation<
   produces?: string | string[];
   /** The media type of a `StreamedReply` that it may give in place of JSON. For GET only. */
   alsoProduces?: string;
+  /** Whether a `Range` header gets a part of what it `produces`. */
+  takesRange?: boolean;
   /** Whether it may answer with `PlainText` instead. */
   mayBeText?: boolean;
   otherResponses?: Record<number, z.ZodType>;

@@ -35,6 +35,7 @@ function conversationValues({ seconds, serial, token }: SampleSeed): Record<stri
     "message.inbound": { ...number, contacts, messages: [question] },
     "message.status": {
       ...number,
+      contacts,
       statuses: [
         {
           id,

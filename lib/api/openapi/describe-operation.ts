@@ -48,19 +48,23 @@ function securityOf(access: Access): object[] {
   return ["person", "login", "own"].includes(access) ? [{ login: [] }] : [{ apiKey: [] }, { login: [] }];
 }
 
-function errorsOf({ access, path, query, body, errors = [] }: Operation): ErrorCode[] {
+function errorsOf({ access, method, path, query, errors = [] }: Operation): ErrorCode[] {
   const codes = [...errors];
   if (access !== "public") codes.push("unauthorized", "forbidden");
   // Any call can name a workspace that is not there.
   if (access !== "public" || path.includes("{")) codes.push("not_found");
-  if (query ?? body) codes.push("validation_failed");
+  // A change's body is read and checked even where the operation takes none.
+  if (method !== "GET") codes.push("invalid_json", "payload_too_large");
+  if (method !== "GET" || query) codes.push("validation_failed");
+  // An Idempotency-Key that another request has used.
+  if (method === "POST") codes.push("conflict");
   return codes;
 }
 
 function successesOf(book: SchemaBook, operation: Operation): Record<string, object> {
   const { status = 200, response, otherResponses, produces, alsoProduces, mayBeText } = operation;
   const files = produces && Object.fromEntries([produces].flat().map((type) => [type, {}]));
-  return Object.fromEntries(
+  const described = Object.fromEntries(
     Object.entries({ ...otherResponses, [status]: response }).map(([code, schema]) => [
       code,
       {
@@ -73,6 +77,8 @@ function successesOf(book: SchemaBook, operation: Operation): Record<string, obj
       },
     ]),
   );
+  if (!operation.takesRange) return described;
+  return { ...described, 206: { description: STATUS_CODES[206], content: files }, 416: { description: STATUS_CODES[416], content: files } };
 }
 
 export function describeOperation(book: SchemaBook, operation: Operation): object {

@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { z } from "zod";
 import { callApi, checker } from "@/e2e/support/harness";
 import { textMessage } from "@/e2e/support/meta-bodies";
 import { openPipeline, sharedHarness } from "@/e2e/support/pipeline";
+import { MAX_API_BODY_BYTES } from "@/lib/api/parse-input";
 import { OPERATIONS } from "@/lib/api/routes/operations";
 import { packageRoot } from "@/lib/base/config/package";
 import { EVENT_TYPES } from "@/lib/whatsapp/catalogue";
@@ -25,6 +27,31 @@ test("every operation is there under an id of its own, and every reference resol
   );
   for (const [, reference] of text.matchAll(/"\$ref": "#\/(.*?)"/g))
     expect(document).toHaveProperty(reference!.split("/"));
+});
+
+test.each([
+  ["a body that is not JSON", "PATCH", "/v1/settings", "{", {}, 400],
+  ["a body that is too large", "PATCH", "/v1/settings", " ".repeat(MAX_API_BODY_BYTES + 1), {}, 413],
+  ["a body where none is taken", "POST", "/v1/inbox/rebuild", { now: true }, {}, 422],
+  ["a used Idempotency-Key", "POST", "/v1/url-checks", { urls: [] }, { "idempotency-key": "used" }, 409],
+])("the refusal of %s is listed under its own status", async (_, method, path, body, headers, status) => {
+  const { api } = await harness.addWorkspace();
+  await api("POST", "/v1/api-keys", { name: "Key", scope: "read" }, { "idempotency-key": "used" });
+  expect((await api(method, path, body, headers)).status).toBe(status);
+  expect((await served()).body.paths[path][method.toLowerCase()].responses).toHaveProperty([status]);
+});
+
+test("every operation that takes `expected` lists the conflict that it can end in", async () => {
+  const { paths } = (await served()).body;
+  const guarded = OPERATIONS.filter(({ body }) => body instanceof z.ZodObject && "expected" in body.shape);
+  expect(guarded.map(({ id }) => id)).toContain("updateEndpoint");
+  for (const { id, method, path } of guarded)
+    expect.soft(paths[path][method.toLowerCase()].responses, id).toHaveProperty([409]);
+});
+
+test("a file is listed as having any type, whole or in part", async () => {
+  const { responses } = (await served()).body.paths["/v1/media/{id}"].get;
+  for (const status of [200, 206, 416]) expect(responses[status].content).toHaveProperty(["*/*"]);
 });
 
 test("every event type is a webhook whose example fits its schema", async () => {

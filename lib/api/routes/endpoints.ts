@@ -81,6 +81,7 @@ export const endpointOperations = [
     body: updateEndpointSchema,
     moreProblems: endpointProblemsIn,
     response: updatedEndpointSchema,
+    errors: ["conflict"],
     run: (context, { params, body }) => updateEndpoint(context, params.id, body),
   }),
   defineOperation({
@@ -93,6 +94,7 @@ export const endpointOperations = [
       "Nothing more is sent to it. Its unfinished deliveries are cancelled, by a task if there are thousands.",
     access: "operate",
     response: deletedSchema,
+    errors: ["conflict"],
     run: (context, { params }) => deleteEndpoint(context, params.id),
   }),
   defineOperation({

@@ -56,6 +56,7 @@ export const inboxOperations = [
       "Their events become stubs, they are cut out of what they share with others, and their unfinished deliveries are cancelled. It raises contact.erased, and cannot be undone.",
     access: "configure",
     response: erasureSchema,
+    errors: ["conflict"],
     run: (context, { params }) => eraseContact(context, params.id),
   }),
   defineOperation({
@@ -90,6 +91,7 @@ export const inboxOperations = [
     access: "operate",
     body: updateConversationSchema,
     response: conversationSchema,
+    errors: ["conflict"],
     run: (context, { params, body }) => updateConversation(context, params.id, body),
   }),
   defineOperation({

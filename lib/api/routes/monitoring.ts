@@ -92,7 +92,7 @@ export const monitoringOperations = [
     access: "configure",
     status: 201,
     response: alertSchema,
-    errors: ["conflict"],
+    errors: ["rate_limited", "conflict"],
     run: (context) => sendTestAlert(context),
   }),
 ];

@@ -71,7 +71,8 @@ export const sendingOperations = [
       "The id is the one in a message's content. Only images, audio and video are served inline. A Range header gets 206 with that part, or 416 if it is past the end.",
     access: "read",
     query: getMediaSchema,
-    produces: "application/octet-stream",
+    produces: ["application/octet-stream", "*/*"],
+    takesRange: true,
     response: z.unknown(),
     errors: ["conflict", "meta_error"],
     async run(context, { params, query, headers }) {

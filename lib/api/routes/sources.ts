@@ -61,6 +61,7 @@ export const sourceOperations = [
     access: "operate",
     body: updateSourceSchema,
     response: sourceSchema,
+    errors: ["conflict"],
     run: (context, { params, body }) => updateSource(context, params.id, body),
   }),
   defineOperation({
