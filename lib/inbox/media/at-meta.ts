@@ -5,7 +5,7 @@ import type { Context } from "@/lib/access/context";
 import type { Source as SourceRow } from "@/lib/base/db/generated/client";
 import { PosternError } from "@/lib/base/errors";
 import { graphFailureOf } from "@/lib/base/graph/failures";
-import { findNumber } from "@/lib/inbox/sending/find-number";
+import { findNumber } from "@/lib/inbox/find-number";
 import { graphOf } from "@/lib/ingest/sources/graph-of-source";
 import { feedingSources } from "@/lib/ingest/sources/read-sources";
 import { MEDIA_ID } from "@/lib/log/messages/files";

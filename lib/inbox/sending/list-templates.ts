@@ -6,7 +6,7 @@ import type { Page } from "@/lib/base/pages";
 import { graphOf } from "@/lib/ingest/sources/graph-of-source";
 import { textAt, type Loose } from "@/lib/log/messages/loose";
 import { lastSeqOfTypes } from "@/lib/log/store/read";
-import { findNumber, type SendingNumber } from "./find-number";
+import { findNumber, type SendingNumber } from "@/lib/inbox/find-number";
 import { templateSchema, type Template } from "./schemas";
 
 /** Meta allows few management calls an hour, so sends share one reading of an account's templates. */

@@ -4,7 +4,7 @@ import { successSchema } from "@/lib/base/graph/graph";
 import { getMessage } from "@/lib/inbox/conversations/read-messages";
 import { graphOf } from "@/lib/ingest/sources/graph-of-source";
 import type { Identifiers } from "@/lib/whatsapp/fact";
-import { findNumber, refuseIfDirect } from "./find-number";
+import { findNumber, refuseIfDirect } from "@/lib/inbox/find-number";
 import type { MarkedRead, MarkReadInput } from "./schemas";
 
 /** Meta marks the conversation's earlier messages too. Nothing is stored, and doing it twice does no harm. */

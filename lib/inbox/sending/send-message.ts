@@ -15,7 +15,7 @@ import { explainMetaError } from "@/lib/whatsapp/error-codes";
 import type { Fact } from "@/lib/whatsapp/fact";
 import { phoneDigits } from "@/lib/whatsapp/phone-spellings";
 import { checkFilesToSend } from "./clients-files";
-import { findNumber, refuseIfDirect } from "./find-number";
+import { findNumber, refuseIfDirect } from "@/lib/inbox/find-number";
 import { templateNamedIn } from "./list-templates";
 import { metaAnswerSchema, type MetaAnswer, type SendMessageInput, type SentMessage } from "./schemas";
 
