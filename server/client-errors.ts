@@ -37,7 +37,8 @@ export function answerClientError(
   // As in Node, nothing is written into the middle of an earlier request's answer.
   const mayAnswer = socket.writable && !socket._httpMessage?.headersSent;
   if (code !== "HPE_HEADER_OVERFLOW") {
-    if (mayAnswer) socket.write(asText({ status: STATUS_OF_CODE[code] ?? 400, headers: {}, body: Buffer.of() }));
+    if (mayAnswer)
+      socket.write(asText({ status: STATUS_OF_CODE[code] ?? 400, headers: {}, body: Buffer.of() }));
     socket.destroy();
     return;
   }

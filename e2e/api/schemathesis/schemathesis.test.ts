@@ -39,19 +39,23 @@ async function runSchemathesis(url: string, scene: Scene): Promise<{ exitCode: n
   return { exitCode, report: stdout + stderr };
 }
 
-test("every operation answers generated requests as the OpenAPI document says", { timeout: longRun ? 0 : 300_000 }, async () => {
-  const env = {
-    NODE_OPTIONS: `--import=${pathToFileURL(join(import.meta.dirname, "loopback-only.mjs"))}`,
-    POSTERN_API_RATE_LIMIT: "1000000",
-    POSTERN_MAX_ENDPOINTS: "50",
-  };
-  const [product, receiver] = await Promise.all([startProduct({ env }), startReceiver()]);
-  onTestFinished(() => product.stop().then(receiver.stop));
+test(
+  "every operation answers generated requests as the OpenAPI document says",
+  { timeout: longRun ? 0 : 300_000 },
+  async () => {
+    const env = {
+      NODE_OPTIONS: `--import=${pathToFileURL(join(import.meta.dirname, "loopback-only.mjs"))}`,
+      POSTERN_API_RATE_LIMIT: "1000000",
+      POSTERN_MAX_ENDPOINTS: "50",
+    };
+    const [product, receiver] = await Promise.all([startProduct({ env }), startReceiver()]);
+    onTestFinished(() => product.stop().then(receiver.stop));
 
-  const { exitCode, report } = await runSchemathesis(product.url, await setScene(product, receiver.url));
+    const { exitCode, report } = await runSchemathesis(product.url, await setScene(product, receiver.url));
 
-  expect(product.output().match(/Kept from reaching .*/g), "Have hooks.py replace the field").toBeNull();
-  expect(exitCode, report).toBe(0);
-  expect(report).toContain(`Tested: ${OPERATIONS.length + INGEST_OPERATIONS}\n`);
-  expect((await product.api("GET", "/v1/workspace")).status).toBe(200);
-});
+    expect(product.output().match(/Kept from reaching .*/g), "Have hooks.py replace the field").toBeNull();
+    expect(exitCode, report).toBe(0);
+    expect(report).toContain(`Tested: ${OPERATIONS.length + INGEST_OPERATIONS}\n`);
+    expect((await product.api("GET", "/v1/workspace")).status).toBe(200);
+  },
+);

@@ -78,7 +78,11 @@ function successesOf(book: SchemaBook, operation: Operation): Record<string, obj
     ]),
   );
   if (!operation.takesRange) return described;
-  return { ...described, 206: { description: STATUS_CODES[206], content: files }, 416: { description: STATUS_CODES[416], content: files } };
+  return {
+    ...described,
+    206: { description: STATUS_CODES[206], content: files },
+    416: { description: STATUS_CODES[416], content: files },
+  };
 }
 
 export function describeOperation(book: SchemaBook, operation: Operation): object {
