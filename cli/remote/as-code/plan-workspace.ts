@@ -113,8 +113,10 @@ export function planDeletions(
     ...subjectOf(thing),
     changes: [],
     warning: kind.loss?.(thing),
-    run: async () =>
-      kind === ENDPOINTS && scope.hasFailedPing ? { trouble: HELD_BACK } : remove(kind, scope.api, thing),
+    run: () =>
+      kind === ENDPOINTS && scope.hasFailedPing
+        ? Promise.resolve({ trouble: HELD_BACK })
+        : remove(kind, scope.api, thing),
   }));
   const limit = kind.limit ?? plan.maxEndpoints;
   const added = pairs.filter(([, thing]) => !thing).map(([entry]) => entry);
