@@ -1,6 +1,6 @@
 import { report } from "../report";
 import { compareRates } from "../rounds";
-import { measureRate, type Postern, startPostern, using } from "../subjects";
+import { type Postern, startPostern, using } from "../subjects";
 
 const OTHER_ENDPOINTS = 9;
 

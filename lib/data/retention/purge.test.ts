@@ -34,7 +34,7 @@ test("leaves nothing of an expired message in any table", async () => {
 
   harness.clock.advance(90 * DAY - 10 * MINUTE);
   expect((await replay()).text).toContain(markers.text);
-  await post(textMessage({ text: "marker-of-a-later-text" }));
+  await post(manyMessages(2, { text: "marker-of-a-later-text" }));
   harness.clock.advance(20 * MINUTE);
   await purge(harness.services);
 

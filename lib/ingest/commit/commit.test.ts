@@ -61,8 +61,8 @@ test("a post that was sorted under earlier modes is not stored", async () => {
 });
 
 test.each([
-  ["as it writes", "TRIGGER refuse AFTER INSERT ON bodies"],
-  ["as it commits", "CONSTRAINT TRIGGER refuse AFTER INSERT ON bodies INITIALLY DEFERRED"],
+  ["as it writes", "TRIGGER refuse AFTER INSERT ON events"],
+  ["as it commits", "CONSTRAINT TRIGGER refuse AFTER INSERT ON events INITIALLY DEFERRED"],
 ])("a transaction that fails %s is not taken for stored, and leaves no gap", async (_, trigger) => {
   const { post, events } = await openPipeline(harness);
   await inDatabase(`

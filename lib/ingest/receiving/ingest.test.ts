@@ -174,7 +174,7 @@ test("a commit that fails at its very end is not acknowledged", async () => {
   const { post, events } = await openPipeline(harness);
   await inDatabase(`
     CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'refused'; END $$;
-    CREATE CONSTRAINT TRIGGER refuse AFTER INSERT ON bodies INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION refuse()`);
+    CREATE CONSTRAINT TRIGGER refuse AFTER INSERT ON events INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION refuse()`);
   const body = textMessage();
   expect(await post(body)).toBe(503);
   await inDatabase("DROP FUNCTION refuse CASCADE");
