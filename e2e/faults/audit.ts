@@ -46,6 +46,9 @@ export async function audit(scene: Scene, { acknowledged, firstSentAt }: Sender,
   }
   const unfair = await failedAttemptsOf(ids.steady);
   if (unfair.length > 0) console.table(unfair.slice(0, 10));
+  const unsuccessful = await stack.query(`
+    SELECT event_seq, status, cancel_reason, attempt_count, created_at, finished_at FROM deliveries WHERE status <> 'succeeded'`);
+  if (unsuccessful.length > 0) console.table(unsuccessful.slice(0, 10));
   const wamids = new Set([...stored].map((key) => key.split(":")[1]));
 
   return {
@@ -71,10 +74,7 @@ export async function audit(scene: Scene, { acknowledged, firstSentAt }: Sender,
     "lines that went backwards": ordered.wentBackwardsAt.filter(
       (time) => !receiversStalledDuring(time - 1000, time),
     ).length,
-    "deliveries that did not succeed": await countOf(
-      scene,
-      "SELECT count(*) FROM deliveries WHERE status <> 'succeeded'",
-    ),
+    "deliveries that did not succeed": unsuccessful.length,
     "attempts used up by Postern's own faults":
       unfair.length + Math.max(0, (await failedAttemptsOf(ids.moody)).length - moody.refusals),
     "repeats caused by a graceful restart": [...steady.accepted.values()].filter(

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { readFile, writeFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { SECOND } from "@/lib/base/clock";
 import type { SqlRunner } from "@/lib/base/db/sql";
@@ -18,12 +18,18 @@ export async function folderIdIn(dataDir: string): Promise<string | undefined> {
   return /^[0-9a-f-]{36}$/m.exec(text)?.[0];
 }
 
-/** Records that a process runs in this data folder. */
+async function giveId(dataDir: string): Promise<string | undefined> {
+  await mkdir(dataDir, { recursive: true, mode: 0o700 });
+  // Two processes may start at once. Both append, and the first line counts.
+  await writeFile(idFileIn(dataDir), `${randomUUID()}\n`, { flag: "a" });
+  return folderIdIn(dataDir);
+}
+
+/** Records that a process runs in this data folder. One that cannot be written holds no files, and needs no record. */
 export async function noteDataFolder({ db, config: { dataDir, bucket } }: Services): Promise<void> {
   if (bucket) return;
-  // Two processes may start at once. Both append, and the first line counts.
-  if (!(await folderIdIn(dataDir))) await writeFile(idFileIn(dataDir), `${randomUUID()}\n`, { flag: "a" });
-  const id = await folderIdIn(dataDir);
+  const id = (await folderIdIn(dataDir)) ?? (await giveId(dataDir).catch(() => undefined));
+  if (!id) return;
   await db.$executeRaw`
     WITH forgotten AS (DELETE FROM data_folders WHERE seen_at < now() - interval '1 day' AND id <> ${id}::uuid)
     INSERT INTO data_folders (id, seen_at) VALUES (${id}::uuid, now()) ON CONFLICT (id) DO UPDATE SET seen_at = now()`;

@@ -14,6 +14,11 @@ export function isJump(from: Date, to: Date): boolean {
   return Math.abs(to.getTime() - from.getTime()) > JUMP_MS;
 }
 
+/** Rolls a transaction back if the clock has jumped since it read `now`, which then no longer fits what others wrote. */
+export function requireNoJumpSince(now: Date, clock: Clock): void {
+  if (isJump(now, clock.now())) throw new Error("The clock jumped during a transaction.");
+}
+
 export function hasLeapt(trustedAt: Date | null, now: Date): trustedAt is Date {
   return trustedAt !== null && now > after(trustedAt, LEAP_MS);
 }

@@ -1,5 +1,6 @@
 import { after } from "@/lib/base/clock";
 import type { Services } from "@/lib/base/process/services";
+import { requireNoJumpSince } from "@/lib/base/time/trusted-time";
 import { buryExpired } from "@/lib/delivery/backlog/cancel";
 import type { LeaseHolder } from "@/lib/delivery/backlog/choose";
 import { toEndpointTime } from "@/lib/delivery/backlog/endpoint-clock";
@@ -10,7 +11,7 @@ import { lockEndpointState } from "./endpoint-state";
  * left. One whose horizon had passed before was kept waiting by Postern itself, and is still owed an attempt.
  */
 export async function buryBehindCircuit(
-  { hotSql, config, log }: Services,
+  { hotSql, clock, config, log }: Services,
   { workspaceId, endpointId }: LeaseHolder,
   now: Date,
 ): Promise<boolean> {
@@ -20,7 +21,10 @@ export async function buryBehindCircuit(
     if (!endpoint?.circuitOpenedAt || endpoint.stoppedAt) return { done: 0, isFinished: true };
     const horizonStartFor = (end: Date): Date => after(toEndpointTime(endpoint, end), -horizonMs);
     const horizons = { from: horizonStartFor(endpoint.circuitOpenedAt), to: horizonStartFor(now) };
-    return buryExpired(db, { workspaceId, endpointId }, horizons, now);
+    const buried = await buryExpired(db, { workspaceId, endpointId }, horizons, now);
+    // A delivery that was made after the clock went back would look long expired.
+    requireNoJumpSince(now, clock);
+    return buried;
   });
   if (done > 0) log.warn({ endpoint_id: endpointId, count: done }, "Deliveries died behind an open circuit");
   return !isFinished;

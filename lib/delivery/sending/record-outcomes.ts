@@ -1,7 +1,7 @@
 import { after } from "@/lib/base/clock";
 import type { RetryPolicy } from "@/lib/base/config/settings";
 import type { Services } from "@/lib/base/process/services";
-import { isJump } from "@/lib/base/time/trusted-time";
+import { isJump, requireNoJumpSince } from "@/lib/base/time/trusted-time";
 import { recordAfterCancel, type AttemptRecord } from "@/lib/delivery/backlog/attempts";
 import type { LeaseHolder } from "@/lib/delivery/backlog/choose";
 import { toEndpointTime, toWallTime } from "@/lib/delivery/backlog/endpoint-clock";
@@ -140,6 +140,7 @@ export async function recordOutcomes(
       lockEndpointState(db, holder, now),
       takeLeased(db, holder, outcomes),
     ]);
+    requireNoJumpSince(now, services.clock);
     const held = new Set(taken.map(({ deliveryId }) => deliveryId));
     const late = outcomes.flatMap((outcome) =>
       "attempt" in outcome && !held.has(outcome.deliveryId)

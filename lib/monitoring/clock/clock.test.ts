@@ -7,13 +7,14 @@ import { after, DAY, HOUR, MINUTE } from "@/lib/base/clock";
 import { withConnection } from "@/lib/base/db/connect";
 import { migrateDatabase } from "@/lib/base/db/migrate";
 import { applyMigration, bundledMigrations } from "@/lib/base/db/migrations";
+import { buryBehindCircuit } from "@/lib/delivery/sending/bury-behind-circuit";
 import { inboxFollower } from "@/lib/inbox/projection/follower";
 import { raiseDue } from "@/lib/inbox/projection/raise-due";
 import { followLogs } from "@/lib/log/follow/follow-logs";
 import { checkConditions } from "@/lib/monitoring/alerts/check-conditions";
 import { tellAlerts } from "@/lib/monitoring/alerts/tell-alerts";
 import { CHORES } from "@/workers/chores";
-import { recordTime } from "./watch-clock";
+import { recordTime, watchClock } from "./watch-clock";
 
 // The record is one for the whole database, so no two tests share one.
 let harness: Harness;
@@ -120,6 +121,34 @@ test("a jump ahead kills no delivery, and the jump back leaves none waiting for 
   // Time that the workers saw pass does count.
   for (let passed = 0; passed < DAY + HOUR; passed += 25 * MINUTE) await jump(25 * MINUTE);
   await deliveryThat({ status: "dead" });
+});
+
+test("a tick that read the clock while it was ahead kills nothing that came after it went back", async () => {
+  const { id: workspaceId, post, addEndpoint, deliveryThat } = await openPipeline(harness);
+  const { id: endpointId } = await addEndpoint();
+  const circuit = { circuitOpenedAt: harness.clock.now(), nextProbeAt: harness.clock.now() };
+  await harness.services.db.endpoint.update({ where: { id: endpointId }, data: circuit });
+  await jump(2 * DAY);
+  const ahead = harness.clock.now();
+  harness.clock.advance(-2 * DAY);
+  await post(textMessage());
+  await expect(
+    buryBehindCircuit(harness.services, { workspaceId, endpointId, leaseId: 1 }, ahead),
+  ).rejects.toThrow("The clock jumped");
+  await deliveryThat({ status: "pending" });
+});
+
+test("a jump that is over before it could be recorded leaves nothing waiting for the future", async () => {
+  const { post, addEndpoint, deliveryThat } = await openPipeline(harness);
+  await addEndpoint();
+  harness.clock.advance(2 * DAY);
+  await post(textMessage());
+  const watching = watchClock(harness.services);
+  harness.clock.advance(-2 * DAY);
+  await expect
+    .poll(async () => new Date((await deliveryThat({})).next_attempt_at) <= harness.clock.now())
+    .toBe(true)
+    .finally(() => watching.stop());
 });
 
 test("a machine whose clock differs from another's is no jump", async () => {

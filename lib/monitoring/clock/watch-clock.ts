@@ -10,6 +10,9 @@ import { endWaits } from "./end-waits";
 
 const LOOK_EVERY_MS = SECOND;
 const RECORD_EVERY_MS = MINUTE;
+const GLANCE_EVERY_MS = SECOND / 4;
+/** By then, work that read the clock before it went back has committed. */
+const SETTLE_MS = 3 * SECOND;
 
 /** A leap is believed once it has lasted a day. Another leap meanwhile starts that day again. */
 function believe(record: ClockRecord | null, now: Date): Pick<ClockRecord, "trustedAt" | "leaptAt"> {
@@ -56,10 +59,32 @@ export async function recordTime(services: Services, ownLastLook?: Date): Promis
 }
 
 export function watchClock(services: Services): Repeating {
+  const { clock, log } = services;
+  let lastGlance = clock.now();
+  /** On `performance.now()`, until the waits have been ended for it. */
+  let wentBackAt: number | undefined;
+  // A look can take seconds, in which the clock could go ahead and come back with no record of it.
+  const glancing = setInterval(() => {
+    const now = clock.now();
+    if (now < lastGlance && isJump(lastGlance, now)) wentBackAt = performance.now();
+    lastGlance = now;
+  }, GLANCE_EVERY_MS);
+
   let lastLook: Date | undefined;
   const look = async (): Promise<void> => {
-    if (lastLook && Math.abs(services.clock.now().getTime() - lastLook.getTime()) < RECORD_EVERY_MS) return;
+    const noticedAt = wentBackAt;
+    if (noticedAt !== undefined && performance.now() > noticedAt + SETTLE_MS) {
+      await endWaits(services);
+      if (wentBackAt === noticedAt) wentBackAt = undefined;
+    }
+    if (lastLook && Math.abs(clock.now().getTime() - lastLook.getTime()) < RECORD_EVERY_MS) return;
     lastLook = await recordTime(services, lastLook);
   };
-  return repeat(LOOK_EVERY_MS, look, (err) => services.log.warn({ err }, "The time could not be recorded"));
+  const looking = repeat(LOOK_EVERY_MS, look, (err) => log.warn({ err }, "The time could not be recorded"));
+  return {
+    stop() {
+      clearInterval(glancing);
+      return looking.stop();
+    },
+  };
 }
