@@ -9,7 +9,7 @@ import { sql, type Sql, type SqlRunner } from "./sql";
 // statement writes `IS NOT DISTINCT FROM` for a condition that must hold but must not choose the index.
 // The tests in e2e/plans hold each statement to this.
 const PLANNING = { enable_seqscan: "off", enable_bitmapscan: "off", plan_cache_mode: "force_generic_plan" };
-const KEEP_PLANS_MS = SECOND;
+const KEEP_PLANS_MS = 4 * SECOND;
 
 const { builtins, getTypeParser } = pg.types;
 

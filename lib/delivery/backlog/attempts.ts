@@ -26,11 +26,15 @@ export interface AttemptRecord {
 /** In place of `transformed`, once it is erased. */
 export const NOT_KEPT = "{}";
 
-export type DeliveryAttempt = AttemptRecord & { deliveryId: string };
+interface DeliveryAttempt {
+  deliveryId: string;
+  attempt: AttemptRecord;
+}
 
-export type StoredAttempt = DeliveryAttempt & { workspaceId: string; namedWorkspace: boolean };
+export type StoredAttempt = AttemptRecord & { deliveryId: string; workspaceId: string; namedWorkspace: boolean };
 
-type PackedAttempt = Omit<DeliveryAttempt, "requestHeaders" | "responseHeaders"> & {
+type PackedAttempt = Omit<AttemptRecord, "requestHeaders" | "responseHeaders"> & {
+  deliveryId: string;
   packedRequest: string;
   packedResponse: string | null;
 };
@@ -53,12 +57,21 @@ const ATTEMPTS = new Columns<PackedAttempt>({
 
 function rowsOf(attempts: DeliveryAttempt[]): Sql {
   return ATTEMPTS.of(
-    attempts.map((attempt) =>
-      Object.assign(attempt, {
-        packedRequest: packHeaders(attempt.requestHeaders, attempt.startedAt),
-        packedResponse: attempt.responseHeaders && packHeaders(attempt.responseHeaders, attempt.startedAt),
-      }),
-    ),
+    attempts.map(({ deliveryId, attempt }) => ({
+      deliveryId,
+      number: attempt.number,
+      startedAt: attempt.startedAt,
+      durationMs: attempt.durationMs,
+      httpStatus: attempt.httpStatus,
+      error: attempt.error,
+      url: attempt.url,
+      format: attempt.format,
+      includedRaw: attempt.includedRaw,
+      packedRequest: packHeaders(attempt.requestHeaders, attempt.startedAt),
+      packedResponse: attempt.responseHeaders && packHeaders(attempt.responseHeaders, attempt.startedAt),
+      excerpt: attempt.excerpt,
+      transformed: attempt.transformed,
+    })),
   );
 }
 
@@ -116,12 +129,10 @@ export async function recordAfterCancel(
     RETURNING id`;
   const kept = cancelled.flatMap(({ id }) => attempts.find(({ deliveryId }) => deliveryId === id) ?? []);
   const counter = new Counter(workspaceId);
-  for (const attempt of kept) countAttempt(counter, endpointId, attempt);
-  const bare = kept.map((attempt) => ({
-    ...attempt,
-    responseHeaders: null,
-    excerpt: null,
-    transformed: attempt.transformed && NOT_KEPT,
+  for (const { attempt } of kept) countAttempt(counter, endpointId, attempt);
+  const bare = kept.map(({ deliveryId, attempt }) => ({
+    deliveryId,
+    attempt: { ...attempt, responseHeaders: null, excerpt: null, transformed: attempt.transformed && NOT_KEPT },
   }));
   await write(db, sql`WITH recorded AS (${insertingAttempts(workspaceId, bare)}) ${counter.toSql()}`);
 }

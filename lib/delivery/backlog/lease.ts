@@ -84,7 +84,8 @@ export async function lease(db: SqlRunner, holder: LeaseHolder, terms: LeaseTerm
       ${PAYLOAD_COLUMNS}
     FROM (SELECT (SELECT count(*)::int FROM due) AS "dueCount", (SELECT count(*)::int FROM parked) AS "parkedCount" OFFSET 0) counts
     -- A row that changed as this statement began is locked, but out of the UPDATE's sight, and stays for the next lease.
-    LEFT JOIN chosen e ON delivery_id = ANY (ARRAY(SELECT delivery_id FROM leased))
+    -- IS TRUE makes it a look-up in a hash, where a join might compare every pair.
+    LEFT JOIN chosen e ON (delivery_id IN (SELECT delivery_id FROM leased)) IS TRUE
     -- A lease lost in a crash costs one repeat at worst, so its commit need not wait for the disk.
     WHERE (SELECT set_config('synchronous_commit', 'off', true)) IS NOT NULL`;
   const [{ deliveryId, dueCount, parkedCount }] = rows;

@@ -98,7 +98,7 @@ function changeOf({ row, attempt, next }: Settlement): Change {
 
 function recording(workspaceId: string, settlements: Settlement[]): Sql {
   const attempts = settlements.flatMap(({ row, attempt }) =>
-    attempt ? Object.assign({ deliveryId: row.deliveryId }, attempt) : [],
+    attempt ? { deliveryId: row.deliveryId, attempt } : [],
   );
   const returning = settlements.flatMap(({ row, attempt, next }) =>
     "status" in next

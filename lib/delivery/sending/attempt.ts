@@ -70,12 +70,17 @@ export async function makeAttempt(services: Services, parcel: Parcel): Promise<M
   const sent = await sendRequest(services, destination, parcel, sending);
   if (!sent) return undefined;
   if (span) endSpan(span, parcel, sent.answer);
-  return Object.assign(sent, {
+  const { startedAt, requestHeaders, transformed, answer } = sent;
+  return {
+    startedAt,
+    requestHeaders,
+    transformed,
+    answer,
     number,
     url: destination.url.href,
     format: destination.format.name,
     includedRaw: parcel.raw !== undefined,
-    verdict: verdictOf(sent.answer, rules),
+    verdict: verdictOf(answer, rules),
     transformVersion: rules.transformVersion,
-  });
+  };
 }

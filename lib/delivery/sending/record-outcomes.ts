@@ -144,7 +144,7 @@ export async function recordOutcomes(
     const held = new Set(taken.map(({ deliveryId }) => deliveryId));
     const late = outcomes.flatMap((outcome) =>
       "attempt" in outcome && !held.has(outcome.deliveryId)
-        ? { ...recordOf(outcome.attempt), deliveryId: outcome.deliveryId }
+        ? { deliveryId: outcome.deliveryId, attempt: recordOf(outcome.attempt) }
         : [],
     );
     await recordAfterCancel(db, holder, late);

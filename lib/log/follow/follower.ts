@@ -1,6 +1,6 @@
 import { empty, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
-import { eventsAt, readEvents } from "@/lib/log/store/read";
+import { eventsAt, readEvents, type Stretch } from "@/lib/log/store/read";
 import type { StoredEvent } from "@/lib/log/store/stored-event";
 import { appliedSeqOf, isCursor, type CursorKey } from "./cursor";
 import { isFaultOfContent, leaveOut } from "./left-out";
@@ -9,6 +9,8 @@ interface FollowedBatch {
   workspaceId: string;
   /** In order of `seq`, without stubs. */
   events: StoredEvent[];
+  /** The part of the log that the cursor passes, with the events that were not wanted. */
+  stretch: Stretch;
   /** Events up to here were applied before a rebuild, and must have no effect outside the follower's own tables. */
   quietThrough: number;
   /** The cursor's version before and after this batch. Each writer changes it, so it tells whether a cache still holds. */
@@ -164,6 +166,7 @@ async function step(
     const afterCommit = await follower.apply(services, db, {
       workspaceId,
       events: events.filter(({ data }) => data !== null),
+      stretch: { afterSeq: cursor.seq, throughSeq },
       quietThrough,
       versions: { before: cursor.version, after: version },
     });

@@ -163,9 +163,16 @@ function numberEvents(
     if (body) body.repeats--;
     const id = newId("evt", createdAt);
     const ids = storedIdentifiers(fact, id);
-    // A spread followed by more fields takes many times as long in Node 20.
-    return Object.assign(ids, {
+    // Spelt out, since a spread or `Object.assign` of this many fields gives a slow object in Node 20.
+    return {
       workspaceId,
+      phoneNumberId: ids.phoneNumberId,
+      wabaId: ids.wabaId,
+      wamid: ids.wamid,
+      waId: ids.waId,
+      userId: ids.userId,
+      groupId: ids.groupId,
+      dedupeKey: ids.dedupeKey,
       data: fact.data,
       packedKey: packKey(ids),
       packedData: packJson(fact.data, ids),
@@ -184,7 +191,7 @@ function numberEvents(
       isTest: sample !== undefined,
       onlyEndpointId: sample?.onlyEndpointId ?? null,
       traceparent: arrival.traceparent ?? null,
-    });
+    };
   });
   return { events, bodies: [...bodies.values()] };
 }
@@ -237,28 +244,35 @@ export function planAppend({ head, candidates, known, losses, now }: Appending, 
   return { events, bodies, repeats, marks };
 }
 
+function addingBodies(bodies: NewBody[]): Sql {
+  return sql`
+    INSERT INTO bodies (workspace_id, seq, has_repeats, bytes, size)
+    SELECT "workspaceId", seq, repeats > 0, packed, size FROM ${BODIES.of(bodies)} body`;
+}
+
+function countingRepeats(repeats: Repeat[]): Sql {
+  return sql`
+    INSERT INTO repeats AS held (workspace_id, seq, times) SELECT * FROM ${REPEATS.of(repeats)} repeat
+    ON CONFLICT (workspace_id, seq) DO UPDATE SET times = held.times + excluded.times`;
+}
+
 /** Clauses for a WITH, which write these appends. Each is to another log. */
 export function appending(appends: Append[]): Sql {
   const repeats = appends.flatMap((append) => append.repeats);
   const marks = appends.flatMap((append) => append.marks);
-  const repeated = sql`, repeated AS (
-    INSERT INTO repeats AS held (workspace_id, seq, times) SELECT * FROM ${REPEATS.of(repeats)} repeat
-    ON CONFLICT (workspace_id, seq) DO UPDATE SET times = held.times + excluded.times
-  )`;
+  const bodies = appends.flatMap((append) => append.bodies);
   return sql`
     moved AS (
       UPDATE log_heads SET last_seq = last.seq, last_event_at = last."createdAt", has_news = TRUE
       FROM ${LAST_EVENTS.of(appends.flatMap(({ events }) => events.slice(-1)))} last WHERE workspace_id = last."workspaceId"
-    ),
-    new_bodies AS (
-      INSERT INTO bodies (workspace_id, seq, has_repeats, bytes, size)
-      SELECT "workspaceId", seq, repeats > 0, packed, size FROM ${BODIES.of(appends.flatMap(({ bodies }) => bodies))} body
     ),
     new_events AS (
       INSERT INTO events (workspace_id, created_at, id, seq, type, dedupe_hash, times_received, received_at, source_id, body_seq,
         is_test, only_endpoint_id, phone_number_id, waba_id, wamid, wa_id, user_id, group_id, dedupe_key,
         data, data_size, raw, raw_size, traceparent)
       SELECT * FROM ${EVENTS.of(appends.flatMap(({ events }) => events))} event
-    ) ${repeats.length > 0 ? repeated : empty}
+    )
+    ${bodies.length > 0 ? sql`, new_bodies AS (${addingBodies(bodies)})` : empty}
+    ${repeats.length > 0 ? sql`, repeated AS (${countingRepeats(repeats)})` : empty}
     ${marks.length > 0 ? sql`, marked AS (${addingMarks(marks)})` : empty}`;
 }

@@ -132,6 +132,36 @@ export async function timesReceived(
   return new Map(rows.map(({ seq, times }) => [seq, times]));
 }
 
+export interface Stretch {
+  afterSeq: number;
+  throughSeq: number;
+}
+
+export interface StatusOutline {
+  seq: number;
+  /** Milliseconds. */
+  createdAt: number;
+  phoneNumberId: string;
+  /** The event's id, if the status names no message. */
+  wamid: string;
+  /** False only if it is sure to be no failure. */
+  mayHaveFailed: boolean;
+}
+
+/** Meta's statuses in order of `seq`, at a fraction of the cost of their events. */
+export function statusesIn(
+  db: SqlRunner,
+  workspaceId: string,
+  { afterSeq, throughSeq }: Stretch,
+): Promise<StatusOutline[]> {
+  return db.$queryRaw`
+    SELECT seq::float8, ${milliseconds("created_at")} AS "createdAt", phone_number_id AS "phoneNumberId",
+      coalesce(wamid, id) AS wamid, split_part(dedupe_key, ':', 3) NOT IN ('sent', 'delivered', 'read') AS "mayHaveFailed"
+    FROM events e WHERE workspace_id = ${workspaceId}::uuid AND seq > ${afterSeq} AND seq <= ${throughSeq}
+      AND type = 'message.status' AND num_nulls(phone_number_id, data) = 0 AND NOT is_test AND NOT ${IS_HIDDEN}
+    ORDER BY e.seq`;
+}
+
 /** The `seq` of the latest event of any of these types, or 0. */
 export async function lastSeqOfTypes(db: SqlRunner, workspaceId: string, types: string[]): Promise<number> {
   const [{ seq }] = await db.$queryRaw<[{ seq: number }]>`

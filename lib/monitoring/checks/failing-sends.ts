@@ -1,8 +1,10 @@
 import { crc32 } from "node:zlib";
 import { endAlert, raiseAlert } from "@/lib/base/alerting/raise-alert";
 import type { SqlRunner } from "@/lib/base/db/sql";
+import { groupBy } from "@/lib/base/group-by";
 import type { Services } from "@/lib/base/process/services";
 import { objectAt, objectsAt } from "@/lib/log/messages/loose";
+import { eventsAt, statusesIn, type StatusOutline, type Stretch } from "@/lib/log/store/read";
 import type { StoredEvent } from "@/lib/log/store/stored-event";
 
 const FEWEST_MESSAGES = 50;
@@ -13,24 +15,28 @@ const MOST_MESSAGES = 1000;
 /** A message has several statuses, so it is counted by a checksum of its id. `code` is null unless it failed. */
 type Send = [checksum: number, lastHeardAt: number, code: number | null];
 
+interface News {
+  statuses: StatusOutline[];
+  /** Of those that failed, by `seq`. */
+  codes: Map<number, number | null>;
+}
+
 /** 0 for a failure that names no error. */
 function failureCodeOf({ data }: StoredEvent): number | null {
-  // Most statuses need not be parsed.
-  if (!data?.includes('"failed"')) return null;
-  const status = objectAt(JSON.parse(data), "status");
+  const status = objectAt(JSON.parse(data ?? "{}"), "status");
   if (status?.status !== "failed" || (status.type ?? "message") !== "message") return null;
   const code = Number(objectsAt(status, "errors")[0]?.code);
   return Number.isSafeInteger(code) ? code : 0;
 }
 
 /** Oldest first. */
-function withStatuses(known: Send[], statuses: StoredEvent[], since: number): Send[] {
+function withStatuses(known: Send[], { statuses, codes }: News, since: number): Send[] {
   const sends = new Map(known.filter(([, at]) => at >= since).map((send) => [send[0], send]));
-  for (const status of statuses) {
-    const checksum = crc32(status.wamid ?? status.id);
-    const code = failureCodeOf(status) ?? sends.get(checksum)?.[2] ?? null;
+  for (const { seq, wamid, createdAt } of statuses) {
+    const checksum = crc32(wamid);
+    const code = codes.get(seq) ?? sends.get(checksum)?.[2] ?? null;
     sends.delete(checksum);
-    sends.set(checksum, [checksum, status.createdAt.getTime(), code]);
+    sends.set(checksum, [checksum, createdAt, code]);
   }
   return [...sends.values()].slice(-MOST_MESSAGES);
 }
@@ -45,12 +51,12 @@ async function noteNumber(
   { clock, config }: Services,
   db: SqlRunner,
   { workspaceId, subjectId }: { workspaceId: string; subjectId: string },
-  statuses: StoredEvent[],
+  news: News,
 ): Promise<void> {
   const now = clock.now();
   const [known] = await db.$queryRaw<{ sends: Send[] }[]>`
     SELECT sends FROM recent_sends WHERE workspace_id = ${workspaceId}::uuid AND phone_number_id = ${subjectId}`;
-  const sends = withStatuses(known?.sends ?? [], statuses, now.getTime() - config.alertWindowMs);
+  const sends = withStatuses(known?.sends ?? [], news, now.getTime() - config.alertWindowMs);
   await db.$queryRaw`
     INSERT INTO recent_sends (workspace_id, phone_number_id, sends, updated_at)
     VALUES (${workspaceId}::uuid, ${subjectId}, ${JSON.stringify(sends)}::json, ${now})
@@ -74,21 +80,18 @@ async function noteNumber(
   });
 }
 
-/** Judges each number that has a status among `events` by its latest messages within the window. */
+/** Judges each number that has a status in this stretch of the log by its latest messages within the window. */
 export async function noteSends(
   services: Services,
   db: SqlRunner,
   workspaceId: string,
-  events: StoredEvent[],
+  stretch: Stretch,
 ): Promise<void> {
   const since = services.clock.now().getTime() - services.config.alertWindowMs;
-  const byNumber = new Map<string, StoredEvent[]>();
-  for (const event of events) {
-    const { type, phoneNumberId, createdAt } = event;
-    if (type !== "message.status" || phoneNumberId === null || createdAt.getTime() < since) continue;
-    if (!byNumber.has(phoneNumberId)) byNumber.set(phoneNumberId, []);
-    byNumber.get(phoneNumberId)?.push(event);
-  }
-  for (const [subjectId, statuses] of byNumber)
-    await noteNumber(services, db, { workspaceId, subjectId }, statuses);
+  const recent = (await statusesIn(db, workspaceId, stretch)).filter(({ createdAt }) => createdAt >= since);
+  const doubtful = recent.filter(({ mayHaveFailed }) => mayHaveFailed).map(({ seq }) => seq);
+  const events = doubtful.length > 0 ? await eventsAt(db, workspaceId, doubtful) : [];
+  const codes = new Map(events.map((event) => [event.seq, failureCodeOf(event)]));
+  for (const [subjectId, statuses] of groupBy(recent, ({ phoneNumberId }) => phoneNumberId))
+    await noteNumber(services, db, { workspaceId, subjectId }, { statuses, codes });
 }

@@ -67,11 +67,11 @@ async function noteStandings(db: SqlRunner, workspaceId: string, events: StoredE
 /** Opens and resolves the alerts that Meta's own events cause. */
 export const alertsFollower: Follower = {
   name: "alerts",
-  wants: async () => [...STANDING_READERS.keys(), "message.status"],
-  async apply(services, db, { workspaceId, events }) {
+  wants: async () => [...STANDING_READERS.keys()],
+  async apply(services, db, { workspaceId, events, stretch }) {
     const real = events.filter(({ isTest }) => !isTest);
     await noteStandings(db, workspaceId, real);
-    await noteSends(services, db, workspaceId, real);
+    await noteSends(services, db, workspaceId, stretch);
     return undefined;
   },
 };
