@@ -1,5 +1,5 @@
 import { parentPort, type MessagePort } from "node:worker_threads";
-import { loadEngine, runCode } from "@/lib/delivery/transforms/run-code";
+import { startEngine } from "@/lib/delivery/transforms/run-code";
 import type { Batch, Report } from "@/lib/delivery/transforms/sandbox";
 
 // The program of a sandbox's thread: see lib/delivery/transforms/sandbox.ts.
@@ -8,14 +8,12 @@ import type { Batch, Report } from "@/lib/delivery/transforms/sandbox";
 const TURN_MS = 10;
 
 const port = parentPort as MessagePort;
-const engine = await loadEngine();
-// WebAssembly is compiled as it is first used, which must not count against anybody's code.
-runCode(engine, "export default (body) => ({ body })", "{}");
+const runCode = await startEngine();
 
 port.on("message", ({ code, inputs }: Batch) => {
   const endsAt = performance.now() + TURN_MS;
   for (const input of inputs) {
-    port.postMessage(runCode(engine, code, input) satisfies Report);
+    port.postMessage(runCode(code, input) satisfies Report);
     if (performance.now() > endsAt) break;
   }
   port.postMessage("idle" satisfies Report);

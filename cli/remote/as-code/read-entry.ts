@@ -1,10 +1,9 @@
 import { closest, distance } from "fastest-levenshtein";
-import type { QuickJSWASMModule } from "quickjs-emscripten-core";
 import type { Environment } from "@/lib/base/config/settings";
 import { PosternError, type FieldProblem } from "@/lib/base/errors";
 import { MASK } from "@/lib/delivery/formats/custom-headers";
 import { compileFilter } from "@/lib/delivery/matching/filter";
-import { runCode } from "@/lib/delivery/transforms/run-code";
+import type { RunCode } from "@/lib/delivery/transforms/run-code";
 import { problemIf, type Fields, type Shape } from "./kinds";
 import { locate, type Mistake, type Path, type Written } from "./yaml-tree";
 
@@ -19,7 +18,7 @@ export interface Entry {
 
 export interface Reading {
   environment: Environment;
-  engine: QuickJSWASMModule;
+  runCode: RunCode;
   /** Each transform's error, since a thousand clients may share one. */
   compiled: Map<string, string | undefined>;
   mistakes: Mistake[];
@@ -43,10 +42,13 @@ export function unknownKey(written: Written, key: string, known: string[]): Mist
   return mistakeAt(written, [key], `There is no such field.${hint}`);
 }
 
-function codeAndFilterProblems({ filter, transform }: Fields, { engine, compiled }: Reading): FieldProblem[] {
+function codeAndFilterProblems(
+  { filter, transform }: Fields,
+  { runCode, compiled }: Reading,
+): FieldProblem[] {
   const problems: FieldProblem[] = [];
   if (typeof transform === "string") {
-    if (!compiled.has(transform)) compiled.set(transform, runCode(engine, transform, undefined).error);
+    if (!compiled.has(transform)) compiled.set(transform, runCode(transform, undefined).error);
     problems.push(...problemIf(compiled.get(transform), "transform", String(compiled.get(transform))));
   }
   try {

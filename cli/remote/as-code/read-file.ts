@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { counted, printable } from "@/cli/system/print";
 import type { Environment } from "@/lib/base/config/settings";
 import { StartupError } from "@/lib/base/errors";
-import { loadEngine, runCode } from "@/lib/delivery/transforms/run-code";
+import { startEngine } from "@/lib/delivery/transforms/run-code";
 import { CLIENTS, KINDS, SETTINGS, type Kind } from "./kinds";
 import { mistakeAt, readEntry, unknownKey, type Entry, type Reading } from "./read-entry";
 import { locate, parseYaml, type Mistake, type Written } from "./yaml-tree";
@@ -127,10 +127,8 @@ export async function readConfiguration(
     const keys = [...CONTENT_KEYS, CLIENTS.key].join(", ");
     throw new StartupError(`${file}:${root?.line}: Give any of ${keys}, as "postern pull" does.`);
   }
-  const engine = await loadEngine();
-  // WebAssembly is compiled as it is first used, which must not count against the first transform's time.
-  runCode(engine, "export default (body) => ({ body })", "{}");
-  const configuration = readRoot(root, { environment, engine, compiled: new Map(), mistakes }, isForClient);
+  const runCode = await startEngine();
+  const configuration = readRoot(root, { environment, runCode, compiled: new Map(), mistakes }, isForClient);
   refuseMistakes(file, mistakes);
   return configuration;
 }

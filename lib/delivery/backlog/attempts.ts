@@ -31,7 +31,11 @@ interface DeliveryAttempt {
   attempt: AttemptRecord;
 }
 
-export type StoredAttempt = AttemptRecord & { deliveryId: string; workspaceId: string; namedWorkspace: boolean };
+export type StoredAttempt = AttemptRecord & {
+  deliveryId: string;
+  workspaceId: string;
+  namedWorkspace: boolean;
+};
 
 type PackedAttempt = Omit<AttemptRecord, "requestHeaders" | "responseHeaders"> & {
   deliveryId: string;
@@ -132,7 +136,12 @@ export async function recordAfterCancel(
   for (const { attempt } of kept) countAttempt(counter, endpointId, attempt);
   const bare = kept.map(({ deliveryId, attempt }) => ({
     deliveryId,
-    attempt: { ...attempt, responseHeaders: null, excerpt: null, transformed: attempt.transformed && NOT_KEPT },
+    attempt: {
+      ...attempt,
+      responseHeaders: null,
+      excerpt: null,
+      transformed: attempt.transformed && NOT_KEPT,
+    },
   }));
   await write(db, sql`WITH recorded AS (${insertingAttempts(workspaceId, bare)}) ${counter.toSql()}`);
 }

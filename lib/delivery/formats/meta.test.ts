@@ -126,7 +126,10 @@ test("an event whose POST has been erased is rebuilt from its data, long numbers
   const { receiver, path } = await addEndpoint(options);
   await api("PATCH", path, { status: "disabled" });
   await post(templateUpdate({ templateId: 1 }).replace('_id":1,', '_id":123456789012345678,'));
-  await harness.services.db.event.updateMany({ where: { workspaceId: id }, data: { raw: null, rawSize: null } });
+  await harness.services.db.event.updateMany({
+    where: { workspaceId: id },
+    data: { raw: null, rawSize: null },
+  });
   await api("PATCH", path, { status: "active" });
   await deliveryThat({ status: "succeeded" });
   const [{ json, text }] = receiver.arrivals as [any];

@@ -5,7 +5,7 @@ import type { LeaseHolder } from "@/lib/delivery/backlog/choose";
 import { recordOutcomes, type Outcome } from "./record-outcomes";
 
 const MAX_BATCH = 500;
-/** Nobody waits for a record, so outcomes may gather for a moment and share a commit. */
+/** Seldom does anybody wait for a record, so outcomes may gather for a moment and share a commit. */
 const FIRST_GATHER_MS = 15;
 const LONGEST_GATHER_MS = 120;
 const RETRY_MS = SECOND / 2;
@@ -17,6 +17,7 @@ export class Recorder {
   private readonly unrecorded: Outcome[] = [];
   private writing: Promise<void> | undefined;
   private triesLeft = MAX_TRIES;
+  private isAwaited = false;
 
   constructor(
     private readonly services: Services,
@@ -32,7 +33,9 @@ export class Recorder {
     return this.triesLeft < MAX_TRIES;
   }
 
-  add(outcome: Outcome): void {
+  /** `isAwaited` says that a person's event is behind this one in its line, and can go only once it is recorded. */
+  add(outcome: Outcome, isAwaited = false): void {
+    this.isAwaited ||= isAwaited;
     this.unrecorded.push(outcome);
     this.writing ??= this.write();
   }
@@ -41,13 +44,20 @@ export class Recorder {
     await this.writing;
   }
 
+  private async gather(longestMs: number): Promise<void> {
+    const isEnough = (): boolean => this.isAwaited || this.unrecorded.length >= MAX_BATCH;
+    for (let leftMs = longestMs; leftMs > 0 && !isEnough(); leftMs -= FIRST_GATHER_MS)
+      await sleep(FIRST_GATHER_MS);
+    this.isAwaited = false;
+  }
+
   private async write(): Promise<void> {
     for (
       let gatherMs = FIRST_GATHER_MS;
       this.unrecorded.length > 0;
       gatherMs = Math.min(2 * gatherMs, LONGEST_GATHER_MS)
     ) {
-      if (this.unrecorded.length < MAX_BATCH) await sleep(gatherMs);
+      await this.gather(gatherMs);
       const batch = this.unrecorded.slice(0, MAX_BATCH);
       try {
         await recordOutcomes(this.services, this.holder, batch);

@@ -2,6 +2,7 @@ import { EventEmitter } from "node:events";
 import { after, SECOND } from "@/lib/base/clock";
 import type { Services } from "@/lib/base/process/services";
 import { PRIORITY } from "@/lib/delivery/backlog/rows";
+import { priorityOf } from "@/lib/delivery/matching/place-in-backlog";
 import { makeAttempt, type Parcel } from "./attempt";
 import { FAILURES_TO_OPEN } from "./circuit";
 import { START_WITHIN_MS } from "./lease-terms";
@@ -25,7 +26,7 @@ export interface Pace {
 
 const MAX_HELD_BYTES = 16 * 1024 * 1024;
 /** Leasing ahead keeps batches large. It is sized to what the receiver finishes in this time. */
-const LEASE_AHEAD_MS = 100;
+const LEASE_AHEAD_MS = 250;
 const MAX_LEASED_AHEAD = 400;
 /** Timers fire late, and a rate above one a millisecond could not be kept without catching up. */
 const CATCH_UP_MS = 10;
@@ -151,6 +152,8 @@ export class SendWindow extends EventEmitter<{ progress: [] }> {
       if (attempt?.verdict === "failed") this.failuresInARow++;
       this.recorder.add(
         attempt ? { deliveryId, attemptCount, attempt } : { deliveryId, attemptCount, dueAt: parcel.dueAt },
+        // Only the front of a line is given a priority that is not its own.
+        parcel.priority < priorityOf(parcel.event),
       );
     } catch (err) {
       this.services.log.error(

@@ -2,17 +2,16 @@ import releaseSync from "@jitl/quickjs-wasmfile-release-sync";
 import {
   newQuickJSWASMModuleFromVariant,
   newVariant,
-  Scope,
   type QuickJSContext,
   type QuickJSHandle,
   type QuickJSSyncVariant,
-  type QuickJSWASMModule,
 } from "quickjs-emscripten-core";
 import { OUT_OF_MEMORY, OVERRAN, startStopwatch } from "./limits";
+import { rewinderOf } from "./rewind";
 import { TRANSFORM_MEMORY_MIB, TRANSFORM_TIME_MS } from "./schemas";
 
-// A transform runs in QuickJS, compiled to WebAssembly, which can reach nothing but its own memory. Each run has a
-// new runtime, so that nothing is left of the one before.
+// A transform runs in QuickJS, compiled to WebAssembly, which can reach nothing but its own memory. That memory is
+// put back after each run, so that nothing is left for the next, and no handle needs to be freed.
 
 export interface Run {
   /** The code's result as JSON text, which is not yet checked. Absent if it failed, or had no input. */
@@ -31,34 +30,27 @@ const PAGES_PER_MIB = 16;
 const ENGINE_MIB = 6;
 const STACK_BYTES = 512 * 1024;
 
-/** Runs before the user's code, and gives the function that calls it. */
-const PRELUDE = `(log, text) => {
+/** Runs before any user's code. It gives a function that takes the input, and gives the one that calls the code. */
+const PRELUDE = `(log, random) => {
   const { parse, stringify } = JSON;
   const show = (value) => (typeof value === "object" && !(value instanceof Error) ? stringify(value) : String(value));
   const write = (...values) => log(values.map(show).join(" "));
   globalThis.console = { log: write, info: write, warn: write, error: write, debug: write };
-  // The meta format passes on a POST that was not JSON.
-  let input = text;
-  try { input = parse(text); } catch (error) { if (!(error instanceof SyntaxError)) throw error; }
-  return ({ default: transform }) => {
-    if (typeof transform !== "function") throw "The default export must be a function: export default (body) => ({ body })";
-    if (text === undefined) return;
-    const result = transform(input);
-    if (result instanceof Promise) throw "The function must not be async.";
-    return stringify({ body: typeof result?.body === "string" ? result.body : stringify(result?.body), headers: result?.headers });
+  // The engine's own would give every run the same numbers.
+  Math.random = random;
+  return (text) => {
+    // The meta format passes on a POST that was not JSON.
+    let input = text;
+    try { input = parse(text); } catch (error) { if (!(error instanceof SyntaxError)) throw error; }
+    return ({ default: transform }) => {
+      if (typeof transform !== "function") throw "The default export must be a function: export default (body) => ({ body })";
+      if (text === undefined) return;
+      const result = transform(input);
+      if (result instanceof Promise) throw "The function must not be async.";
+      return stringify({ body: typeof result?.body === "string" ? result.body : stringify(result?.body), headers: result?.headers });
+    };
   };
 }`;
-
-export function loadEngine(): Promise<QuickJSWASMModule> {
-  // QuickJS cannot count its memory in this build, so the limit is that of the whole instance.
-  const wasmMemory = new WebAssembly.Memory({
-    initial: 16 * PAGES_PER_MIB,
-    maximum: (ENGINE_MIB + TRANSFORM_MEMORY_MIB) * PAGES_PER_MIB,
-  });
-  return newQuickJSWASMModuleFromVariant(
-    newVariant(releaseSync as unknown as QuickJSSyncVariant, { wasmMemory }),
-  );
-}
 
 class Thrown {
   constructor(readonly value: QuickJSHandle) {}
@@ -74,46 +66,64 @@ function describeThrown(context: QuickJSContext, thrown: QuickJSHandle): string 
   return `${name}${line ? ` at line ${line}` : ""}: ${message ?? JSON.stringify(value)}`;
 }
 
-/** With no `input`, it only checks that the code loads and exports a function. */
-export function runCode(engine: QuickJSWASMModule, code: string, input: string | undefined): Run {
-  return Scope.withScope((scope) => {
-    const logs: string[] = [];
-    const runtime = scope.manage(engine.newRuntime({ maxStackSizeBytes: STACK_BYTES }));
-    const context = scope.manage(runtime.newContext());
-    const valueOf = (result: ReturnType<QuickJSContext["evalCode"]>): QuickJSHandle => {
-      if (result.error) throw new Thrown(scope.manage(result.error));
-      return scope.manage(result.value);
-    };
-    const log = scope.manage(
-      context.newFunction("log", (line) => {
-        if (logs.length < MAX_LOGS) logs.push(context.getString(line).slice(0, MAX_TEXT));
-      }),
-    );
+function valueOf(result: ReturnType<QuickJSContext["evalCode"]>): QuickJSHandle {
+  if (result.error) throw new Thrown(result.error);
+  return result.value;
+}
 
-    let spentMs = (): number => 0;
-    const hasOverrun = (): boolean => spentMs() > TRANSFORM_TIME_MS;
-    const finish = (outcome: Pick<Run, "output" | "error">): Run => ({
-      ...(hasOverrun() ? { error: OVERRAN } : outcome),
-      logs,
-      spentMs: spentMs(),
-    });
+async function newContext(wasmMemory: WebAssembly.Memory): Promise<QuickJSContext> {
+  const variant = newVariant(releaseSync as unknown as QuickJSSyncVariant, { wasmMemory });
+  const engine = await newQuickJSWASMModuleFromVariant(variant);
+  return engine.newRuntime({ maxStackSizeBytes: STACK_BYTES }).newContext();
+}
+
+/** With no `input`, it only checks that the code loads and exports a function. */
+export type RunCode = (code: string, input: string | undefined) => Run;
+
+export async function startEngine(): Promise<RunCode> {
+  // QuickJS cannot count its memory in this build, so the limit is that of the whole instance.
+  const memory = new WebAssembly.Memory({
+    initial: 16 * PAGES_PER_MIB,
+    maximum: (ENGINE_MIB + TRANSFORM_MEMORY_MIB) * PAGES_PER_MIB,
+  });
+  const context = await newContext(memory);
+  const call = (callee: QuickJSHandle, ...values: QuickJSHandle[]): QuickJSHandle =>
+    valueOf(context.callFunction(callee, context.undefined, ...values));
+
+  let logs: string[] = [];
+  let stopwatch: (() => number) | undefined;
+  const spentMs = (): number => stopwatch?.() ?? 0;
+  context.runtime.setInterruptHandler(() => spentMs() > TRANSFORM_TIME_MS);
+  const takeInput = call(
+    valueOf(context.evalCode(PRELUDE, "postern.js", { type: "global" })),
+    context.newFunction("log", (line) => {
+      if (logs.length < MAX_LOGS) logs.push(context.getString(line).slice(0, MAX_TEXT));
+    }),
+    context.newFunction("random", () => context.newNumber(Math.random())),
+  );
+  const rewind = rewinderOf(memory);
+
+  function outcomeOf(code: string, input: string | undefined): Pick<Run, "output" | "error"> {
     try {
-      const text = input === undefined ? context.undefined : scope.manage(context.newString(input));
-      const prelude = valueOf(context.evalCode(PRELUDE, "postern.js", { type: "global" }));
-      const call = valueOf(context.callFunction(prelude, context.undefined, log, text));
-      spentMs = startStopwatch();
-      runtime.setInterruptHandler(hasOverrun);
-      const output = valueOf(
-        context.callFunction(
-          call,
-          context.undefined,
-          valueOf(context.evalCode(code, FILE, { type: "module" })),
-        ),
-      );
-      return finish({ output: input === undefined ? undefined : context.getString(output) });
+      const callCode = call(takeInput, input === undefined ? context.undefined : context.newString(input));
+      stopwatch = startStopwatch();
+      const output = call(callCode, valueOf(context.evalCode(code, FILE, { type: "module" })));
+      return { output: input === undefined ? undefined : context.getString(output) };
     } catch (thrown) {
       if (!(thrown instanceof Thrown)) throw thrown;
-      return finish({ error: describeThrown(context, thrown.value).slice(0, MAX_TEXT) });
+      return { error: describeThrown(context, thrown.value).slice(0, MAX_TEXT) };
     }
-  });
+  }
+
+  const runCode: RunCode = (code, input) => {
+    logs = [];
+    stopwatch = undefined;
+    const outcome = outcomeOf(code, input);
+    const spent = spentMs();
+    rewind();
+    return { ...(spent > TRANSFORM_TIME_MS ? { error: OVERRAN } : outcome), logs, spentMs: spent };
+  };
+  // WebAssembly is compiled as it is first used, which must not count against anybody's code.
+  runCode("export default (body) => ({ body })", "{}");
+  return runCode;
 }

@@ -76,6 +76,18 @@ test("has no network, files, timers or memory of other events", async () => {
   ]);
 });
 
+test("a run that fills or scrambles the engine leaves the next unharmed, and random numbers differ", async () => {
+  const onOneThread = (code: string) => run(code, "{}", "the same endpoint");
+  await onOneThread(giving("const all = []; for (;;) all.push(new Uint8Array(2 ** 20).fill(7))"));
+  await onOneThread(giving("Promise.resolve().then(() => 1); delete globalThis.console; JSON.parse = null"));
+  const draw = giving(
+    "console.log(JSON.parse('1'), new Uint8Array(2 ** 20)[9]); return { body: Math.random() }",
+  );
+  const [first, second] = [await onOneThread(draw), await onOneThread(draw)] as any[];
+  expect([first.logs, second.logs]).toEqual([["1 0"], ["1 0"]]);
+  expect(first.body).not.toBe(second.body);
+});
+
 test("another endpoint's code does not wait for the slow one's backlog", async () => {
   const ended: string[] = [];
   const slow = Array.from({ length: 8 }, () => run(giving("while (true);")).then(() => ended.push("slow")));
