@@ -1,11 +1,14 @@
 import { createHash, randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startBucket } from "@/e2e/support/bucket";
+import { PHONE_NUMBER_ID } from "@/e2e/support/meta-bodies";
 import { said } from "@/e2e/support/people-bodies";
 import { peakMemory } from "../memory";
 import { milliseconds, report } from "../report";
 import { startPostern, using, type Postern } from "../subjects";
 
+/** The usual number belongs to the source of the warm-up, which has no access token. */
+const OWN_NUMBER = "300000000000099";
 const FILES = 20;
 const FILE_BYTES = 100_000_000;
 
@@ -28,7 +31,10 @@ async function archiveFiles({ product }: Postern, where: string): Promise<void> 
       for (let count = 0; count < FILES; count++) {
         const document = { id: graph.addMedia(bytes, "application/pdf"), sha256 };
         const body = said({ waId: "15559990000" }, { type: "document", document });
-        await product.ingest({ id: source.id, secret: app.secret }, body);
+        await product.ingest(
+          { id: source.id, secret: app.secret },
+          body.replaceAll(PHONE_NUMBER_ID, OWN_NUMBER),
+        );
       }
       for (let kept = 0; kept < FILES; await sleep(500)) {
         const { media } = (await api("GET", "/v1/settings")).body.storage;

@@ -31,7 +31,7 @@ const MAX_LEASED_AHEAD = 400;
 /** Timers fire late, and a rate above one a millisecond could not be kept without catching up. */
 const CATCH_UP_MS = 10;
 /** A person's event overtakes what was leased this long before it, and so never keeps that waiting past its lease. */
-const HEAD_START_MS = 400;
+const HEAD_START_MS = 500;
 
 const placeOf = ({ leasedAt, priority }: LeasedParcel): number =>
   priority === PRIORITY.person ? leasedAt - HEAD_START_MS : leasedAt;
