@@ -21,7 +21,8 @@ export function wakeUpOptions(id: string, priority: number): JobsOptions {
 /** Tells the workers that an endpoint has work. Nobody waits for it: the sweep makes up for one that is lost. */
 export class Wakeups {
   private readonly sending = new Map<string, Promise<void>>();
-  private readonly wanted = new Set<string>();
+  /** The longest pause that all who have asked since the last wake-up allow after the next. */
+  private readonly wanted = new Map<string, number>();
   /** How many of each workspace's endpoints are in `sending`. */
   private readonly busy = new Map<string, number>();
   private readonly turns = new Turns();
@@ -41,8 +42,8 @@ export class Wakeups {
   wake(endpoint: EndpointKey, longestPauseMs = WAKEUP_PAUSE_MS): void {
     const { endpointId } = endpoint;
     if (this.closed) return;
-    this.wanted.add(endpointId);
-    if (!this.sending.has(endpointId)) this.sending.set(endpointId, this.send(endpoint, longestPauseMs));
+    this.wanted.set(endpointId, Math.min(longestPauseMs, this.wanted.get(endpointId) ?? Infinity));
+    if (!this.sending.has(endpointId)) this.sending.set(endpointId, this.send(endpoint));
   }
 
   /** An endpoint's own job is never delayed, because a delayed job would absorb every wake-up until then. */
@@ -63,14 +64,12 @@ export class Wakeups {
     await Promise.race([Promise.all(this.sending.values()), sleep(SECOND, undefined, { ref: false })]);
   }
 
-  private async send(endpoint: EndpointKey, longestPauseMs: number): Promise<void> {
+  private async send(endpoint: EndpointKey): Promise<void> {
     const { workspaceId, endpointId } = endpoint;
     this.countBusy(workspaceId, 1);
-    for (
-      let pauseMs = WAKEUP_PAUSE_MS;
+    for (let pauseMs = WAKEUP_PAUSE_MS; this.wanted.has(endpointId); pauseMs *= 2) {
+      pauseMs = Math.min(pauseMs, this.wanted.get(endpointId) ?? Infinity);
       this.wanted.delete(endpointId);
-      pauseMs = Math.min(2 * pauseMs, longestPauseMs)
-    ) {
       try {
         await this.turns.take(workspaceId, () => {
           const priority = this.turns.priorityOf(endpoint, this.clock.now());

@@ -16,6 +16,7 @@ import { SendWindow } from "./send-window";
 
 /** How long a job waits for a full window before it frees its place in the worker. */
 const WAIT_FOR_ROOM_MS = 25;
+const WAIT_FOR_SLOT_MS = 100;
 const LOOK_AGAIN_MS = SECOND / 4;
 
 /** `again` asks for another step in this job. `done` means that something else will wake the endpoint. */
@@ -82,7 +83,7 @@ export class Lane {
   private async sendDue(endpoint: SendableEndpoint): Promise<Step> {
     const now = this.services.clock.now();
     const slots = freeSlots(endpoint, now);
-    if (slots.count === 0) return this.comeBackWhenDue(slots.bookableAt);
+    if (slots.count === 0) return this.waitForSlot(slots.bookableAt, now, endpoint.isPersonDue);
     const width = endpoint.maxConcurrency - endpoint.leasedElsewhere;
     if (width <= 0) return this.comeBackAt(after(now, LOOK_AGAIN_MS));
     const room = (): number =>
@@ -159,6 +160,14 @@ export class Lane {
         endpoint.nextSendAt = nextSendAt;
     }
     return lease;
+  }
+
+  /** A timer comes 100 ms late or more, and a person's line would pay that for each of its events. */
+  private async waitForSlot(bookableAt: Date, now: Date, isPersonDue: boolean): Promise<Step> {
+    const waitMs = bookableAt.getTime() - now.getTime();
+    if (!isPersonDue || waitMs > WAIT_FOR_SLOT_MS) return this.comeBackWhenDue(bookableAt);
+    await sleep(waitMs);
+    return "again";
   }
 
   private async waitForRoom(hasRoom: () => boolean): Promise<Step> {
