@@ -32,7 +32,10 @@ const YOUNG_HEAP_FLAGS = ["--max-semi-space-size=32", "--no-parallel-scavenge"];
 const V8_FLAGS = [...YOUNG_HEAP_FLAGS, "--heap-growing-percent=60"];
 
 // Left to choose these, glibc raises them after the first large block, and then keeps some 40 MB that is free.
-const MALLOC_LIMITS = { MALLOC_MMAP_THRESHOLD_: String(2 ** 20), MALLOC_TRIM_THRESHOLD_: String(2 ** 21) };
+const MALLOC_LIMITS: Environment = {
+  MALLOC_MMAP_THRESHOLD_: String(2 ** 20),
+  MALLOC_TRIM_THRESHOLD_: String(2 ** 21),
+};
 
 /** Meta waits for the web process, and nobody for the worker, which thus fills the gaps between commits. */
 function lowerPriority({ pid }: ChildProcess): void {
@@ -94,7 +97,7 @@ export function supervise(
 
     function launch(): void {
       child = fork(bundle, {
-        env: { ...MALLOC_LIMITS, ...withThreadPool(environment) } as NodeJS.ProcessEnv,
+        env: withThreadPool({ ...MALLOC_LIMITS, ...environment }) as NodeJS.ProcessEnv,
         execArgv: [...V8_FLAGS, ...process.execArgv],
         stdio: ["ignore", "inherit", "inherit", "ipc"],
       });
