@@ -11,7 +11,7 @@ import { EFFECT_KINDS } from "./effects";
 import { startTasks } from "./tasks";
 
 const SWEEP_EVERY_MS = 2 * SECOND;
-const CHECK_SCHEDULES_EVERY_MS = 10 * SECOND;
+const CHECK_QUEUES_EVERY_MS = 10 * SECOND;
 const CHORES_AT_ONCE = 4;
 
 export interface Workers {
@@ -33,16 +33,21 @@ export async function startWorkers(services: Services): Promise<Workers> {
     startTasks(services),
     startFollower(services, automationsFollower),
     startOutbox(services, EFFECT_KINDS),
-    // These two are timers of the process, not jobs, because they are what repairs a wiped queue.
+    // These three are timers of the process, not jobs, because they are what repairs a wiped queue.
     repeat(
       SWEEP_EVERY_MS,
       () => sweep(services).finally(() => dispatcher.forgetIdleLanes()),
       (err) => log.warn({ err }, "The sweep failed"),
     ),
     repeat(
-      CHECK_SCHEDULES_EVERY_MS,
+      CHECK_QUEUES_EVERY_MS,
       () => Promise.all(CHORES.map(({ name, everyMs }) => queues.ensureSchedule(name, everyMs))),
       (err) => log.warn({ err }, "Chores could not be scheduled"),
+    ),
+    repeat(
+      CHECK_QUEUES_EVERY_MS,
+      () => queues.repair(),
+      (err) => log.warn({ err }, "The queues could not be checked"),
     ),
   ];
   return {

@@ -8,6 +8,7 @@ import {
 } from "bullmq";
 import type { Cluster, Redis } from "ioredis";
 import type pg from "pg";
+import { MINUTE } from "@/lib/base/clock";
 import type { Logger } from "@/lib/base/config/logger";
 import { openPool } from "@/lib/base/db/session";
 import { findRedis, openRedis, type RedisServer } from "./redis";
@@ -24,6 +25,8 @@ export interface Link {
 export interface Backend {
   /** Fails while the server cannot be reached, and may then be called again. */
   link(use: Use): Promise<Link>;
+  /** BullMQ notes when it last looked for stalled jobs, and does not look again before then. */
+  forgetFutureChecks?(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -50,6 +53,14 @@ export class PostgresBackend implements Backend {
     const connection = this.pools[use];
     await connection.query("SELECT");
     return { options: { connection }, factory: createPostgresBackend as Link["factory"] };
+  }
+
+  async forgetFutureChecks(): Promise<void> {
+    await this.pools.producer.query(
+      "DELETE FROM meta WHERE CASE WHEN field = 'stalled-check' THEN value::bigint > $1 END",
+      // The clock that BullMQ goes by.
+      [Date.now() + MINUTE],
+    );
   }
 
   async close(): Promise<void> {

@@ -27,6 +27,7 @@ export interface RunningWorker {
   stop(): Promise<void>;
 }
 
+const LASTING_QUEUES = ["endpoints", "timers", "chores"] as const;
 const FORGET_WHEN_DONE = { removeOnComplete: true, removeOnFail: true };
 const WORKER_TIMING = {
   // A killed worker's job blocks its endpoint until it is found stalled.
@@ -41,6 +42,7 @@ const CLOSE_PATIENCE_MS = 3 * SECOND;
 export class Queues {
   private readonly queues = new Map<QueueName, Promise<AnyQueue>>();
   private readonly backend: Backend;
+  private readonly foundPaused = new Set<QueueName>();
 
   constructor(
     { databaseUrl, redisUrl }: QueueAddress,
@@ -60,8 +62,22 @@ export class Queues {
 
   /** Forgets every job and schedule. The workers' sweep makes again what is needed. */
   async wipe(): Promise<void> {
-    for (const name of ["endpoints", "timers", "chores"] as const)
-      await this.use(name, (queue) => queue.obliterate({ force: true }));
+    for (const name of LASTING_QUEUES) await this.use(name, (queue) => queue.obliterate({ force: true }));
+  }
+
+  /**
+   * Undoes what would stop a queue for good: a time from a clock that ran ahead, or a wipe that was cut off. A wipe
+   * pauses the queue for a moment, so one is resumed only if the last call found it paused too.
+   */
+  async repair(): Promise<void> {
+    await this.backend.forgetFutureChecks?.();
+    for (const name of LASTING_QUEUES)
+      await this.use(name, async (queue) => {
+        const wasPaused = this.foundPaused.delete(name);
+        if (!(await queue.isPaused())) return;
+        if (wasPaused) await queue.resume();
+        else this.foundPaused.add(name);
+      });
   }
 
   /** Registers a chore's scheduler unless it is there. Registering it anew would put off its next run. */
