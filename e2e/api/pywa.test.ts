@@ -22,7 +22,9 @@ beforeAll(async () => {
   const folder = temporaryFolder();
   const port = await freePort();
   writeFileSync(join(folder.path, "bot.py"), snippetIn("formats.md", "from pywa import"));
-  const child = spawn(PYTHON, ["-m", "flask", "--app", "bot", "run", "--port", String(port)], {
+  // Threads would print into each other's lines.
+  const run = ["run", "--without-threads", "--port", String(port)];
+  const child = spawn(PYTHON, ["-m", "flask", "--app", "bot", ...run], {
     cwd: folder.path,
     env: { ...process.env, WEBHOOK_SECRET: SECRET, VERIFY_TOKEN, PYTHONUTF8: "1" },
   });
