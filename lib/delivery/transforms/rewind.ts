@@ -6,7 +6,7 @@ const USED_STACK_BYTES = 256 * 1024;
 
 /**
  * Notes all that an engine holds, while none of its code is running, and gives a function that brings that back.
- * It takes a twentieth of the time that starting a new runtime does, and leaves as little of what ran before.
+ * It is far quicker than starting a new runtime, and leaves as little of what ran before.
  */
 export function rewinderOf(memory: WebAssembly.Memory): () => void {
   const bytes = Buffer.from(memory.buffer);
