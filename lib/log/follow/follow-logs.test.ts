@@ -7,6 +7,7 @@ import { inboxFollower } from "@/lib/inbox/projection/follower";
 import { findLags, forgetOldNews } from "./behind";
 import { startFollowing, stopFollowing } from "./cursor";
 import { followLogs, startFollower } from "./follow-logs";
+import { followLog } from "./follower";
 
 const harness = sharedHarness();
 
@@ -65,6 +66,30 @@ test("one that comes after the inbox waits for it, and is given only the types t
   await note();
   expect(seen).toEqual([1, 3]);
   expect(await findLags(harness.services.hotSql, [follower], "all logs")).toEqual([]);
+});
+
+test("one that has kept up is handed the inbox's batch, unless someone was erased in between", async () => {
+  const given = [];
+  const apply = async (_, __, { events }) => void given.push(...events);
+  const { id, api, post, turnOn, follower, contacts } = await openNoting({ after: "inbox", apply });
+  const { services } = harness;
+  await turnOn();
+  await post(textMessage());
+  await findLags(services.hotSql, [inboxFollower], "all logs");
+  const first = (await followLog(services, inboxFollower, id)).handover;
+  expect(first.to).toContain(follower.name);
+  await followLog(services, follower, id, undefined, first.batch);
+  expect(given[0]).toBe(first.batch.events[0]);
+
+  await post(textMessage({ text: "forget-me" }));
+  await followLogs(services, inboxFollower, [follower]);
+  expect(given.at(-1).data).toContain("forget-me");
+
+  await post(textMessage({ text: "never-seen" }));
+  const last = (await followLog(services, inboxFollower, id)).handover;
+  expect((await api("DELETE", `/v1/contacts/${(await contacts())[0].id}`)).status).toBe(200);
+  expect(await followLog(services, follower, id, undefined, last.batch)).toMatchObject({ passed: 1 });
+  expect(given.map(({ data }) => data).join()).not.toContain("never-seen");
 });
 
 test("a log keeps its mark until every follower has caught up, and an event or a rebuild sets it again", async () => {

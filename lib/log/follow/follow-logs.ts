@@ -3,7 +3,7 @@ import type { Services } from "@/lib/base/process/services";
 import { repeat, type Repeating } from "@/lib/base/repeat";
 import { markNews } from "@/lib/log/store/head";
 import { findLags, forgetOldNews, type Lag } from "./behind";
-import { followLog, type Follower } from "./follower";
+import { followLog, type FollowedBatch, type Follower, type Progress } from "./follower";
 
 const LOOK_EVERY_MS = 250;
 /** Clearing a head's mark and setting it again each write an index entry, so a busy log should seldom do so. */
@@ -16,35 +16,57 @@ const LONGEST_BUSY_PAUSE_MS = 2 * SECOND;
 /** A round ends after this long even if work is left, so that a stop need not wait for it. */
 const ROUND_MS = 2 * SECOND;
 
-/** Gives each workspace a batch in turn, until none is behind or `deadline` passes. Gives the events applied, or 0 if cut short. */
+/** Applies one batch, and hands it on to those of `others` that come after this follower and were waiting for it. */
+async function advance(
+  services: Services,
+  follower: Follower,
+  others: Follower[],
+  workspaceId: string,
+  handed?: FollowedBatch,
+): Promise<Progress | void> {
+  const progress = await followLog(services, follower, workspaceId, undefined, handed).catch((err: unknown) =>
+    services.log.warn(
+      { err, workspace_id: workspaceId, follower: follower.name },
+      "A log could not be followed",
+    ),
+  );
+  const handover = progress?.handover;
+  for (const next of others)
+    if (next.after === follower.name && handover?.to.includes(next.name))
+      await advance(services, next, others, workspaceId, handover.batch);
+  return progress;
+}
+
+/** Gives each workspace a batch in turn, until none is behind or `deadline` passes. Gives the events passed, or 0 if cut short. */
 async function catchUp(
   services: Services,
   follower: Follower,
+  others: Follower[],
   lags: Lag[],
   deadline: number,
 ): Promise<number> {
-  let applied = 0;
+  let passed = 0;
   let behind = lags.map(({ workspaceId }) => workspaceId);
   while (behind.length > 0 && performance.now() < deadline) {
     const still: string[] = [];
     for (const workspaceId of behind) {
-      const progress = await followLog(services, follower, workspaceId).catch((err: unknown) =>
-        services.log.warn(
-          { err, workspace_id: workspaceId, follower: follower.name },
-          "A log could not be followed",
-        ),
-      );
-      applied += progress?.applied ?? 0;
+      const progress = await advance(services, follower, others, workspaceId);
+      passed += progress?.passed ?? 0;
       if (progress?.isBehind) still.push(workspaceId);
     }
     behind = still;
   }
-  return behind.length > 0 ? 0 : applied;
+  return behind.length > 0 ? 0 : passed;
 }
 
-/** Brings one follower up to date in every log, and gives how many events it applied. */
-export async function followLogs(services: Services, follower: Follower): Promise<number> {
-  return catchUp(services, follower, await findLags(services.hotSql, [follower], "all logs"), Infinity);
+/** Brings one follower up to date in every log, and gives how many events it passed. */
+export async function followLogs(
+  services: Services,
+  follower: Follower,
+  others: Follower[] = [],
+): Promise<number> {
+  const lags = await findLags(services.hotSql, [follower], "all logs");
+  return catchUp(services, follower, others, lags, Infinity);
 }
 
 interface Shift {
@@ -105,9 +127,10 @@ class Lookout {
     const shift = this.shifts.get(follower);
     const own = lags.filter((lag) => lag.follower === follower.name);
     if (!shift || own.length === 0) return;
-    shift.round = catchUp(this.services, follower, own, performance.now() + ROUND_MS).then((applied) => {
+    const deadline = performance.now() + ROUND_MS;
+    shift.round = catchUp(this.services, follower, [...this.shifts.keys()], own, deadline).then((passed) => {
       const pauseMs = Math.min(BUSY_PAUSE_MS + own.length * BUSY_PAUSE_PER_LOG_MS, LONGEST_BUSY_PAUSE_MS);
-      if (applied >= BUSY_EVENTS) shift.restUntil = performance.now() + pauseMs;
+      if (passed >= BUSY_EVENTS) shift.restUntil = performance.now() + pauseMs;
       shift.round = undefined;
     });
   }

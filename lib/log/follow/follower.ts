@@ -5,7 +5,7 @@ import type { StoredEvent } from "@/lib/log/store/stored-event";
 import { appliedSeqOf, isCursor, type CursorKey } from "./cursor";
 import { isFaultOfContent, leaveOut } from "./left-out";
 
-interface FollowedBatch {
+export interface FollowedBatch {
   workspaceId: string;
   /** In order of `seq`, without stubs. */
   events: StoredEvent[];
@@ -29,7 +29,10 @@ export interface Follower {
    * Otherwise it follows every log from its start.
    */
   isOptIn?: boolean;
-  /** The name of a follower whose tables it reads. It is given only the events which that one has applied. */
+  /**
+   * The name of a follower whose tables it reads. It is given only the events which that one has applied, and while it
+   * keeps up, the very batches that that one has read.
+   */
   after?: string;
   /** Event types, or families such as `message.*`. Events of other types may then be passed over unread. */
   wants?(db: SqlRunner, workspaceId: string): Promise<string[]>;
@@ -50,6 +53,8 @@ interface HeldCursor {
   /** As far as the follower may go. */
   headSeq: number;
   version: string;
+  /** The version of the cursor that it comes after. */
+  leadersVersion: string | null;
   /** The first event that was left out and is to be tried again. */
   again: { seq: number; isQuiet: boolean } | null;
 }
@@ -61,11 +66,21 @@ interface Portion {
   throughSeq: number;
 }
 
-interface Progress {
-  applied: number;
+export interface Progress {
+  /** How many events the cursor passed, wanted or not. */
+  passed: number;
+  /** What was applied, and the followers whose cursors stood where it began. */
+  handover?: { batch: FollowedBatch; to: string[] };
   /** False also when another process holds the cursor, since that one will go on. */
   isBehind: boolean;
   afterCommit?(): void;
+}
+
+interface Options {
+  limit: number;
+  /** The batch that the follower before this one has just applied. */
+  handed?: FollowedBatch;
+  refused?: RefusedBatch;
 }
 
 class RefusedBatch extends Error {
@@ -90,7 +105,8 @@ async function takeCursor(
   const [[cursor], [again = null]] = await Promise.all([
     db.$queryRaw<Omit<HeldCursor, "again">[]>`
       SELECT seq::float8, quiet_through::float8 AS "quietThrough", is_clearing AS "isClearing", xmin AS version,
-        ${headSeq} AS "headSeq"
+        ${headSeq} AS "headSeq",
+        (SELECT xmin FROM cursors leader WHERE workspace_id = cursors.workspace_id AND follower = ${after ?? null}) AS "leadersVersion"
       FROM cursors WHERE ${isCursor(key)} FOR UPDATE ${isRetry ? empty : sql`SKIP LOCKED`}`,
     // Apart, so that it sees what the cursor's last holder did.
     db.$queryRaw<HeldCursor["again"][]>`
@@ -110,9 +126,12 @@ async function nextPortion(
   follower: Follower,
   key: CursorKey,
   cursor: HeldCursor,
-  limit: number,
+  { limit, handed }: Options,
 ): Promise<Portion> {
   const { seq, again, quietThrough, headSeq } = cursor;
+  // Whatever erases an event changes the version of the inbox's cursor, so these are still as the log has them.
+  if (!again && handed?.stretch.afterSeq === seq && handed.versions.after === cursor.leadersVersion)
+    return { events: handed.events, quietThrough, throughSeq: handed.stretch.throughSeq };
   if (again && again.seq <= seq + 1) {
     const events = await eventsAt(db, key.workspaceId, [again.seq]);
     return { events, quietThrough: again.isQuiet ? again.seq : 0, throughSeq: Math.max(seq, again.seq) };
@@ -133,21 +152,24 @@ async function step(
   db: SqlRunner,
   follower: Follower,
   workspaceId: string,
-  { limit, refused }: { limit: number; refused?: RefusedBatch },
+  options: Options,
 ): Promise<Progress> {
+  const { limit, refused } = options;
   const key = { workspaceId, follower: follower.name };
   const cursor = await takeCursor(db, key, follower.after, limit < MAX_BATCH_EVENTS);
-  if (!cursor) return { applied: 0, isBehind: false };
+  if (!cursor) return { passed: 0, isBehind: false };
   if (cursor.isClearing) {
     const isClearing = (await follower.clearSome?.(db, workspaceId)) ?? false;
     await db.$queryRaw`UPDATE cursors SET is_clearing = ${isClearing} WHERE ${isCursor(key)}`;
-    return { applied: 0, isBehind: true };
+    return { passed: 0, isBehind: true };
   }
-  if (cursor.seq >= cursor.headSeq && !cursor.again) return { applied: 0, isBehind: false };
-  const { events, quietThrough, throughSeq } = await nextPortion(db, follower, key, cursor, limit);
-  const [{ version }] = await db.$queryRaw<[{ version: string }]>`
-    UPDATE cursors SET seq = ${throughSeq} WHERE ${isCursor(key)} RETURNING xmin AS version`;
-  const progress = { applied: events.length, isBehind: throughSeq < cursor.headSeq || cursor.again !== null };
+  if (cursor.seq >= cursor.headSeq && !cursor.again) return { passed: 0, isBehind: false };
+  const { events, quietThrough, throughSeq } = await nextPortion(db, follower, key, cursor, options);
+  const [{ version, alongside }] = await db.$queryRaw<[{ version: string; alongside: string[] }]>`
+    UPDATE cursors SET seq = ${throughSeq} WHERE ${isCursor(key)}
+    RETURNING xmin AS version, ARRAY(SELECT follower FROM cursors other WHERE workspace_id = cursors.workspace_id AND seq = ${cursor.seq}) AS alongside`;
+  const isBehind = throughSeq < cursor.headSeq || cursor.again !== null;
+  const progress = { passed: throughSeq - cursor.seq, isBehind };
 
   const seq = events[0]?.seq;
   if (refused && seq !== undefined && seq === refused.seqs[0]) {
@@ -162,15 +184,17 @@ async function step(
   }
   if (cursor.again && cursor.again.seq <= throughSeq)
     await db.$queryRaw`DELETE FROM left_out_events WHERE ${isCursor(key)} AND seq = ${cursor.again.seq}`;
+  const batch = {
+    workspaceId,
+    events: events.filter(({ data }) => data !== null),
+    stretch: { afterSeq: cursor.seq, throughSeq },
+    quietThrough,
+    versions: { before: cursor.version, after: version },
+  };
   try {
-    const afterCommit = await follower.apply(services, db, {
-      workspaceId,
-      events: events.filter(({ data }) => data !== null),
-      stretch: { afterSeq: cursor.seq, throughSeq },
-      quietThrough,
-      versions: { before: cursor.version, after: version },
-    });
-    return { ...progress, afterCommit };
+    const afterCommit = await follower.apply(services, db, batch);
+    const isWhole = !follower.wants && !cursor.again;
+    return { ...progress, afterCommit, handover: isWhole ? { batch, to: alongside } : undefined };
   } catch (error) {
     throw isFaultOfContent(error)
       ? new RefusedBatch(
@@ -187,8 +211,9 @@ export async function followLog(
   follower: Follower,
   workspaceId: string,
   limit = MAX_BATCH_EVENTS,
+  handed?: FollowedBatch,
 ): Promise<Progress> {
-  const run = async (options: Parameters<typeof step>[4]): Promise<Progress> => {
+  const run = async (options: Options): Promise<Progress> => {
     const progress = await services.hotSql.transaction((db) =>
       step(services, db, follower, workspaceId, options),
     );
@@ -196,7 +221,7 @@ export async function followLog(
     return progress;
   };
   try {
-    return await run({ limit });
+    return await run({ limit, handed });
   } catch (error) {
     if (!(error instanceof RefusedBatch)) throw error;
     if (error.seqs.length > 1)
