@@ -26,6 +26,7 @@ const TABLES = [
  * - `flooded` has them all waiting: half untried, a quarter tried and due, and a quarter due in an hour.
  * - `served` has had them all, and answered 204.
  * - `quiet` has only the last eight waiting.
+ * - `bundled` has them all waiting in bundles of four.
  * - `ordered` has them all waiting: the first 40 at the fronts of their lines, the next 40 behind those and not yet
  *   parked, and the rest parked, each fourth as a person's.
  *
@@ -47,6 +48,7 @@ export async function buildScene(size: number) {
   });
   await inbox.post(textMessage());
   const [flooded, served, quiet, ordered] = [await add(), await add(), await add(), await add()];
+  const bundled = await add();
   await run("VACUUM ANALYZE");
 
   const madeAt = clock.now();
@@ -76,11 +78,14 @@ export async function buildScene(size: number) {
     INSERT INTO backlog (endpoint_id, delivery_id, event_seq, line, priority, horizon_from, due_at)
     SELECT '${ordered.endpointId}', ${idOf("D")}, n, n % 40, (n % 4 <> 0 OR n < 42)::int, CASE WHEN n < 82 THEN ${at} END,
       CASE WHEN n < 82 THEN ${at} + n * interval '1 millisecond' END ${each};
+    INSERT INTO backlog (workspace_id, endpoint_id, delivery_id, event_seq, event_type, members, horizon_from, due_at)
+    SELECT '${inbox.id}', '${bundled.endpointId}', '${idBoundAt("dlv", madeAt)}' || '1' || lpad(n::text, 14, '0') || '0', n, 'message.inbound', '0123',
+      ${at}, ${at} + n * interval '1 millisecond' FROM generate_series(2, ${size - 3}, 4) n;
     INSERT INTO stat_tallies (workspace_id, endpoint_id, at, amount, measure)
-    SELECT '${inbox.id}', endpoint_id, ${at}, count(*), 'live:waiting' FROM backlog GROUP BY endpoint_id;
+    SELECT '${inbox.id}', endpoint_id, ${at}, sum(coalesce(length(members), 1)), 'live:waiting' FROM backlog GROUP BY endpoint_id;
     INSERT INTO dead_letters (workspace_id, endpoint_id, event_seq) SELECT '${inbox.id}', '${served.endpointId}', n ${each}`);
   clock.advance(DAY);
-  return { ...inbox, harness, services, clock, size, flooded, served, quiet, ordered, run };
+  return { ...inbox, harness, services, clock, size, flooded, served, quiet, ordered, bundled, run };
 }
 
 export type Scene = Awaited<ReturnType<typeof buildScene>>;

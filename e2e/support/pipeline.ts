@@ -4,7 +4,7 @@ import { sql } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
 import { signAsMeta } from "@/lib/base/signing/meta-signature";
 import { stepNextTask } from "@/lib/base/tasks/tasks";
-import { takeAt } from "@/lib/delivery/backlog/rows";
+import { takeAt, takeUnfinished } from "@/lib/delivery/backlog/take";
 import { sweep } from "@/lib/delivery/sending/dispatcher";
 import { startInbox } from "@/lib/inbox/projection/follower";
 import { startWorkers } from "@/workers/start-workers";
@@ -116,10 +116,12 @@ export type Pipeline = Awaited<ReturnType<typeof openPipeline>>;
 
 /** Takes unfinished deliveries out of the backlog, as a worker does before it settles them. */
 export async function takeFromBacklog({ db }: Services, endpointId: string, ids?: string[]) {
-  const rows = await takeAt(
-    db,
-    sql`SELECT ctid FROM backlog WHERE endpoint_id = ${endpointId}::uuid AND (${!ids} OR delivery_id = ANY (${ids ?? []}::text[]))`,
-  );
+  const rows = await (ids
+    ? takeUnfinished(
+        db,
+        ids.map((deliveryId) => ({ endpointId, deliveryId })),
+      )
+    : takeAt(db, sql`SELECT ctid FROM backlog WHERE endpoint_id = ${endpointId}::uuid`));
   return rows.sort((left, right) => (left.deliveryId < right.deliveryId ? -1 : 1));
 }
 

@@ -1,4 +1,4 @@
-import { decodeTime, encodeTime, monotonicFactory } from "ulid";
+import { decodeTime, encodeTime, monotonicFactory, TIME_LEN } from "ulid";
 
 // The console reads ids too, so this must stay safe for the browser.
 
@@ -45,6 +45,17 @@ export function newId(prefix: IdPrefix, time: Date): string {
   if (time.getTime() < lastTime) nextUlid = monotonicFactory(pooledRandom);
   lastTime = time.getTime();
   return `${prefix}_${nextUlid(lastTime)}`;
+}
+
+/** The digits of an id, in order. */
+export const ID_DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+
+/** An id but for its last digit, so that any digit makes it one. Stems sort among themselves as ids do. */
+export function newIdStem(prefix: IdPrefix, time: Date): string {
+  const id = newId(prefix, time);
+  // Ids of one millisecond differ at their ends, so it is the first random digit that can go.
+  const timeEnd = prefix.length + 1 + TIME_LEN;
+  return id.slice(0, timeEnd) + id.slice(timeEnd + 1);
 }
 
 /** Sorts after every id made before `time` and before every other, so an index on ids serves time ranges. */

@@ -53,7 +53,7 @@ export function decodeWamid(wamid: string): DecodedWamid | undefined {
 /** The id as Meta would spell it on each of the person's other ids. There are none for a message in a group. */
 export function otherSpellingsOf(wamid: string, personIds: string[]): string[] {
   const decoded = decodeWamid(wamid);
-  if (!decoded?.personId || decoded.isInGroup) return [];
+  if (!decoded?.personId || personIds.every((id) => id === decoded.personId) || decoded.isInGroup) return [];
   const peer = (id: string, kind: string): string =>
     `\x1c\x18${String.fromCharCode(id.length)}${id}\x15${kind}\0`;
   const rest = Buffer.from(wamid.slice(PREFIX.length), "base64").subarray(

@@ -57,8 +57,12 @@ type TypeFor<Value> = {
 
 /** A one-dimensional array as PostgreSQL's `array_recv` reads it. */
 function binaryArray<Value>({ oid, maxBytes, write }: ElementType<Value>, values: (Value | null)[]): Buffer {
+  // Counted loops, since an iterator over arrays of so many kinds makes an object for each element.
   let size = HEADER_BYTES;
-  for (const value of values) size += 4 + (value === null ? 0 : maxBytes(value));
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index] as Value | null;
+    size += 4 + (value === null ? 0 : maxBytes(value));
+  }
   const buffer = Buffer.allocUnsafe(size);
   const [dimensions, hasNulls, lowerBound] = [1, 1, 1];
   let at = 0;
@@ -66,7 +70,8 @@ function binaryArray<Value>({ oid, maxBytes, write }: ElementType<Value>, values
     at = buffer.writeInt32BE(field, at);
   let previous: Value | null | undefined;
   let previousAt = at;
-  for (const value of values) {
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index] as Value | null;
     const start = at;
     if (value === previous) {
       // Neighbours are often alike, and copying is far cheaper than encoding.

@@ -4,6 +4,7 @@ import type { Transaction } from "@/lib/base/db/database";
 import { inChunks } from "@/lib/base/db/sql";
 import { startTask, takeFirstSteps, type TaskStep } from "@/lib/base/tasks/tasks";
 import { cancelSomeOfEvents } from "@/lib/delivery/backlog/cancel";
+import { deliveriesOfEvents } from "@/lib/delivery/backlog/find";
 import { findContact } from "@/lib/inbox/contacts/read-contacts";
 import { lockInbox } from "@/lib/inbox/lock-inbox";
 import { hasDiscardedFiles, removeDiscardedFiles } from "@/lib/inbox/media/discard";
@@ -48,9 +49,9 @@ async function hide(db: Transaction, workspaceId: string, own: Trace[], taskId: 
     HIDE_AT_ONCE,
   )) {
     await hideEvents(db, workspaceId, seqs, taskId);
-    unfinished += await db.delivery.count({
-      where: { workspaceId, eventSeq: { in: seqs }, finishedAt: null },
-    });
+    const [{ count }] = await db.$queryRaw<[{ count: number }]>`
+      SELECT count(*)::int AS count FROM ${deliveriesOfEvents(workspaceId, seqs)} d WHERE finished_at IS NULL`;
+    unfinished += count;
   }
   return unfinished;
 }

@@ -1,6 +1,7 @@
 import type { Context } from "@/lib/access/context";
 import { sql } from "@/lib/base/db/sql";
 import { envelopeParts } from "@/lib/log/events/envelope";
+import { findDelivery } from "@/lib/delivery/backlog/find";
 import { eventConditions } from "@/lib/log/events/event-conditions";
 import { readEnvelopes } from "@/lib/log/events/read-envelopes";
 import { lastSeqOf } from "@/lib/log/store/head";
@@ -25,7 +26,7 @@ export async function* exportEvents(
 ): AsyncGenerator<Uint8Array> {
   const { db, workspaceId } = context;
   const lastSeq = await lastSeqOf(db, workspaceId);
-  const conditions = await eventConditions(context, filters);
+  const conditions = await eventConditions(context, filters, findDelivery);
   for (let after = 0; ;) {
     const where = sql`${conditions} AND e.seq > ${after}::bigint AND e.seq <= ${lastSeq}::bigint`;
     const { events, more, rawOf } = await readEnvelopes(context, { ...BATCH, where, includeRaw });

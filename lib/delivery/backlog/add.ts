@@ -1,34 +1,41 @@
 import { Counter } from "@/lib/base/counting/counter";
 import { Columns } from "@/lib/base/db/columns";
-import { sql, write, type Sql, type SqlRunner } from "@/lib/base/db/sql";
-import { newId } from "@/lib/base/ids";
+import { join, sql, write, type Sql, type SqlRunner } from "@/lib/base/db/sql";
+import { ID_DIGITS, newIdStem } from "@/lib/base/ids";
+import { insertingBundles, membersOf, STRETCH_EVENTS, type Bundle } from "./bundles";
 import { toEndpointTime, type EndpointClock } from "./endpoint-clock";
 import { PRIORITY } from "./rows";
 
 export interface NewDelivery {
-  workspaceId: string;
-  id: string;
-  endpointId: string;
   seq: number;
   type: string;
-  /** When it was made, on the endpoint's clock. */
-  horizonFrom: Date;
+  /** The same for all of one type. */
   priority: number;
   /** Null unless order is asked for. */
   line: number | null;
 }
 
-export interface Addition {
-  /** Each workspace's in order of `seq`. */
+/** What one endpoint gets. */
+export interface Consignment {
+  workspaceId: string;
+  endpointId: string;
+  /** When they were made, on the endpoint's clock. */
+  horizonFrom: Date;
+  /** In order of `seq`. */
   deliveries: NewDelivery[];
+}
+
+interface Terms {
   /** The time in their ids. */
   createdAt: Date;
   dueAt: Date;
-  /** For replays. `id` is the bulk replay, and `leaseId` is given when the caller makes the first attempt itself. */
-  replay?: { id?: string; leaseId?: number };
+  /** `id` is the bulk replay, and `leaseId` is given when the caller makes the first attempt itself. */
+  replay: { id?: string; leaseId?: number } | null;
 }
 
-const DELIVERIES = new Columns<NewDelivery & { isParked: boolean }>({
+type Single = Omit<Consignment, "deliveries"> & NewDelivery & { id: string; isParked: boolean };
+
+const SINGLES = new Columns<Single>({
   workspaceId: "uuid",
   id: "text",
   endpointId: "uuid",
@@ -41,43 +48,62 @@ const DELIVERIES = new Columns<NewDelivery & { isParked: boolean }>({
 });
 
 /** Of several that join one line together, all but the first are parked, and it takes the best of their priorities. */
-function lineUp(deliveries: NewDelivery[]): (NewDelivery & { isParked: boolean })[] {
-  const firsts = new Map<number, NewDelivery>();
-  return deliveries.map((delivery) => {
-    const { workspaceId, id, endpointId, seq, type, horizonFrom, priority, line } = delivery;
+function lineUp(
+  { workspaceId, endpointId, horizonFrom, deliveries }: Consignment,
+  createdAt: Date,
+): Single[] {
+  const firsts = new Map<number, Single>();
+  return deliveries.map(({ seq, type, priority, line }) => {
     const first = line === null ? undefined : firsts.get(line);
-    const entry = {
-      workspaceId,
-      id,
-      endpointId,
-      seq,
-      type,
-      horizonFrom,
-      priority,
-      line,
-      isParked: first !== undefined,
-    };
+    const id = newIdStem("dlv", createdAt) + ID_DIGITS.charAt(0);
+    const isParked = first !== undefined;
+    const single = { workspaceId, id, endpointId, seq, type, horizonFrom, priority, line, isParked };
     if (first) first.priority = Math.min(first.priority, priority);
-    else if (line !== null) firsts.set(line, entry);
-    return entry;
+    else if (line !== null) firsts.set(line, single);
+    return single;
   });
 }
 
-/** Clauses for a WITH, which record the deliveries and put them in the backlog. */
-export function addingDeliveries({ deliveries, createdAt, dueAt, replay }: Addition, counter: Counter): Sql {
-  const isReplay = replay !== undefined;
-  const added = new Map<string, { workspaceId: string; amount: number }>();
-  for (const { workspaceId, endpointId } of deliveries)
-    added.set(endpointId, { workspaceId, amount: (added.get(endpointId)?.amount ?? 0) + 1 });
-  for (const [endpointId, { workspaceId, amount }] of added)
-    counter
-      .of(workspaceId)
-      .add(endpointId, createdAt.getTime(), isReplay ? "replay:waiting" : "live:waiting", amount);
+/** `firstSeq` is the commit's, so that the bundles of all its endpoints share their stretches. */
+function bundleUp(
+  { workspaceId, endpointId, horizonFrom, deliveries }: Consignment,
+  firstSeq: number,
+  now: Date,
+): Bundle[] {
+  const bundles: Bundle[] = [];
+  const latestOfType = new Map<string, Bundle>();
+  for (const { seq, type, priority } of deliveries) {
+    const place = (seq - firstSeq) % STRETCH_EVENTS;
+    const digit = ID_DIGITS.charAt(place);
+    const latest = latestOfType.get(type);
+    if (latest?.eventSeq === seq - place) {
+      latest.members += digit;
+      continue;
+    }
+    const bundle = {
+      workspaceId,
+      endpointId,
+      deliveryId: newIdStem("dlv", now) + digit,
+      eventSeq: seq - place,
+      eventType: type,
+      members: digit,
+      priority,
+      dueAt: now,
+      horizonFrom,
+      leaseId: null,
+    };
+    bundles.push(bundle);
+    latestOfType.set(type, bundle);
+  }
+  return bundles;
+}
+
+function addingSingles(singles: Single[], { createdAt, dueAt, replay }: Terms): Sql {
   return sql`
-    added AS ${DELIVERIES.of(lineUp(deliveries))},
+    added AS ${SINGLES.of(singles)},
     new_deliveries AS (
       INSERT INTO deliveries (workspace_id, created_at, is_replay, replay_id, id, endpoint_id, event_seq, event_type)
-      SELECT "workspaceId", ${createdAt}::timestamptz, ${isReplay}::boolean, ${replay?.id ?? null}::text, id, "endpointId", seq, type
+      SELECT "workspaceId", ${createdAt}::timestamptz, ${replay !== null}::boolean, ${replay?.id ?? null}::text, id, "endpointId", seq, type
       FROM added
     ),
     new_backlog AS (
@@ -88,27 +114,54 @@ export function addingDeliveries({ deliveries, createdAt, dueAt, replay }: Addit
     )`;
 }
 
+export interface Adding {
+  /** For a WITH. */
+  clauses: Sql;
+  ids(): string[];
+}
+
+/** Puts a commit's deliveries in the backlog: in bundles, or singly where each has its place in a line. */
+export function addingDeliveries(
+  logs: { firstSeq: number; consignments: Consignment[] }[],
+  now: Date,
+  counter: Counter,
+): Adding {
+  const bundles: Bundle[] = [];
+  const singles: Single[] = [];
+  for (const { firstSeq, consignments } of logs) {
+    for (const consignment of consignments) {
+      const { workspaceId, endpointId, deliveries } = consignment;
+      counter.of(workspaceId).add(endpointId, now.getTime(), "live:waiting", deliveries.length);
+      if (deliveries[0]?.line === null) bundles.push(...bundleUp(consignment, firstSeq, now));
+      else for (const single of lineUp(consignment, now)) singles.push(single);
+    }
+  }
+  const clauses = [sql`new_bundles AS (${insertingBundles(bundles)})`];
+  if (singles.length > 0) clauses.push(addingSingles(singles, { createdAt: now, dueAt: now, replay: null }));
+  return {
+    clauses: join(clauses),
+    ids: () => [...bundles.flatMap(membersOf), ...singles].map(({ id }) => id),
+  };
+}
+
 /** Starts a new chain of attempts for each event, and gives the deliveries' ids. */
 export async function addReplays(
   db: SqlRunner,
   endpoint: EndpointClock & { id: string; workspaceId: string },
   events: { seq: number; type: string; line?: number | null }[],
-  terms: Required<Pick<Addition, "createdAt" | "dueAt" | "replay">>,
+  terms: Terms & { replay: object },
 ): Promise<string[]> {
   const { id: endpointId, workspaceId } = endpoint;
   const horizonFrom = toEndpointTime(endpoint, terms.createdAt);
   const deliveries = events.map(({ seq, type, line = null }) => ({
-    workspaceId,
-    id: newId("dlv", terms.createdAt),
-    endpointId,
     seq,
     type,
-    horizonFrom,
     priority: PRIORITY.replay,
     line,
   }));
+  const singles = lineUp({ workspaceId, endpointId, horizonFrom, deliveries }, terms.createdAt);
   const counter = new Counter(workspaceId);
-  const added = addingDeliveries({ deliveries, ...terms }, counter);
-  await write(db, sql`WITH ${added} ${counter.toSql()}`);
-  return deliveries.map(({ id }) => id);
+  counter.add(endpointId, terms.createdAt.getTime(), "replay:waiting", singles.length);
+  await write(db, sql`WITH ${addingSingles(singles, terms)} ${counter.toSql()}`);
+  return singles.map(({ id }) => id);
 }

@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
 import { manyMessages } from "@/e2e/support/meta-bodies";
-import { finishTasks, openPipeline, sharedHarness } from "@/e2e/support/pipeline";
+import { finishTasks, openPipeline, sharedHarness, takeFromBacklog } from "@/e2e/support/pipeline";
 import { after, HOUR, MINUTE } from "@/lib/base/clock";
 import { recordOutcomes } from "@/lib/delivery/sending/record-outcomes";
 import { lease } from "./lease";
 import { releaseBacklog } from "./release";
+import { settle } from "./settle";
 
 const harness = sharedHarness();
 
@@ -13,9 +14,16 @@ async function withBacklog(size: number) {
   const endpoint = await pipeline.addEndpoint();
   for (let left = size; left > 0; left -= 1000) await pipeline.post(manyMessages(Math.min(left, 1000)));
   const holder = { workspaceId: pipeline.id, endpointId: endpoint.id, leaseId: 7 };
+  /** Gives each delivery a row of its own, as a first attempt does. */
+  async function unbundle() {
+    const { services, clock } = harness;
+    const next = { dueAt: clock.now(), horizonFrom: clock.now() };
+    const settlements = (await takeFromBacklog(services, endpoint.id)).map((row) => ({ row, next }));
+    await settle(services.db, pipeline.id, settlements, clock.now());
+  }
   const countOf = (status) =>
     harness.services.db.delivery.count({ where: { endpointId: endpoint.id, status } });
-  return { ...pipeline, endpoint, holder, countOf };
+  return { ...pipeline, endpoint, holder, countOf, unbundle };
 }
 
 async function leaseSome(holder, choice, limit: number) {
@@ -50,7 +58,8 @@ test("a lease takes live deliveries longest due first, tried or not, and a probe
     { attemptCount: 2, dueAt: ago(-5) },
   ];
   const orderOf = async (choice) => {
-    const { holder } = await withBacklog(rows.length);
+    const { holder, unbundle } = await withBacklog(rows.length);
+    await unbundle();
     for (const [index, row] of rows.entries()) await change(holder.endpointId, index + 1, row);
     const leased = [...(await leaseSome(holder, choice, 2)), ...(await leaseSome(holder, choice, 9))];
     return leased.map(({ seq }) => seq);
@@ -79,7 +88,8 @@ test("deleting an endpoint with a large backlog stops it at once, and a task can
 });
 
 test("releasing more retries than one statement takes goes on as a task, and pulls each forward once", async () => {
-  const { holder } = await withBacklog(2100);
+  const { holder, unbundle } = await withBacklog(2100);
+  await unbundle();
   const { db } = harness.services;
   const now = harness.clock.now();
   const later = { attemptCount: 1, dueAt: after(now, HOUR) };

@@ -1,11 +1,13 @@
-import { Columns } from "@/lib/base/db/columns";
 import { sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { EndpointKey } from "@/lib/base/queue/queues";
 import type { StepResult } from "@/lib/base/tasks/tasks";
+import { DELIVERIES_OF_ENTRY } from "./bundles";
+import { deliveriesOfEvents } from "./find";
 import { isBehind, PARK } from "./lines";
-import { changeAt, lockEndpointRows, rowOf, takeAt, type DeliveryKey } from "./rows";
+import { changeAt, lockEndpointRows, type DeliveryKey } from "./rows";
 import type { CancelReason } from "./schemas";
 import { endAll } from "./settle";
+import { takeAt, takeUnfinished } from "./take";
 
 /** Recording waits for an endpoint's lock, so no transaction ends more deliveries than this. */
 export const END_AT_ONCE = 1000;
@@ -16,12 +18,6 @@ export interface Cancellation {
   now: Date;
 }
 
-const KEYS = new Columns<DeliveryKey>({ endpointId: "uuid", deliveryId: "text" });
-
-function placesOf(keys: DeliveryKey[]): Sql {
-  return sql`SELECT place FROM ${KEYS.of(keys)} wanted, LATERAL ${rowOf(sql`wanted."endpointId"`, sql`wanted."deliveryId"`)} found`;
-}
-
 /** Locks their endpoints, and gives the number that were still unfinished. */
 export async function cancelDeliveries(
   db: SqlRunner,
@@ -30,15 +26,14 @@ export async function cancelDeliveries(
 ): Promise<number> {
   if (keys.length === 0) return 0;
   await lockEndpointRows(db, workspaceId, [...new Set(keys.map(({ endpointId }) => endpointId))]);
-  const rows = await takeAt(db, placesOf(keys));
+  const rows = await takeUnfinished(db, keys);
   return endAll(db, workspaceId, rows, { status: "cancelled", at: now, reason });
 }
 
-/** Cancels a batch of the unfinished deliveries that `among` picks from `deliveries`, which it must find by an index. */
-async function cancelSome(db: SqlRunner, cancellation: Cancellation, among: Sql): Promise<StepResult> {
+/** Cancels a batch of the deliveries that `unfinished` gives, as `endpoint_id` and `id`. */
+async function cancelSome(db: SqlRunner, cancellation: Cancellation, unfinished: Sql): Promise<StepResult> {
   const keys = await db.$queryRaw<DeliveryKey[]>`
-    SELECT endpoint_id AS "endpointId", id AS "deliveryId" FROM (SELECT * FROM deliveries WHERE ${among} OFFSET 0) chains
-    WHERE workspace_id = ${cancellation.workspaceId}::uuid AND finished_at IS NULL LIMIT ${END_AT_ONCE}`;
+    SELECT endpoint_id AS "endpointId", id AS "deliveryId" FROM (${unfinished}) chains LIMIT ${END_AT_ONCE}`;
   return { done: await cancelDeliveries(db, cancellation, keys), isFinished: keys.length < END_AT_ONCE };
 }
 
@@ -50,7 +45,7 @@ export function cancelSomeOfEvents(
   return cancelSome(
     db,
     cancellation,
-    sql`workspace_id = ${cancellation.workspaceId}::uuid AND event_seq = ANY (${seqs}::bigint[])`,
+    sql`SELECT * FROM ${deliveriesOfEvents(cancellation.workspaceId, seqs)} d WHERE finished_at IS NULL`,
   );
 }
 
@@ -59,18 +54,25 @@ export function cancelSomeOfReplay(
   cancellation: Cancellation,
   replayId: string,
 ): Promise<StepResult> {
-  return cancelSome(db, cancellation, sql`replay_id = ${replayId} AND status IN ('pending', 'failed')`);
+  return cancelSome(
+    db,
+    cancellation,
+    sql`SELECT * FROM (SELECT * FROM deliveries WHERE replay_id = ${replayId} AND status IN ('pending', 'failed') OFFSET 0) d
+      WHERE workspace_id = ${cancellation.workspaceId}::uuid`,
+  );
 }
 
-export async function cancelSomeOfEndpoint(
+export function cancelSomeOfEndpoint(
   db: SqlRunner,
   cancellation: Cancellation,
   endpointId: string,
 ): Promise<StepResult> {
-  const keys = await db.$queryRaw<DeliveryKey[]>`
-    SELECT endpoint_id AS "endpointId", delivery_id AS "deliveryId" FROM backlog
-    WHERE endpoint_id = ${endpointId}::uuid ORDER BY delivery_id LIMIT ${END_AT_ONCE}`;
-  return { done: await cancelDeliveries(db, cancellation, keys), isFinished: keys.length < END_AT_ONCE };
+  return cancelSome(
+    db,
+    cancellation,
+    sql`SELECT endpoint_id, id FROM (SELECT * FROM backlog WHERE endpoint_id = ${endpointId}::uuid ORDER BY delivery_id LIMIT ${END_AT_ONCE}) entry,
+      LATERAL ${DELIVERIES_OF_ENTRY} delivery`,
+  );
 }
 
 /**
@@ -84,24 +86,27 @@ export async function buryExpired(
   now: Date,
 ): Promise<StepResult> {
   const expired = sql`
-    SELECT ctid, line, delivery_id FROM backlog WHERE endpoint_id = ${endpointId}::uuid AND horizon_from BETWEEN ${from} AND ${to}`;
-  const batch = sql`SELECT ctid FROM (
+    SELECT ctid, line, delivery_id, event_seq, members FROM backlog WHERE endpoint_id = ${endpointId}::uuid AND horizon_from BETWEEN ${from} AND ${to}`;
+  const rows = sql`(
     SELECT * FROM (${expired} AND lease_id IS NULL ORDER BY horizon_from LIMIT ${END_AT_ONCE} FOR UPDATE SKIP LOCKED) free
     UNION ALL
     SELECT * FROM (${expired} AND lease_id IS NOT NULL AND due_at <= ${now} ORDER BY due_at FOR UPDATE SKIP LOCKED) lapsed) entry`;
-  const parked = await changeAt(db, sql`${batch} WHERE ${isBehind(endpointId)}`, PARK);
-  const rows = await takeAt(db, sql`${batch} WHERE NOT ${isBehind(endpointId)}`);
-  const done = await endAll(db, workspaceId, rows, { status: "dead", at: now });
+  const parked = await changeAt(db, sql`SELECT ctid FROM ${rows} WHERE ${isBehind(endpointId)}`, PARK);
+  const taken = await takeAt(
+    db,
+    sql`SELECT ctid FROM ${rows}, LATERAL ${DELIVERIES_OF_ENTRY} delivery WHERE NOT ${isBehind(endpointId)} LIMIT ${END_AT_ONCE}`,
+  );
+  const done = await endAll(db, workspaceId, taken, { status: "dead", at: now });
   return { done, isFinished: parked.done + done < END_AT_ONCE };
 }
 
-/** For a workspace that is being erased: deletes a batch of its deliveries, finished or not, and gives their number. */
+/** For a workspace that is being erased: deletes a batch of its rows in `deliveries`, finished or not, and gives their number. */
 export async function deleteSomeDeliveries(db: SqlRunner, workspaceId: string): Promise<number> {
   const keys = await db.$queryRaw<DeliveryKey[]>`
     DELETE FROM deliveries WHERE ctid = ANY (ARRAY(
       SELECT ctid FROM deliveries WHERE workspace_id = ${workspaceId}::uuid ORDER BY id LIMIT ${END_AT_ONCE}))
     RETURNING endpoint_id AS "endpointId", id AS "deliveryId"`;
-  await takeAt(db, placesOf(keys));
+  await takeUnfinished(db, keys);
   await db.$queryRaw`DELETE FROM attempts WHERE delivery_id = ANY (${keys.map(({ deliveryId }) => deliveryId)}::text[])`;
   return keys.length;
 }

@@ -1,6 +1,7 @@
 import { join, sql, type Sql } from "@/lib/base/db/sql";
 import type { EndpointKey } from "@/lib/base/queue/queues";
-import { PRIORITY, QUEUES, queuesOf } from "./rows";
+import { DELIVERIES_OF_ENTRY } from "./bundles";
+import { PRIORITY, QUEUES } from "./rows";
 
 export interface LeaseHolder extends EndpointKey {
   /** The process's own random number. */
@@ -24,34 +25,37 @@ export interface ChoiceTerms {
   reserved: { live: number; replay: number };
 }
 
-const COLUMNS = sql`ctid AS place, delivery_id, event_seq, due_at, attempt_count, priority, line`;
+/** The first `limit` deliveries of these rows. A row is read, and so locked, only when its turn comes. */
+function deliveriesOf(where: Sql, limit: Sql, locking: Sql): Sql {
+  return sql`SELECT * FROM (
+    SELECT place, delivery_id AS row_id, members, id AS delivery_id, seq AS event_seq, due_at, attempt_count, priority, line
+    FROM (SELECT ctid AS place, * FROM backlog WHERE ${where} ORDER BY due_at LIMIT ${limit} ${locking}) entry,
+      LATERAL ${DELIVERIES_OF_ENTRY} delivery
+    LIMIT ${limit}) queue`;
+}
 
 function dueIn(queue: Sql, { endpointId }: LeaseHolder, { now }: ChoiceTerms, limit: Sql): Sql {
-  return sql`SELECT * FROM (
-    SELECT ${COLUMNS} FROM backlog WHERE endpoint_id = ${endpointId}::uuid AND ${queue} AND due_at <= ${now}
-    ORDER BY due_at LIMIT ${limit} FOR UPDATE SKIP LOCKED) queue`;
+  const where = sql`endpoint_id = ${endpointId}::uuid AND ${queue} AND due_at <= ${now}`;
+  return deliveriesOf(where, limit, sql`FOR UPDATE SKIP LOCKED`);
 }
 
 const CHOICES: Record<LeaseChoice, (holder: LeaseHolder, terms: ChoiceTerms, limit: Sql) => Sql> = {
   due(holder, terms, limit) {
-    const longestDue = (priority: number, room: Sql): Sql => sql`
+    const queues = QUEUES.flatMap(({ untried, retries }) => [untried, retries]);
+    const { live, replay } = terms.reserved;
+    const isReserved = sql`turn <= (ARRAY[0, ${live}::bigint, ${replay}::bigint])[priority + 1]`;
+    return sql`due AS (
       SELECT * FROM (
-        SELECT * FROM (${join(
-          Object.values(queuesOf(priority)).map((queue) => dueIn(queue, holder, terms, room)),
-          " UNION ALL ",
-        )}) queues
-        ORDER BY due_at LIMIT ${room}
-      ) first WHERE event_seq <= ${terms.throughSeq}::bigint`;
-    const count = (rows: Sql): Sql => sql`(SELECT count(*) FROM ${rows} counted)`;
-    const kept = (name: keyof ChoiceTerms["reserved"]): Sql =>
-      count(sql`(${longestDue(PRIORITY[name], sql`${terms.reserved[name]}::bigint`)})`);
-    return sql`
-      room AS MATERIALIZED (SELECT ${limit} - ${kept("replay")} AS for_live, ${kept("live")} AS kept_for_live),
-      people AS (${longestDue(PRIORITY.person, sql`(SELECT greatest(for_live - kept_for_live, 0) FROM room)`)}),
-      live AS (
-        SELECT * FROM people UNION ALL
-        ${longestDue(PRIORITY.live, sql`(SELECT greatest(for_live - ${count(sql`people`)}, 0) FROM room)`)}),
-      due AS (SELECT * FROM live UNION ALL ${longestDue(PRIORITY.replay, sql`${limit} - ${count(sql`live`)}`)})`;
+        SELECT * FROM (
+          SELECT *, row_number() OVER (PARTITION BY priority ORDER BY due_at, event_seq) AS turn
+          FROM (${join(
+            queues.map((queue) => dueIn(queue, holder, terms, limit)),
+            " UNION ALL ",
+          )}) queues
+          WHERE event_seq <= ${terms.throughSeq}::bigint
+        ) ranked
+        ORDER BY CASE WHEN ${isReserved} THEN -priority ELSE priority END, turn LIMIT ${limit}
+      ) first ORDER BY priority, turn)`;
   },
   probes(holder, terms, limit) {
     const untried = QUEUES.map((queues) => dueIn(queues.untried, holder, terms, limit));
@@ -71,12 +75,13 @@ const CHOICES: Record<LeaseChoice, (holder: LeaseHolder, terms: ChoiceTerms, lim
       ) rungs, LATERAL (${tried}) tried
       LIMIT ${limit})`;
   },
-  held: ({ endpointId, leaseId }, { now }, limit) => sql`due AS (
-    SELECT ${COLUMNS} FROM backlog
-    WHERE endpoint_id = ${endpointId}::uuid AND lease_id = ${leaseId} AND due_at > ${now} ORDER BY due_at LIMIT ${limit} FOR UPDATE)`,
+  held({ endpointId, leaseId }, { now }, limit) {
+    const where = sql`endpoint_id = ${endpointId}::uuid AND lease_id = ${leaseId} AND due_at > ${now}`;
+    return sql`due AS (${deliveriesOf(where, limit, sql`FOR UPDATE`)})`;
+  },
 };
 
-/** Clauses for a WITH, of which `due` holds the rows that a lease is to take, locked. */
+/** Clauses for a WITH, of which `due` holds the deliveries that a lease is to take, with their rows locked. */
 export function choosing(holder: LeaseHolder, terms: ChoiceTerms): Sql {
   return CHOICES[terms.choice](holder, terms, sql`${terms.limit}::bigint`);
 }

@@ -1,8 +1,7 @@
 import type { Counter } from "@/lib/base/counting/counter";
 import { Columns } from "@/lib/base/db/columns";
 import { sql, write, type SqlRunner } from "@/lib/base/db/sql";
-import { timeOfId } from "@/lib/base/ids";
-import type { TakenRow } from "./rows";
+import type { TakenRow } from "./take";
 
 // A dead letter is an event whose delivery to an endpoint died. It needs attention until a replay of it succeeds.
 
@@ -18,13 +17,13 @@ const LETTERS = new Columns<Letter>({ endpointId: "uuid", eventSeq: "int8", orig
 /** One for each event and endpoint, although several of its chains may have ended together. */
 function lettersOf(rows: TakenRow[]): Letter[] {
   const letters = new Map<string, Letter>();
-  for (const { endpointId, eventSeq, deliveryId, isReplay } of rows) {
+  for (const { endpointId, eventSeq, madeAt, isReplay } of rows) {
     const key = `${endpointId} ${eventSeq}`;
     if (!isReplay || !letters.has(key))
       letters.set(key, {
         endpointId,
         eventSeq,
-        originalAt: isReplay ? null : new Date(timeOfId(deliveryId)),
+        originalAt: isReplay ? null : new Date(madeAt),
       });
   }
   return [...letters.values()];
@@ -37,13 +36,13 @@ export async function openDeadLetters(
   counter: Counter,
 ): Promise<void> {
   if (dead.length === 0) return;
-  for (const { endpointId, deliveryId } of dead) counter.add(endpointId, timeOfId(deliveryId), "deaths");
+  for (const { endpointId, madeAt } of dead) counter.add(endpointId, madeAt, "deaths");
   const upsert = sql`
     INSERT INTO dead_letters AS letter (workspace_id, endpoint_id, event_seq, original_at)
     SELECT ${workspaceId}::uuid, * FROM ${LETTERS.of(lettersOf(dead))} died ON CONFLICT (endpoint_id, event_seq) DO UPDATE`;
   const opened = await db.$queryRaw<{ endpointId: string }[]>`
     ${upsert} SET dismissed = FALSE WHERE letter.dismissed RETURNING endpoint_id AS "endpointId"`;
-  const at = timeOfId((dead[0] as TakenRow).deliveryId);
+  const at = (dead[0] as TakenRow).madeAt;
   for (const { endpointId } of opened) counter.add(endpointId, at, "unresolved");
   // A replay of the event may have died first.
   await write(
@@ -59,7 +58,7 @@ export async function closeDeadLetters(db: SqlRunner, replays: TakenRow[], count
       SELECT (SELECT ctid FROM dead_letters WHERE endpoint_id = replayed."endpointId" AND event_seq = replayed."eventSeq")
       FROM ${LETTERS.of(lettersOf(replays))} replayed))
     RETURNING endpoint_id AS "endpointId", original_at AS "originalAt", dismissed`;
-  const at = timeOfId((replays[0] as TakenRow).deliveryId);
+  const at = (replays[0] as TakenRow).madeAt;
   for (const { endpointId, originalAt, dismissed } of closed) {
     if (!dismissed) counter.add(endpointId, at, "unresolved", -1);
     if (originalAt) counter.add(endpointId, originalAt.getTime(), "recovered");

@@ -1,9 +1,8 @@
-import { Columns } from "@/lib/base/db/columns";
 import { empty, milliseconds, sql, write, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { PAYLOAD_COLUMNS, payloadAt, type PayloadRow } from "@/lib/log/store/read";
+import { SIZE_OF_ROW } from "./bundles";
 import { choosing, type ChoiceTerms, type LeaseHolder } from "./choose";
 import { frontOf, isBehind, PARK } from "./lines";
-import { rowOf, takeAt, type TakenRow } from "./rows";
 
 // A lease gives one process the right to attempt a delivery and to record the outcome. It moves the row's `due_at`
 // to the lease's end, so if the process dies, the delivery simply falls due again.
@@ -60,6 +59,20 @@ export function parkAhead(db: SqlRunner, holder: LeaseHolder, terms: LeaseTerms)
   );
 }
 
+/** Clauses for a WITH, after `chosen`. Where a lease ends inside a bundle, the members after the `cut` stay as they were. */
+const LEAVING_THE_REST = sql`
+  cut AS MATERIALIZED (
+    SELECT * FROM (
+      SELECT place, members, strpos(members, right(max(delivery_id), 1)) AS taken FROM chosen WHERE members IS NOT NULL GROUP BY 1, 2
+    ) bundles WHERE taken < length(members)
+  ),
+  rest AS (
+    INSERT INTO backlog (workspace_id, endpoint_id, event_seq, event_type, priority, due_at, horizon_from, lease_id, delivery_id, members)
+    SELECT workspace_id, endpoint_id, event_seq, event_type, priority, due_at, horizon_from, lease_id,
+      left(delivery_id, -1) || substr(cut.members, taken + 1, 1), substr(cut.members, taken + 1)
+    FROM cut, LATERAL (SELECT * FROM backlog WHERE ctid = cut.place OFFSET 0) bundle
+  )`;
+
 /** Chooses, leases and loads in one trip. */
 export async function lease(db: SqlRunner, holder: LeaseHolder, terms: LeaseTerms): Promise<Leasing> {
   const chosen = sql`ARRAY(SELECT place FROM chosen)`;
@@ -73,8 +86,10 @@ export async function lease(db: SqlRunner, holder: LeaseHolder, terms: LeaseTerm
       ) sized
       WHERE bytes_before < ${terms.maxBytes}
     ),
+    ${LEAVING_THE_REST},
     leased AS (
       UPDATE backlog SET lease_id = ${holder.leaseId},
+        members = coalesce((SELECT left(cut.members, taken) FROM cut WHERE place = backlog.ctid), members),
         due_at = CASE attempt_count WHEN 0 THEN ${terms.firstLeaseEnd}::timestamptz ELSE ${terms.retryLeaseEnd}::timestamptz END,
         priority = CASE WHEN line = ANY (${PERSON_LINES}) THEN 0 ELSE priority END
       WHERE ctid = ANY (${chosen})
@@ -85,39 +100,17 @@ export async function lease(db: SqlRunner, holder: LeaseHolder, terms: LeaseTerm
     FROM (SELECT (SELECT count(*)::int FROM due) AS "dueCount", (SELECT count(*)::int FROM parked) AS "parkedCount" OFFSET 0) counts
     -- A row that changed as this statement began is locked, but out of the UPDATE's sight, and stays for the next lease.
     -- IS TRUE makes it a look-up in a hash, where a join might compare every pair.
-    LEFT JOIN chosen e ON (delivery_id IN (SELECT delivery_id FROM leased)) IS TRUE
+    LEFT JOIN chosen e ON (row_id IN (SELECT delivery_id FROM leased)) IS TRUE
     -- A lease lost in a crash costs one repeat at worst, so its commit need not wait for the disk.
     WHERE (SELECT set_config('synchronous_commit', 'off', true)) IS NOT NULL`;
   const [{ deliveryId, dueCount, parkedCount }] = rows;
   return { rows: deliveryId === null ? [] : rows, dueCount, parkedCount };
 }
 
-const HELD = new Columns<{ deliveryId: string; attemptCount: number }>({
-  deliveryId: "text",
-  attemptCount: "int8",
-});
-
-/**
- * Takes out the rows that are still under this lease and at the attempt count that the holder saw. A late holder
- * gets none, and so cannot overwrite a newer outcome. The caller holds the endpoint's lock, if it still exists.
- */
-export function takeLeased(
-  db: SqlRunner,
-  { endpointId, leaseId }: LeaseHolder,
-  held: { deliveryId: string; attemptCount: number }[],
-): Promise<TakenRow[]> {
-  return takeAt(
-    db,
-    sql`SELECT place FROM ${HELD.of(held)} held, LATERAL ${rowOf(sql`${endpointId}::uuid`, sql`held."deliveryId"`)} found
-      WHERE lease_id = ${leaseId} AND attempt_count = held."attemptCount"
-        AND EXISTS (SELECT FROM endpoints WHERE id = ${endpointId}::uuid)`,
-  );
-}
-
 /** SQL for how many of an endpoint's deliveries other processes hold under leases that end after `time`. */
 export function leasedByOthers(endpointId: string, leaseId: number, time: Date): Sql {
   return sql`(
-    SELECT count(*)::int FROM (
-      SELECT FROM backlog WHERE endpoint_id = ${endpointId}::uuid AND lease_id <> ${leaseId} AND due_at > ${time} ORDER BY due_at
+    SELECT coalesce(sum(${SIZE_OF_ROW}), 0)::int FROM (
+      SELECT members FROM backlog WHERE endpoint_id = ${endpointId}::uuid AND lease_id <> ${leaseId} AND due_at > ${time} ORDER BY due_at
     ) leased)`;
 }

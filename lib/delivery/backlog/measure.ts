@@ -2,6 +2,7 @@ import { SECOND } from "@/lib/base/clock";
 import { join, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { timeOfId } from "@/lib/base/ids";
 import type { EndpointKey } from "@/lib/base/queue/queues";
+import { DELIVERIES_OF_ENTRY } from "./bundles";
 import { frontOf } from "./lines";
 import { IS_UNLEASED, PRIORITY, QUEUES, queuesOf, rowOf } from "./rows";
 
@@ -11,6 +12,11 @@ export interface BacklogSize {
   age_seconds: number | null;
 }
 
+/** SQL for the id of an endpoint's oldest unfinished delivery. */
+export function oldestUnfinishedOf(endpointId: Sql): Sql {
+  return sql`(SELECT delivery_id FROM backlog WHERE endpoint_id = ${endpointId} ORDER BY delivery_id LIMIT 1)`;
+}
+
 /** The size comes from the statistics' totals, so a large backlog is never counted. */
 export async function readBacklog(
   db: SqlRunner,
@@ -18,8 +24,7 @@ export async function readBacklog(
   now: Date,
 ): Promise<BacklogSize> {
   const [row] = await db.$queryRaw<{ size: number; oldest: string | null }[]>`
-    SELECT sum(amount)::int AS size, CASE WHEN sum(amount) > 0 THEN (
-      SELECT delivery_id FROM backlog WHERE endpoint_id = ${id}::uuid ORDER BY delivery_id LIMIT 1) END AS oldest
+    SELECT sum(amount)::int AS size, CASE WHEN sum(amount) > 0 THEN ${oldestUnfinishedOf(sql`${id}::uuid`)} END AS oldest
     FROM stat_totals
     WHERE workspace_id = ${workspaceId}::uuid AND endpoint_id = ${id}::uuid AND measure IN ('live:waiting', 'replay:waiting')`;
   if (!row?.oldest) return { size: 0, oldest_at: null, age_seconds: null };
@@ -50,7 +55,7 @@ export async function nextDueAt(db: SqlRunner, endpointId: string): Promise<Date
 
 /** One look-up, where `firstDueAt` takes one for each queue. */
 function hasBacklog(endpointId: Sql): Sql {
-  return sql`(SELECT delivery_id FROM backlog WHERE endpoint_id = ${endpointId} ORDER BY delivery_id LIMIT 1) IS NOT NULL`;
+  return sql`${oldestUnfinishedOf(endpointId)} IS NOT NULL`;
 }
 
 /** Of every workspace: the active endpoints with a delivery or a circuit's tick that is due. */
@@ -118,9 +123,11 @@ export function waitingOf(endpointId: Sql, deliveryId: Sql): Sql {
     FROM ${rowOf(endpointId, deliveryId)} found)`;
 }
 
-/** A subquery for an endpoint's unfinished deliveries, as `id`, `event_seq` and `is_pending`. It is fast in order of `id`. */
+/** A subquery for an endpoint's unfinished deliveries, as `event_seq` and `is_pending`. */
 export function unfinishedOf(endpointId: Sql): Sql {
-  return sql`(SELECT delivery_id AS id, event_seq, least(attempt_count, 1) = 0 AS is_pending FROM backlog WHERE endpoint_id = ${endpointId})`;
+  return sql`(
+    SELECT seq AS event_seq, least(attempt_count, 1) = 0 AS is_pending
+    FROM backlog entry, LATERAL ${DELIVERIES_OF_ENTRY} delivery WHERE endpoint_id = ${endpointId})`;
 }
 
 /** How many of a workspace's deliveries are unfinished, among those of the events from `firstSeq` up to but not including `endSeq`. */

@@ -1,24 +1,13 @@
 import { raw, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { StepResult } from "@/lib/base/tasks/tasks";
 
-// The backlog has a row for each unfinished delivery, and only this folder names its table. Its size swings between
-// nothing and millions faster than its statistics follow, so no statement here leaves the planner a choice: each
-// names one index's condition, and changes rows by the addresses (`ctid`) that it found.
+// The backlog has a row for each unfinished delivery or bundle, and only this folder names its table. Its size swings
+// between nothing and millions faster than its statistics follow, so no statement here leaves the planner a choice:
+// each names one index's condition, and changes rows by the addresses (`ctid`) that it found.
 
 export interface DeliveryKey {
   endpointId: string;
   deliveryId: string;
-}
-
-/** A row that has been taken out of the backlog, and must now be settled. */
-export interface TakenRow extends DeliveryKey {
-  eventSeq: number;
-  attemptCount: number;
-  horizonFrom: Date;
-  priority: number;
-  isReplay: boolean;
-  line: number | null;
-  pulledForward: boolean;
 }
 
 /** When more is due than an endpoint can take, the lowest goes first. `person` is what people wrote or did. */
@@ -39,18 +28,14 @@ export const QUEUES = Object.values(PRIORITY).map(queuesOf);
 /** `lease_id IS NULL`, spelt so that it cannot choose the index by horizon, which is in another order. */
 export const IS_UNLEASED = sql`num_nulls(lease_id) = 1`;
 
-/** Takes out the rows whose addresses `places` gives. */
-export function takeAt(db: SqlRunner, places: Sql): Promise<TakenRow[]> {
-  return db.$queryRaw`
-    DELETE FROM backlog WHERE ctid = ANY (ARRAY(${places}))
-    RETURNING endpoint_id AS "endpointId", delivery_id AS "deliveryId", event_seq::float8 AS "eventSeq",
-      attempt_count AS "attemptCount", horizon_from AS "horizonFrom", priority, priority = ${PRIORITY.replay} AS "isReplay",
-      line::float8, pulled_forward AS "pulledForward"`;
-}
-
-/** A subquery for one delivery's row, with its address as `place`. */
+/** A subquery for the row that is or holds one delivery, with its address as `place`. */
 export function rowOf(endpointId: Sql, deliveryId: Sql): Sql {
-  return sql`(SELECT ctid AS place, * FROM backlog WHERE endpoint_id = ${endpointId} AND delivery_id = ${deliveryId} LIMIT 1)`;
+  return sql`(
+    SELECT * FROM (
+      SELECT ctid AS place, * FROM backlog
+      WHERE endpoint_id = ${endpointId} AND delivery_id BETWEEN left(${deliveryId}, -1) AND ${deliveryId} ORDER BY delivery_id DESC LIMIT 1
+    ) nearest
+    WHERE delivery_id = ${deliveryId} OR strpos(members, right(${deliveryId}, 1)) > 0)`;
 }
 
 /** No statement changes more rows than this, since recording waits for it. */

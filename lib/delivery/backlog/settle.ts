@@ -1,13 +1,14 @@
 import { Counter } from "@/lib/base/counting/counter";
 import { binOf } from "@/lib/base/counting/measures";
 import { Columns } from "@/lib/base/db/columns";
-import { sql, write, type Sql, type SqlRunner } from "@/lib/base/db/sql";
-import { timeOfId } from "@/lib/base/ids";
+import { join, sql, write, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { countAttempt, insertingAttempts, type AttemptRecord } from "./attempts";
 import { closeDeadLetters, openDeadLetters } from "./dead-letters";
+import { deliveriesOfEvent } from "./find";
 import { advanceLines } from "./lines";
-import { rowOf, takeAt, type DeliveryKey, type TakenRow } from "./rows";
+import type { DeliveryKey } from "./rows";
 import type { CancelReason, DeliveryStatus } from "./schemas";
+import { takeUnfinished, type TakenRow } from "./take";
 
 export interface Ending {
   status: "succeeded" | "dead" | "cancelled";
@@ -30,6 +31,9 @@ export interface Settlement {
 }
 
 interface Change extends DeliveryKey {
+  eventSeq: number;
+  eventType: string;
+  createdAt: Date;
   status: DeliveryStatus;
   attemptCount: number;
   httpStatus: number | null;
@@ -38,7 +42,9 @@ interface Change extends DeliveryKey {
   reason: string | null;
 }
 
-const RETURNING = new Columns<Omit<TakenRow, "isReplay"> & { dueAt: Date; failedTransform: number | null }>({
+const RETURNING = new Columns<
+  Omit<TakenRow, "isReplay" | "madeAt" | "eventType"> & { dueAt: Date; failedTransform: number | null }
+>({
   endpointId: "uuid",
   deliveryId: "text",
   eventSeq: "int8",
@@ -58,6 +64,9 @@ const REPLAYS = new Columns<Pick<TakenRow, "endpointId" | "deliveryId" | "eventS
 const CHANGES = new Columns<Change>({
   endpointId: "uuid",
   deliveryId: "text",
+  eventSeq: "int8",
+  eventType: "text",
+  createdAt: "timestamptz",
   status: "text",
   attemptCount: "int8",
   httpStatus: "int8",
@@ -66,13 +75,9 @@ const CHANGES = new Columns<Change>({
   reason: "text",
 });
 
-function count(
-  counter: Counter,
-  { row: { endpointId, deliveryId, isReplay }, attempt, next }: Settlement,
-): void {
+function count(counter: Counter, { row: { endpointId, madeAt, isReplay }, attempt, next }: Settlement): void {
   if (attempt) countAttempt(counter, endpointId, attempt);
   if (!("status" in next)) return;
-  const madeAt = timeOfId(deliveryId);
   const kind = isReplay ? "replay" : "live";
   counter.add(endpointId, madeAt, `${kind}:waiting`, -1);
   counter.add(endpointId, madeAt, `${kind}:${next.status}`);
@@ -87,7 +92,10 @@ function changeOf({ row, attempt, next }: Settlement): Change {
   return {
     endpointId: row.endpointId,
     deliveryId: row.deliveryId,
-    status: ending?.status ?? "failed",
+    eventSeq: row.eventSeq,
+    eventType: row.eventType ?? "",
+    createdAt: new Date(row.madeAt),
+    status: ending?.status ?? (attempt ? "failed" : "pending"),
     attemptCount: attempt?.number ?? row.attemptCount,
     httpStatus: attempt?.httpStatus ?? null,
     error: attempt?.error ?? null,
@@ -96,47 +104,60 @@ function changeOf({ row, attempt, next }: Settlement): Change {
   };
 }
 
-function recording(workspaceId: string, settlements: Settlement[]): Sql {
-  const attempts = settlements.flatMap(({ row, attempt }) =>
-    attempt ? { deliveryId: row.deliveryId, attempt } : [],
-  );
-  const returning = settlements.flatMap(({ row, attempt, next }) =>
-    "status" in next
-      ? []
-      : { ...row, failedTransform: null, ...next, attemptCount: attempt?.number ?? row.attemptCount },
-  );
-  const changes = settlements.filter(({ attempt, next }) => attempt ?? "status" in next).map(changeOf);
+function insertingDeliveries(workspaceId: string, settlements: Settlement[]): Sql {
   return sql`
-    recorded AS (${insertingAttempts(workspaceId, attempts)}),
-    returned AS (
-      INSERT INTO backlog (endpoint_id, delivery_id, event_seq, attempt_count, due_at, horizon_from, priority, line, failed_transform, pulled_forward)
-      SELECT * FROM ${RETURNING.of(returning)} entry
-    ),
-    -- Every one of these rows exists. An upsert finds them by the primary key, where a join might scan for them.
-    changed AS (
-      INSERT INTO deliveries AS held (workspace_id, event_seq, event_type, created_at, endpoint_id, id,
-        status, attempt_count, last_http_status, last_error, finished_at, cancel_reason)
-      SELECT ${workspaceId}::uuid, 0, '', 'epoch', "endpointId", "deliveryId",
-        status::delivery_status, "attemptCount", "httpStatus", error, "finishedAt", reason
-      FROM ${CHANGES.of(changes)} change
-      ON CONFLICT (workspace_id, id) DO UPDATE SET status = excluded.status, attempt_count = excluded.attempt_count,
-        finished_at = excluded.finished_at, cancel_reason = excluded.cancel_reason,
-        last_http_status = CASE WHEN excluded.attempt_count > held.attempt_count THEN excluded.last_http_status ELSE held.last_http_status END,
-        last_error = CASE WHEN excluded.attempt_count > held.attempt_count THEN excluded.last_error ELSE held.last_error END
-    )`;
+    INSERT INTO deliveries AS held (workspace_id, endpoint_id, id, event_seq, event_type, created_at,
+      status, attempt_count, last_http_status, last_error, finished_at, cancel_reason)
+    SELECT ${workspaceId}::uuid, "endpointId", "deliveryId", "eventSeq", "eventType", "createdAt",
+      status::delivery_status, "attemptCount", "httpStatus", error, "finishedAt", reason
+    FROM ${CHANGES.of(settlements.map(changeOf))} change`;
+}
+
+/** Every one of these rows exists. An upsert finds them by the primary key, where a join might scan for them. */
+function changingDeliveries(workspaceId: string, settlements: Settlement[]): Sql {
+  return sql`${insertingDeliveries(workspaceId, settlements)}
+    ON CONFLICT (workspace_id, id) DO UPDATE SET status = excluded.status, attempt_count = excluded.attempt_count,
+      finished_at = excluded.finished_at, cancel_reason = excluded.cancel_reason,
+      last_http_status = CASE WHEN excluded.attempt_count > held.attempt_count THEN excluded.last_http_status ELSE held.last_http_status END,
+      last_error = CASE WHEN excluded.attempt_count > held.attempt_count THEN excluded.last_error ELSE held.last_error END`;
+}
+
+/** Clauses for a WITH. One with no rows is left out, since it would still cost the opening of its table's indexes. */
+function recording(workspaceId: string, settlements: Settlement[]): Sql {
+  const attempts = settlements
+    .filter(({ attempt }) => attempt)
+    .map(({ row, attempt }) => ({ deliveryId: row.deliveryId, attempt: attempt as AttemptRecord }));
+  const returning = settlements
+    .filter(({ next }) => "dueAt" in next)
+    .map(({ row, attempt, next }) => ({
+      ...row,
+      failedTransform: null,
+      ...(next as Return),
+      attemptCount: attempt?.number ?? row.attemptCount,
+    }));
+  const unbundled = settlements.filter(({ row }) => row.eventType !== null);
+  const changed = settlements.filter(
+    ({ row, attempt, next }) => row.eventType === null && (attempt ?? "status" in next),
+  );
+  const clauses = [
+    attempts.length > 0 && sql`recorded AS (${insertingAttempts(workspaceId, attempts)})`,
+    unbundled.length > 0 && sql`unbundled AS (${insertingDeliveries(workspaceId, unbundled)})`,
+    changed.length > 0 && sql`changed AS (${changingDeliveries(workspaceId, changed)})`,
+    returning.length > 0 &&
+      sql`returned AS (
+        INSERT INTO backlog (endpoint_id, delivery_id, event_seq, attempt_count, due_at, horizon_from, priority, line, failed_transform, pulled_forward)
+        SELECT * FROM ${RETURNING.of(returning)} entry)`,
+  ];
+  return join(clauses.filter((clause) => clause !== false));
 }
 
 /** The unfinished chains of the same events that are older than these replays. */
-function takeSuperseded(db: SqlRunner, workspaceId: string, replays: TakenRow[]): Promise<TakenRow[]> {
-  return takeAt(
-    db,
-    sql`SELECT place FROM ${REPLAYS.of(replays)} replay,
-        LATERAL (
-          SELECT id, endpoint_id FROM deliveries WHERE workspace_id = ${workspaceId}::uuid AND event_seq = replay."eventSeq" OFFSET 0
-        ) older,
-        LATERAL ${rowOf(sql`older.endpoint_id`, sql`older.id`)} found
-      WHERE older.endpoint_id = replay."endpointId" AND older.id < replay."deliveryId" COLLATE "C"`,
-  );
+async function takeSuperseded(db: SqlRunner, workspaceId: string, replays: TakenRow[]): Promise<TakenRow[]> {
+  const keys = await db.$queryRaw<DeliveryKey[]>`
+    SELECT DISTINCT older.endpoint_id AS "endpointId", older.id AS "deliveryId"
+    FROM ${REPLAYS.of(replays)} replay, LATERAL ${deliveriesOfEvent(workspaceId, sql`replay."eventSeq"`)} older
+    WHERE older.endpoint_id = replay."endpointId" AND older.id < replay."deliveryId" COLLATE "C" AND older.finished_at IS NULL`;
+  return takeUnfinished(db, keys);
 }
 
 /** The next in a line starts when the one before has ended, however it did. */
@@ -173,7 +194,9 @@ export async function settle(
   for (const settlement of settlements) count(counter, settlement);
   await openDeadLetters(db, workspaceId, endedAs("dead"), counter);
   await closeDeadLetters(db, madeGood, counter);
-  await write(db, sql`WITH ${recording(workspaceId, settlements)} ${counter.toSql()}`);
+  // Indexes stay compact when they grow at their ends.
+  const byId = settlements.toSorted((one, other) => (one.row.deliveryId < other.row.deliveryId ? -1 : 1));
+  await write(db, sql`WITH ${recording(workspaceId, byId)} ${counter.toSql()}`);
   await advanceLinesOf(db, settlements, now);
   if (madeGood.length === 0) return;
   const superseded = await takeSuperseded(db, workspaceId, madeGood);

@@ -1,10 +1,10 @@
 import { maySee } from "@/lib/access/clients/parents-endpoints";
 import type { Context } from "@/lib/access/context";
-import { sql } from "@/lib/base/db/sql";
 import { notFound, PosternError } from "@/lib/base/errors";
 import type { AttemptError } from "@/lib/base/http/attempt-errors";
 import { JsonText, PlainText } from "@/lib/base/output";
 import { NOT_KEPT, readAttempts, type StoredAttempt } from "@/lib/delivery/backlog/attempts";
+import { deliveriesWithIds, findDelivery } from "@/lib/delivery/backlog/find";
 import { formatOf } from "@/lib/delivery/formats/formats";
 import {
   deliveryBody,
@@ -65,7 +65,7 @@ function showAttempt(attempt: StoredAttempt, event: StoredEvent): Attempt {
 
 export async function getDelivery(context: Context, id: string): Promise<DeliveryWithAttempts> {
   const { db, workspaceId } = context;
-  const [delivery] = await showDeliveries(context, sql`d.id = ${id}`, 1);
+  const [delivery] = await showDeliveries(context, deliveriesWithIds(context.workspaceId, [id]), 1);
   if (!delivery) throw notFound("delivery");
   const [[event], start, attempts] = await Promise.all([
     eventsAt(db, workspaceId, [delivery.event_seq]),
@@ -136,9 +136,9 @@ export async function getDeliveryBody(
   attemptNumber: number | undefined,
 ): Promise<JsonText | PlainText> {
   const { db, workspaceId } = context;
-  const delivery = await db.delivery.findUnique({ where: { workspaceId_id: { workspaceId, id } } });
+  const delivery = await findDelivery(db, workspaceId, id);
   if (!delivery || !maySee(context, delivery.endpointId)) throw notFound("delivery");
-  const event = await keptEventAt(context, Number(delivery.eventSeq));
+  const event = await keptEventAt(context, delivery.eventSeq);
   if (!event) throw payloadExpired("This event's content has expired or been erased.");
 
   return attemptNumber === undefined

@@ -1,9 +1,9 @@
 import { seenEndpoints } from "@/lib/access/clients/parents-endpoints";
 import type { Context } from "@/lib/access/context";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
-import { sql } from "@/lib/base/db/sql";
 import { notFound } from "@/lib/base/errors";
 import { JsonText } from "@/lib/base/output";
+import { deliveriesOfEvents } from "@/lib/delivery/backlog/find";
 import { MISMATCHES, mismatchOf, mismatchOfLabel } from "@/lib/delivery/matching/subscription";
 import { envelopeParts } from "@/lib/log/events/envelope";
 import { eventWithId, readBodies, timesReceived } from "@/lib/log/store/read";
@@ -33,10 +33,8 @@ async function skippedEndpoints(
   { db, workspaceId, side }: Context,
   event: StoredEvent,
 ): Promise<SkippedEndpoint[]> {
-  const served = await db.delivery.groupBy({
-    by: ["endpointId"],
-    where: { workspaceId, eventSeq: event.seq },
-  });
+  const served = await db.$queryRaw<{ endpointId: string }[]>`
+    SELECT DISTINCT endpoint_id AS "endpointId" FROM ${deliveriesOfEvents(workspaceId, [event.seq])} d`;
   const endpoints = await db.endpoint.findMany({
     where: {
       workspaceId,
@@ -60,7 +58,7 @@ export async function getEventDetail(context: Context, id: string, includeRaw: b
   const [bodies, times, deliveries, skipped] = await Promise.all([
     includeRaw ? readBodies(db, workspaceId, [event.bodySeq]) : undefined,
     timesReceived(db, workspaceId, [event.seq]),
-    showDeliveries(context, sql`d.event_seq = ${event.seq}`, MAX_DELIVERIES),
+    showDeliveries(context, deliveriesOfEvents(workspaceId, [event.seq]), MAX_DELIVERIES),
     skippedEndpoints(context, event),
   ]);
   return new JsonText(

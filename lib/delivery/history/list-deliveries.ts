@@ -3,7 +3,12 @@ import type { Context } from "@/lib/access/context";
 import { join, sql, type Sql } from "@/lib/base/db/sql";
 import { idBoundAt } from "@/lib/base/ids";
 import { toPage, type Page } from "@/lib/base/pages";
-import { unfinishedOf } from "@/lib/delivery/backlog/measure";
+import {
+  deliveriesOfEvents,
+  deliveriesWithIds,
+  newestBundled,
+  newestUnfinished,
+} from "@/lib/delivery/backlog/find";
 import { typeCondition } from "@/lib/log/events/event-conditions";
 import { labelsOf, type EventLabel } from "@/lib/log/store/read";
 import { matchesEventType } from "@/lib/whatsapp/subscriptions";
@@ -18,6 +23,8 @@ export const MAX_DELIVERIES_LOOKED_AT = 5000;
 const COMMON_TYPES = ["message.status", "message.inbound"];
 
 interface Search {
+  /** The events that were asked for, if any were. */
+  seqs: number[] | undefined;
   /** Conditions on `deliveries d` that an index serves. */
   narrowing: Sql[];
   /** All of the filters. */
@@ -60,7 +67,6 @@ async function searchFor(
       EventLabel[]
     >`SELECT seq FROM ${labelsOf(workspaceId)} e WHERE id IN (${join(event_id)})`);
   const conditions: [condition: Sql | false | undefined, isIndexed: boolean | undefined][] = [
-    [events && sql`d.event_seq = ANY (${events.map(({ seq }) => seq)}::bigint[])`, true],
     [replay_id && sql`d.replay_id IN (${join(replay_id)})`, true],
     [
       event_type && typeCondition(sql`d.event_type`, event_type),
@@ -75,6 +81,7 @@ async function searchFor(
     [status && sql`d.status IN (${join(status)})`, false],
   ];
   return {
+    seqs: events && events.map(({ seq }) => Number(seq)),
     narrowing: conditions.flatMap(([condition, isIndexed]) => (condition && isIndexed ? condition : [])),
     matches: allOf(conditions.map(([condition]) => condition)),
     bounds: allOf([
@@ -95,18 +102,26 @@ function walk(newestFirst: Sql, { matches, count }: Search): Sql {
     ) seen WHERE matches OR "isEdge" LIMIT ${count})`;
 }
 
-/** The indexes by endpoint and by status leave out pending deliveries, which are found through each endpoint's backlog. */
+/** Pending deliveries are found through the backlog: `deliveries` lacks those in bundles, and most of its indexes the rest. */
 async function walksFor(
   { db, workspaceId }: Context,
-  { endpoint_id, status, http_status }: DeliveryFilters,
+  { endpoint_id, status, http_status, replay_id, is_replay, resolution }: DeliveryFilters,
   search: Search,
 ): Promise<Sql[]> {
+  const { seqs, narrowing, bounds } = search;
+  const newestOf = (source: Sql, conditions: (Sql | undefined)[]): Sql =>
+    walk(sql`SELECT * FROM ${source} d WHERE ${allOf([...conditions, bounds])} ORDER BY id DESC`, search);
   const among = (...conditions: (Sql | undefined)[]): Sql =>
-    walk(
-      sql`SELECT * FROM deliveries d WHERE workspace_id = ${workspaceId}::uuid AND ${allOf([...conditions, search.bounds])} ORDER BY id DESC`,
-      search,
-    );
-  if (search.narrowing.length > 0 || !(endpoint_id ?? status)) return [among(...search.narrowing)];
+    newestOf(sql`deliveries`, [sql`workspace_id = ${workspaceId}::uuid`, ...conditions]);
+  if (seqs) return [newestOf(deliveriesOfEvents(workspaceId, seqs), narrowing)];
+
+  const reach = { bounds, limit: MAX_DELIVERIES_LOOKED_AT };
+  const mayBePending = status?.includes("pending") !== false && !http_status && !resolution;
+  if (narrowing.length > 0 || !(endpoint_id ?? status)) {
+    const mayBeBundled = mayBePending && !replay_id && !is_replay;
+    const bundled = walk(newestBundled(workspaceId, allOf(narrowing), reach), search);
+    return mayBeBundled ? [among(...narrowing), bundled] : [among(...narrowing)];
+  }
 
   const ended = status?.filter((each) => each !== "pending");
   const ofEndpoints = endpoint_id && sql`endpoint_id IN (${join(endpoint_id)}) AND status <> 'pending'`;
@@ -114,7 +129,7 @@ async function walksFor(
   const walks = isRare
     ? ended.map((each) => among(sql`status = ${each}`, ofEndpoints))
     : [among(ofEndpoints)];
-  if (status?.includes("pending") === false || http_status) return walks;
+  if (!mayBePending) return walks;
 
   const endpoints = await db.endpoint.findMany({
     where: { workspaceId, id: endpoint_id && { in: endpoint_id } },
@@ -130,9 +145,7 @@ async function walksFor(
     },
   });
   const ids = [...endpoints.map(({ id }) => id), ...deleted.map(({ subjectId }) => subjectId)];
-  const unfinished = sql`
-    SELECT d.* FROM (SELECT id FROM ${unfinishedOf(sql`endpoint`)} own WHERE ${search.bounds} ORDER BY id DESC) newest,
-      LATERAL (SELECT * FROM deliveries WHERE workspace_id = ${workspaceId}::uuid AND id = newest.id LIMIT 1) d`;
+  const unfinished = newestUnfinished(workspaceId, sql`endpoint`, reach);
   const pending = walk(unfinished, { ...search, matches: sql`d.status = 'pending' AND ${search.matches}` });
   return [...walks, sql`(SELECT seen.* FROM unnest(${ids}::uuid[]) endpoint, LATERAL ${pending} seen)`];
 }
@@ -152,7 +165,7 @@ export async function listDeliveries(context: Context, input: ListDeliveriesInpu
     // The filters again, since a delivery may have moved on between the two statements.
     data: await showDeliveries(
       context,
-      sql`d.id = ANY (${data}::text[]) AND (${search.matches}) IS TRUE`,
+      sql`(SELECT * FROM ${deliveriesWithIds(context.workspaceId, data)} d WHERE (${search.matches}) IS TRUE)`,
       input.limit,
     ),
     next_cursor: next_cursor ?? edge?.id ?? null,

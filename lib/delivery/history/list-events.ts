@@ -1,6 +1,7 @@
 import type { Context } from "@/lib/access/context";
 import { sql, type Sql } from "@/lib/base/db/sql";
 import { JsonText } from "@/lib/base/output";
+import { deliveriesOfEvents, findDelivery } from "@/lib/delivery/backlog/find";
 import { envelopeParts } from "@/lib/log/events/envelope";
 import { eventConditions } from "@/lib/log/events/event-conditions";
 import { readEnvelopes } from "@/lib/log/events/read-envelopes";
@@ -34,7 +35,7 @@ async function loadOutcomes(
     timesReceived(db, workspaceId, seqs),
     db.$queryRaw<{ seq: number; status: string; count: number; replayed: number }[]>`
       SELECT event_seq::float8 AS seq, status::text, count(*)::int AS count, count(*) FILTER (WHERE ${RESOLUTION} = 'replayed')::int AS replayed
-      FROM deliveries d WHERE workspace_id = ${workspaceId}::uuid AND event_seq = ANY (${seqs}::bigint[]) GROUP BY 1, 2`,
+      FROM ${deliveriesOfEvents(workspaceId, seqs)} d GROUP BY 1, 2`,
   ]);
   return ({ seq }) => {
     const own = counts.filter((count) => count.seq === seq);
@@ -48,7 +49,7 @@ async function loadOutcomes(
 
 export async function listEvents(context: Context, input: ListEventsInput): Promise<JsonText> {
   const { events, more, rawOf } = await readEnvelopes(context, {
-    where: sql`${await eventConditions(context, input)} AND ${await position(context, input)}`,
+    where: sql`${await eventConditions(context, input, findDelivery)} AND ${await position(context, input)}`,
     order: input.since === undefined ? "desc" : "asc",
     limit: input.limit,
     maxBytes: MAX_PAGE_BYTES,

@@ -1,9 +1,9 @@
 import { recordAudit } from "@/lib/access/audit/record-audit";
 import type { Context } from "@/lib/access/context";
 import type { Transaction } from "@/lib/base/db/database";
-import { sql } from "@/lib/base/db/sql";
 import { notFound, PosternError } from "@/lib/base/errors";
 import { cancelDeliveries } from "@/lib/delivery/backlog/cancel";
+import { deliveriesWithIds } from "@/lib/delivery/backlog/find";
 import { retryNow } from "@/lib/delivery/backlog/release";
 import { lockEndpointRows } from "@/lib/delivery/backlog/rows";
 import { getDelivery } from "./get-delivery";
@@ -21,7 +21,11 @@ async function move(
   const { endpoint_id: endpointId } = await getDelivery(context, id);
   await db.$transaction(async (transaction) => {
     await lockEndpointRows(transaction, workspaceId, [endpointId]);
-    const [delivery] = await showDeliveries({ ...context, db: transaction }, sql`d.id = ${id}`, 1);
+    const [delivery] = await showDeliveries(
+      { ...context, db: transaction },
+      deliveriesWithIds(workspaceId, [id]),
+      1,
+    );
     if (!delivery) throw notFound("delivery");
     if (delivery.finished_at !== null)
       throw new PosternError("conflict", `This delivery has ended: it is ${delivery.status}.`, {

@@ -3,6 +3,7 @@ import type { Context } from "@/lib/access/context";
 import { after } from "@/lib/base/clock";
 import type { Transaction } from "@/lib/base/db/database";
 import { sql, type Sql } from "@/lib/base/db/sql";
+import { timeOfId } from "@/lib/base/ids";
 import { isoOrNull } from "@/lib/base/output";
 import { toWallTime, type EndpointClock } from "@/lib/delivery/backlog/endpoint-clock";
 import { waitingOf, type Waiting } from "@/lib/delivery/backlog/measure";
@@ -30,7 +31,7 @@ type Stored = Pick<
 type Outstanding = Waiting &
   EndpointClock & { endpointStatus: EndpointStatus; nextProbeAt: Date | null; ordering: string };
 
-type Row = Stored & { event_seq: bigint; created_at: Date; finished_at: Date | null } & (
+type Row = Stored & { event_seq: bigint; finished_at: Date | null } & (
     Outstanding | { endpointStatus: null }
   );
 
@@ -63,19 +64,19 @@ function outlookOf(row: Outstanding, tried: boolean, horizonMs: number, now: Dat
   };
 }
 
-/** The newest deliveries that meet `where`, which is SQL over `deliveries d`. */
+/** The newest of those that `found` gives, which is a subquery from `backlog/find.ts`. */
 export async function showDeliveries(
   { db, clock, config, workspaceId, side }: Omit<Context, "db"> & { db: Transaction },
-  where: Sql,
+  found: Sql,
   limit: number,
 ): Promise<Delivery[]> {
   const rows = await db.$queryRaw<Row[]>(sql`
     SELECT d.id, d.endpoint_id, d.event_seq, d.event_type, d.status, d.attempt_count, d.is_replay, d.replay_id,
-      d.last_http_status AS http_status, d.last_error AS error, d.cancel_reason, d.created_at, d.finished_at,
+      d.last_http_status AS http_status, d.last_error AS error, d.cancel_reason, d.finished_at,
       (SELECT id FROM ${labelsOf(workspaceId)} e WHERE seq = d.event_seq) AS event_id,
       ${RESOLUTION} AS resolution, waiting.*
     FROM (
-      SELECT * FROM deliveries d WHERE d.workspace_id = ${workspaceId}::uuid AND ${where} AND ${isSeen({ side }, sql`d.endpoint_id`)}
+      SELECT * FROM ${found} d WHERE ${isSeen({ side }, sql`d.endpoint_id`)}
       ORDER BY d.id DESC LIMIT ${limit}
     ) d
     LEFT JOIN LATERAL (
@@ -103,7 +104,7 @@ export async function showDeliveries(
     replay_id: row.replay_id,
     cancel_reason: row.cancel_reason,
     resolution: row.resolution,
-    created_at: row.created_at.toISOString(),
+    created_at: new Date(timeOfId(row.id)).toISOString(),
     finished_at: isoOrNull(row.finished_at),
   }));
 }

@@ -1,7 +1,6 @@
 import type { SqlRunner } from "@/lib/base/db/sql";
 import { groupBy } from "@/lib/base/group-by";
-import { newId } from "@/lib/base/ids";
-import type { NewDelivery } from "@/lib/delivery/backlog/add";
+import type { Consignment } from "@/lib/delivery/backlog/add";
 import { toEndpointTime } from "@/lib/delivery/backlog/endpoint-clock";
 import type { StoredEvent } from "@/lib/log/store/stored-event";
 import { lineOf, priorityOf } from "./place-in-backlog";
@@ -31,30 +30,20 @@ export async function readCollectors(
   return groupBy(collectors ?? [], ({ workspaceId }) => workspaceId);
 }
 
-/** Event by event, so that most indexes grow only at their end. */
-export function route(collectors: Collector[], events: StoredEvent[], createdAt: Date): NewDelivery[] {
-  const routes = collectors.map((endpoint) => {
+/** What each endpoint gets of these events. One that gets none is left out. */
+export function route(collectors: Collector[], events: StoredEvent[], createdAt: Date): Consignment[] {
+  return collectors.flatMap((endpoint) => {
+    const deliveries = events
+      .filter((event) => mismatchOf(endpoint, event) === undefined)
+      .map((event) => ({
+        seq: event.seq,
+        type: event.type,
+        priority: priorityOf(event),
+        line: lineOf(endpoint, event),
+      }));
+    if (deliveries.length === 0) return [];
     const stoppedAt = endpoint.stoppedAt === null ? null : new Date(endpoint.stoppedAt);
-    return { endpoint, horizonFrom: toEndpointTime({ stoppedAt, stoppedMs: endpoint.stoppedMs }, createdAt) };
+    const horizonFrom = toEndpointTime({ stoppedAt, stoppedMs: endpoint.stoppedMs }, createdAt);
+    return { workspaceId: endpoint.workspaceId, endpointId: endpoint.id, horizonFrom, deliveries };
   });
-  const deliveries: NewDelivery[] = [];
-  for (const event of events) {
-    const { seq, type } = event;
-    const priority = priorityOf(event);
-    for (const { endpoint, horizonFrom } of routes) {
-      if (mismatchOf(endpoint, event) !== undefined) continue;
-      const line = lineOf(endpoint, event);
-      deliveries.push({
-        workspaceId: endpoint.workspaceId,
-        id: newId("dlv", createdAt),
-        endpointId: endpoint.id,
-        seq,
-        type,
-        horizonFrom,
-        priority,
-        line,
-      });
-    }
-  }
-  return deliveries;
 }

@@ -4,6 +4,7 @@ import type { Context } from "@/lib/access/context";
 import { notFound, PosternError } from "@/lib/base/errors";
 import { addReplays } from "@/lib/delivery/backlog/add";
 import type { LeaseHolder } from "@/lib/delivery/backlog/choose";
+import { findDelivery } from "@/lib/delivery/backlog/find";
 import { lockEndpoint } from "@/lib/delivery/endpoints/get-endpoint";
 import { getDelivery } from "@/lib/delivery/history/get-delivery";
 import type { DeliveryWithAttempts } from "@/lib/delivery/history/schemas";
@@ -25,9 +26,9 @@ async function findOriginal(
   id: string,
 ): Promise<{ endpointId: string; event: StoredEvent }> {
   const { db, workspaceId } = context;
-  const delivery = await db.delivery.findUnique({ where: { workspaceId_id: { workspaceId, id } } });
+  const delivery = await findDelivery(db, workspaceId, id);
   if (!delivery || !maySee(context, delivery.endpointId)) throw notFound("delivery");
-  const event = await keptEventAt(context, Number(delivery.eventSeq));
+  const event = await keptEventAt(context, delivery.eventSeq);
   if (!event)
     throw payloadExpired("This event's content has expired or been erased, so it cannot be sent again.");
   if ((await db.endpoint.count({ where: { id: delivery.endpointId, workspaceId } })) === 0)

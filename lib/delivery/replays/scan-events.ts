@@ -1,5 +1,6 @@
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { inChunks, join, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
+import { deliveriesOfEvent } from "@/lib/delivery/backlog/find";
 import { unfinishedOf } from "@/lib/delivery/backlog/measure";
 import { lineOf } from "@/lib/delivery/matching/place-in-backlog";
 import { mismatchOf, mismatchOfLabel } from "@/lib/delivery/matching/subscription";
@@ -112,11 +113,7 @@ function readRows(
       (latest.is_replay AND latest.status <> 'cancelled' AND (${isUnfinished} OR latest.finished_at > ${askedAt})) IS TRUE AS "isInProgress"
     FROM (SELECT * FROM ${labelsOf(endpoint.workspaceId)} e WHERE ${seqs}) e
     LEFT JOIN LATERAL (
-      -- OFFSET 0 keeps the planner on the index by event, away from the one that is already in order of id.
-      SELECT * FROM (
-        SELECT id, endpoint_id, status, is_replay, finished_at FROM deliveries
-        WHERE workspace_id = ${endpoint.workspaceId}::uuid AND event_seq = e.seq OFFSET 0
-      ) chains
+      SELECT * FROM ${deliveriesOfEvent(endpoint.workspaceId, sql`e.seq`)} chains
       WHERE endpoint_id = ${endpoint.id}::uuid ORDER BY status = 'cancelled', id DESC LIMIT 1
     ) latest ON TRUE
     WHERE ${filters.status ? sql`coalesce(nullif(latest.status::text, 'cancelled'), 'missing') IN (${join(filters.status)})` : sql`TRUE`}

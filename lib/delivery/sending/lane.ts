@@ -15,7 +15,9 @@ import { Recorder } from "./recorder";
 import { SendWindow } from "./send-window";
 
 /** How long a job waits for a full window before it frees its place in the worker. */
-const WAIT_FOR_ROOM_MS = 25;
+const WAIT_FOR_ROOM_MS = 100;
+/** Shorter where a lane must soon look again: for a person under a rate limit, or at a circuit that is about to open. */
+const GLANCE_MS = 25;
 const WAIT_FOR_SLOT_MS = 100;
 const LOOK_AGAIN_MS = SECOND / 4;
 
@@ -68,7 +70,7 @@ export class Lane {
     if (endpoint.nextProbeAt) return this.tick(endpoint, endpoint.nextProbeAt);
     if (this.recorder.isIdle) this.window.failuresInARow = endpoint.consecutiveFailures;
     if (this.window.failuresInARow < FAILURES_TO_OPEN) return this.sendDue(endpoint);
-    await Promise.race([this.recorder.whenIdle(), sleep(WAIT_FOR_ROOM_MS)]);
+    await Promise.race([this.recorder.whenIdle(), sleep(GLANCE_MS)]);
     return "again";
   }
 
@@ -91,7 +93,8 @@ export class Lane {
         slots.count,
         this.window.room(width, slots.intervalMs > 0 ? slots.count : 0, endpoint.isPersonDue),
       );
-    if (room() === 0) return this.waitForRoom(() => room() > 0);
+    if (room() === 0)
+      return this.waitForRoom(() => room() > 0, slots.intervalMs > 0 ? GLANCE_MS : WAIT_FOR_ROOM_MS);
 
     const { parcels, exhausted } = await this.leaseAndSend(endpoint, room(), width, slots);
     const stays = this.linger.staysAfter(parcels.length);
@@ -170,8 +173,8 @@ export class Lane {
     return "again";
   }
 
-  private async waitForRoom(hasRoom: () => boolean): Promise<Step> {
-    await this.crowd.wait(WAIT_FOR_ROOM_MS, (longestMs) => this.window.until(hasRoom, longestMs));
+  private async waitForRoom(hasRoom: () => boolean, patienceMs: number): Promise<Step> {
+    await this.crowd.wait(patienceMs, (longestMs) => this.window.until(hasRoom, longestMs));
     if (hasRoom()) return "again";
     this.hasRoomAgain = hasRoom;
     return "done";

@@ -56,8 +56,9 @@ export function countOutbound(
 ): Promise<Counted> {
   const rowIdOf = messageRowIds(vault, known.workspaceId);
   const news = notes.map(({ wamid, outcome, claims, seq }) => {
-    const said = [...claims, ...known.holdersOf(claims).flatMap((contact) => contact.claims)];
-    const personIds = said.flatMap((claim) => (isId(claim) && claim.value) || []);
+    const personIds: string[] = [];
+    for (const said of [{ claims }, ...known.holdersOf(claims)])
+      for (const claim of said.claims) if (isId(claim) && claim.value) personIds.push(claim.value);
     return {
       messageId: rowIdOf(wamid),
       twinIds: otherSpellingsOf(wamid, personIds).map(rowIdOf),

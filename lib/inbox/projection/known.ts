@@ -85,7 +85,11 @@ export class Known {
 
   /** Everyone who has, or once had, one of these ids. */
   holdersOf(claims: Pick<Claim, "kind" | "value">[]): ContactState[] {
-    return [...new Set(keysToTry(claims).flatMap((key) => this.contactsByKey.get(key) ?? []))];
+    const holders: ContactState[] = [];
+    for (const key of keysToTry(claims))
+      for (const holder of this.contactsByKey.get(key) ?? [])
+        if (!holders.includes(holder)) holders.push(holder);
+    return holders;
   }
 
   conversationsOf(peer: string): ConversationState[] {

@@ -148,6 +148,6 @@ test("deleting a client signs its people out at once, and a task leaves no row o
   const namingIt = (await tablesHolding(harness.services, client.id)).filter((table) => !table.includes("."));
   expect(namingIt).toEqual(["audit_entries", "tasks"]);
   const unfinished = await harness.services.db.delivery.count({ where: { finishedAt: null } });
-  expect(await harness.services.db.backlogEntry.count()).toBe(unfinished);
+  expect(await harness.services.db.backlogEntry.count({ where: { members: null } })).toBe(unfinished);
   expect(await sibling.events()).toHaveLength(1);
 });

@@ -4,7 +4,7 @@ import { NOBODY } from "@/lib/base/counting/measures";
 import { sql, write, type SqlRunner } from "@/lib/base/db/sql";
 import { PosternError } from "@/lib/base/errors";
 import type { Services } from "@/lib/base/process/services";
-import { addingDeliveries, type NewDelivery } from "@/lib/delivery/backlog/add";
+import { addingDeliveries } from "@/lib/delivery/backlog/add";
 import { readCollectors, route } from "@/lib/delivery/matching/route";
 import type { FirstSeen } from "@/lib/ingest/modes/first-seen";
 import { growthOf } from "@/lib/log/follow/growth";
@@ -30,7 +30,7 @@ export interface Post extends Arrival {
 
 export interface Committed {
   events: NewEvent[];
-  deliveries: NewDelivery[];
+  deliveryIds(): string[];
   /** Call it once the transaction has committed: it wakes the endpoints and the streams. */
   wake(): void;
 }
@@ -69,33 +69,38 @@ export async function commitToLogs(
   const heads = new Map(lockedHeads.map((head) => [head.workspaceId, head]));
   const now = clock.now();
   const counter = new Counter(NOBODY);
-  const planned = logs.flatMap(({ workspaceId, posts, candidates }, index) => {
+  const planned = logs.flatMap(({ workspaceId, posts, candidates }) => {
     const head = heads.get(workspaceId);
     // Before any content is sent to the database: a number may have gone direct, or an account to a client.
     if (!head || posts.some(({ modesVersion = head.modesVersion }) => modesVersion !== head.modesVersion))
       return [];
     const append = planAppend(
-      { head, candidates, known, losses: losses[index] ?? new Map(), now },
+      { head, candidates, known, losses: losses.get(workspaceId) ?? new Map(), now },
       counter.of(workspaceId),
     );
     // Deliveries go by the clock, even while the log's own time is ahead of it.
-    return { workspaceId, append, deliveries: route(collectors.get(workspaceId) ?? [], append.events, now) };
+    const consignments = route(collectors.get(workspaceId) ?? [], append.events, now);
+    return { workspaceId, append, firstSeq: head.lastSeq + 1, consignments };
   });
-  const deliveries = planned.flatMap((log) => log.deliveries);
   const appended = appending(planned.map(({ append }) => append));
-  const added = addingDeliveries({ deliveries, createdAt: now, dueAt: now }, counter);
-  await write(db, sql`WITH ${appended}, ${added} ${counter.toSql()}`);
+  const added = addingDeliveries(planned, now, counter);
+  await write(db, sql`WITH ${appended}, ${added.clauses} ${counter.toSql()}`);
 
   const wake = (): void => {
-    const routedTo = new Set(deliveries.map(({ endpointId }) => endpointId));
-    for (const { workspaceId, append } of planned) {
+    for (const { workspaceId, append, consignments } of planned) {
+      const routedTo = new Set(consignments.map(({ endpointId }) => endpointId));
       if (append.events.length > 0) growthOf(services).announce(workspaceId);
       for (const { id: endpointId, isSending } of collectors.get(workspaceId) ?? [])
         if (isSending && routedTo.has(endpointId)) wakeups.wakeForNewEvents({ workspaceId, endpointId });
     }
   };
   const events = planned.flatMap(({ append }) => append.events);
-  return { events, deliveries, wake, stored: new Set(planned.map(({ workspaceId }) => workspaceId)) };
+  return {
+    events,
+    deliveryIds: added.ids,
+    wake,
+    stored: new Set(planned.map(({ workspaceId }) => workspaceId)),
+  };
 }
 
 export async function commitPost(
@@ -116,7 +121,7 @@ export async function raiseEvents(
   workspaceId: string,
   facts: Fact[],
 ): Promise<Committed> {
-  if (facts.length === 0) return { events: [], deliveries: [], wake: () => undefined };
+  if (facts.length === 0) return { events: [], deliveryIds: () => [], wake: () => undefined };
   return commitPost(services, db, workspaceId, {
     sourceId: null,
     receivedAt: services.clock.now(),

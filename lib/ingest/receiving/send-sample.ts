@@ -21,7 +21,7 @@ export async function sendSample(
   const receivedAt = clock.now();
   const { fact, raw } = makeExample(input.event_type, receivedAt);
   const post = { sourceId, receivedAt, raw, facts: [fact], sample: { onlyEndpointId } };
-  const { events, deliveries, wake } = await hotSql.transaction((transaction) =>
+  const { events, deliveryIds, wake } = await hotSql.transaction((transaction) =>
     commitPost(context, transaction, workspaceId, post),
   );
   wake();
@@ -33,6 +33,6 @@ export async function sendSample(
     event_type: event.type,
     seq: event.seq,
     test: true,
-    delivery_ids: deliveries.map(({ id }) => id),
+    delivery_ids: deliveryIds(),
   };
 }

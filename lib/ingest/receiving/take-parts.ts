@@ -48,13 +48,8 @@ async function store(
 }
 
 function storeParts(services: Services, modes: Modes, post: SplitPost, own: Part[]): Promise<void> {
-  return store(
-    services,
-    modes,
-    post,
-    cutBody(post.body, post.parts, own),
-    own.flatMap(({ facts }) => facts),
-  );
+  const facts = own.length === 1 ? (own[0] as Part).facts : own.flatMap((part) => part.facts);
+  return store(services, modes, post, cutBody(post.body, post.parts, own), facts);
 }
 
 function refusalFor(records: RelayRecord[]): PosternError | undefined {

@@ -1,9 +1,17 @@
-import type { StoredEvent } from "@/lib/log/store/stored-event";
+import { fromStoredText, type StoredEvent } from "@/lib/log/store/stored-event";
 import { quoteLongNumbers } from "@/lib/whatsapp/json/long-numbers";
 import { API_VERSION } from "./schemas";
 
 const NULL = Buffer.from("null");
 const END = Buffer.from("}");
+
+let last = { time: NaN, iso: "" };
+
+/** The events of one commit share their time, and spelling it is a good part of an envelope's cost. */
+function isoOf(date: Date): string {
+  if (date.getTime() !== last.time) last = { time: date.getTime(), iso: date.toISOString() };
+  return last.iso;
+}
 
 function quoted(storedText: string | null): string {
   return storedText === null ? "null" : `"${storedText}"`;
@@ -13,7 +21,7 @@ function quoted(storedText: string | null): string {
 function openEnvelope(event: StoredEvent, extra?: object): string {
   return (
     `{"id":"${event.id}","type":${JSON.stringify(event.type)},"api_version":"${API_VERSION}",` +
-    `"created_at":"${event.createdAt.toISOString()}","seq":${event.seq},` +
+    `"created_at":"${isoOf(event.createdAt)}","seq":${event.seq},` +
     `"phone_number_id":${quoted(event.phoneNumberId)},"waba_id":${quoted(event.wabaId)},` +
     `"wamid":${quoted(event.wamid)},"wa_id":${quoted(event.waId)},"user_id":${quoted(event.userId)},` +
     `"group_id":${quoted(event.groupId)},"dedupe_key":${quoted(event.dedupeKey)},` +
@@ -41,5 +49,22 @@ export function envelopeParts(
 
 /** The envelope without `raw`, as a filter sees it. */
 export function envelopeValue(event: StoredEvent): unknown {
-  return JSON.parse(quoteLongNumbers(`${openEnvelope(event)}}`));
+  const envelope: Record<string, unknown> = {
+    id: event.id,
+    type: event.type,
+    api_version: API_VERSION,
+    created_at: isoOf(event.createdAt),
+    seq: event.seq,
+    phone_number_id: fromStoredText(event.phoneNumberId),
+    waba_id: fromStoredText(event.wabaId),
+    wamid: fromStoredText(event.wamid),
+    wa_id: fromStoredText(event.waId),
+    user_id: fromStoredText(event.userId),
+    group_id: fromStoredText(event.groupId),
+    dedupe_key: fromStoredText(event.dedupeKey),
+    data: event.data && JSON.parse(quoteLongNumbers(event.data)),
+  };
+  if (event.isTest) envelope.test = true;
+  if (event.data === null) envelope.erased = true;
+  return envelope;
 }

@@ -1,5 +1,5 @@
 import type { Context } from "@/lib/access/context";
-import { join, sql, type Sql } from "@/lib/base/db/sql";
+import { join, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { normalizeId } from "@/lib/base/input";
 import { firstSeqAt } from "@/lib/log/store/head";
 import { IS_HIDDEN } from "@/lib/log/store/read";
@@ -34,16 +34,20 @@ async function keptCondition(context: Context): Promise<Sql> {
   return sql`e.seq >= ${await firstKeptSeq(context)}::bigint AND NOT ${IS_HIDDEN}`;
 }
 
+/** The log knows nothing of deliveries, yet a search may name one. */
+type FindDelivery = (
+  db: SqlRunner,
+  workspaceId: string,
+  id: string,
+) => Promise<{ eventSeq: number } | undefined>;
+
 /** Each reading of the text is looked up on its own, so that a miss costs no scan. */
-async function searchCondition(context: Context, text: string): Promise<Sql> {
+async function searchCondition(context: Context, text: string, findDelivery: FindDelivery): Promise<Sql> {
   const { db, workspaceId } = context;
   const id = normalizeId(text);
   if (id.startsWith("evt_")) return sql`e.id = ${id}`;
   if (id.startsWith("dlv_")) {
-    const delivery = await db.delivery.findUnique({
-      where: { workspaceId_id: { workspaceId, id } },
-      select: { eventSeq: true },
-    });
+    const delivery = await findDelivery(db, workspaceId, id);
     return sql`e.seq = ${delivery?.eventSeq ?? 0}`;
   }
   const seq = /^(?:#|seq\s*)?(\d{1,15})$/i.exec(text)?.[1];
@@ -66,7 +70,11 @@ async function searchCondition(context: Context, text: string): Promise<Sql> {
 }
 
 /** The filters as SQL over `events e`, always within the workspace. */
-export async function eventConditions(context: Context, filters: EventFilters): Promise<Sql> {
+export async function eventConditions(
+  context: Context,
+  filters: EventFilters,
+  findDelivery: FindDelivery,
+): Promise<Sql> {
   const { db, workspaceId } = context;
   const conditions = [
     sql`e.workspace_id = ${workspaceId}::uuid`,
@@ -79,7 +87,7 @@ export async function eventConditions(context: Context, filters: EventFilters): 
       (await keptCondition(context)),
     filters.from && sql`e.seq >= ${await firstSeqAt(db, workspaceId, filters.from)}::bigint`,
     filters.to && sql`e.seq < ${await firstSeqAt(db, workspaceId, filters.to)}::bigint`,
-    filters.q === undefined ? undefined : await searchCondition(context, filters.q),
+    filters.q === undefined ? undefined : await searchCondition(context, filters.q, findDelivery),
   ];
   return join(
     conditions.filter((condition) => condition !== undefined),

@@ -83,29 +83,51 @@ function checksOf(marksOf: Marker, facts: Fact[]): Check[] {
   }));
 }
 
+type Log = { workspaceId: string; facts: Fact[] };
+
+/** Workspaces that were found to have marks. It only saves them a trip, so it may be out of date. */
+const likelyMarked = new Set<string>();
+
+async function markedAmong(db: SqlRunner, logs: Log[]): Promise<Set<string>> {
+  if (logs.length === 0) return new Set();
+  const marked = await db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM unnest(${logs.map(({ workspaceId }) => workspaceId)}::uuid[]) id
+    WHERE (SELECT seq FROM erased_messages WHERE workspace_id = id ORDER BY seq LIMIT 1) IS NOT NULL`;
+  return new Set(marked.map(({ id }) => id));
+}
+
 /**
- * For each log, those of its facts that are about erased messages. A mark names its workspace. Run it after
- * `lockHeads`, so that it sees every erasure before.
+ * By workspace, the facts that are about erased messages. Run it after `lockHeads`, so that it sees every erasure
+ * before. A log from which no message is erased is spared the hashing.
  */
 export async function findLosses(
   db: SqlRunner,
   vault: Vault,
-  logs: { workspaceId: string; facts: Fact[] }[],
-): Promise<Map<Fact, Loss>[]> {
+  logs: Log[],
+): Promise<Map<string, Map<Fact, Loss>>> {
+  const doubtful = logs.filter(({ workspaceId }) => !likelyMarked.has(workspaceId));
+  const likely = logs.filter(({ workspaceId }) => likelyMarked.has(workspaceId));
+  const [marked, losses] = await Promise.all([markedAmong(db, doubtful), lookUpMarks(db, vault, likely)]);
+  for (const workspaceId of marked) likelyMarked.add(workspaceId);
+  const newlyMarked = doubtful.filter(({ workspaceId }) => marked.has(workspaceId));
+  return new Map([...losses, ...(await lookUpMarks(db, vault, newlyMarked))]);
+}
+
+/** A mark names its workspace, so one look-up serves them all. */
+async function lookUpMarks(db: SqlRunner, vault: Vault, logs: Log[]): Promise<[string, Map<Fact, Loss>][]> {
   const checked = logs.map(({ workspaceId, facts }) => {
     const marksOf = marker(vault, workspaceId);
-    return { marksOf, checks: checksOf(marksOf, facts) };
+    return { workspaceId, marksOf, checks: checksOf(marksOf, facts) };
   });
   const asked = checked.flatMap(({ checks }) =>
     checks.flatMap(({ items }) => items.flatMap(({ marks }) => marks)),
   );
-  const rows =
-    asked.length === 0
-      ? []
-      : await db.$queryRaw<{ mark: string }[]>`
-          SELECT replace(mark::text, '-', '') AS mark FROM erased_messages WHERE mark = ANY (${`{${asked.join()}}`}::text::uuid[])`;
+  if (asked.length === 0) return [];
+  const rows = await db.$queryRaw<{ mark: string }[]>`
+    SELECT replace(mark::text, '-', '') AS mark FROM erased_messages WHERE mark = ANY (${`{${asked.join()}}`}::text::uuid[])`;
   const found = new Set(rows.map(({ mark }) => mark));
-  return checked.map(({ marksOf, checks }) => lossesOf(marksOf, found.size > 0 ? checks : [], found));
+  if (found.size === 0) return [];
+  return checked.map(({ workspaceId, marksOf, checks }) => [workspaceId, lossesOf(marksOf, checks, found)]);
 }
 
 function lossesOf(marksOf: Marker, checks: Check[], found: ReadonlySet<string>): Map<Fact, Loss> {

@@ -4,7 +4,7 @@ import { after, MINUTE } from "@/lib/base/clock";
 import { sql, type Sql } from "@/lib/base/db/sql";
 import { idBoundAt } from "@/lib/base/ids";
 import { isoOrNull } from "@/lib/base/output";
-import { unfinishedOf } from "@/lib/delivery/backlog/measure";
+import { oldestUnfinishedOf } from "@/lib/delivery/backlog/measure";
 import {
   CLIENT_HEALTHS,
   type ClientHealth,
@@ -54,7 +54,7 @@ function rankClients(
         min(CASE
           WHEN dead > 0 THEN 0
           WHEN e.consecutive_failures > 0 OR e.status = 'pending_verification' THEN 1
-          WHEN (SELECT id FROM ${unfinishedOf(sql`e.id`)} own ORDER BY id LIMIT 1) < ${lateFrom} THEN 2
+          WHEN ${oldestUnfinishedOf(sql`e.id`)} < ${lateFrom} THEN 2
           ELSE 3 END) AS rank
       FROM outstanding o, LATERAL (SELECT * FROM endpoints WHERE id = o.endpoint_id LIMIT 1) e
       WHERE ${originalId ? sql`e.original_id = ${originalId}::uuid` : sql`TRUE`} GROUP BY 1

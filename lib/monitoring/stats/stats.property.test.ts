@@ -3,8 +3,10 @@ import { expect, test } from "vitest";
 import { statusUpdate } from "@/e2e/support/meta-bodies";
 import { openPipeline, sharedHarness, takeFromBacklog, type Pipeline } from "@/e2e/support/pipeline";
 import { after, DAY, HOUR, MINUTE } from "@/lib/base/clock";
+import { timeOfId } from "@/lib/base/ids";
 import { addReplays } from "@/lib/delivery/backlog/add";
 import { cancelSomeOfEndpoint } from "@/lib/delivery/backlog/cancel";
+import { deliveriesOfEvents } from "@/lib/delivery/backlog/find";
 import { settle } from "@/lib/delivery/backlog/settle";
 import { timesReceived } from "@/lib/log/store/read";
 import { foldStats } from "./fold-stats";
@@ -13,6 +15,17 @@ const harness = sharedHarness();
 
 const ANSWERS = { succeeded: 200, failed: 500, dead: null };
 
+/** Oldest first, with those that are still in bundles. */
+async function readDeliveries(workspaceId: string) {
+  const { db } = harness.services;
+  const seqs = (await db.event.findMany({ where: { workspaceId } })).map(({ seq }) => Number(seq));
+  const rows = await db.$queryRaw`
+    SELECT id, endpoint_id AS "endpointId", event_seq AS "eventSeq", event_type AS "eventType", status::text, is_replay AS "isReplay",
+      cancel_reason AS "cancelReason", finished_at AS "finishedAt"
+    FROM ${deliveriesOfEvents(workspaceId, seqs)} d ORDER BY id`;
+  return rows.map((row) => ({ ...row, createdAt: new Date(timeOfId(row.id)) }));
+}
+
 /** Makes things happen at random, through the statements that the product uses. */
 async function makeHistory(pipeline: Pipeline, endpointIds: string[], seed: number) {
   const { db, hotSql, clock } = harness.services;
@@ -20,14 +33,17 @@ async function makeHistory(pipeline: Pipeline, endpointIds: string[], seed: numb
   const dice = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 5000 });
   const roll = (sides: number) => dice.pop()! % sides;
   const some = <Item>(items: Item[], oneIn: number) => items.filter(() => roll(oneIn) === 0);
-  const deliveriesOf = (endpointId: string, status: ("pending" | "failed" | "dead")[]) =>
-    db.delivery.findMany({ where: { endpointId, status: { in: status } }, orderBy: { id: "asc" } });
+  const deliveriesOf = async (endpointId: string) =>
+    (await readDeliveries(workspaceId)).filter((delivery) => delivery.endpointId === endpointId);
 
   const receive = () =>
     Promise.all([1, 2, 3].map(() => pipeline.post(statusUpdate({ id: `wamid.${roll(90)}` }))));
 
   async function attempt(endpointId: string) {
-    const chosen = some(await deliveriesOf(endpointId, ["pending", "failed"]), 2);
+    const chosen = some(
+      (await deliveriesOf(endpointId)).filter(({ finishedAt }) => !finishedAt),
+      2,
+    );
     const rows = await takeFromBacklog(
       harness.services,
       endpointId,
@@ -59,7 +75,7 @@ async function makeHistory(pipeline: Pipeline, endpointIds: string[], seed: numb
 
   /** Only the newest chain of an event, and only once it is dead, as a bulk replay with `status: dead` does. */
   async function replay(endpointId: string) {
-    const all = await db.delivery.findMany({ where: { endpointId }, orderBy: { id: "asc" } });
+    const all = await deliveriesOf(endpointId);
     const newest = [...new Map(all.map((delivery) => [delivery.eventSeq, delivery])).values()];
     const dead = newest.filter(({ status }) => status === "dead");
     await addReplays(
@@ -87,7 +103,7 @@ async function countEveryRow(workspaceId: string) {
   const where = { workspaceId };
   const [events, deliveries, attempts] = await Promise.all([
     db.event.findMany({ where }),
-    db.delivery.findMany({ where }),
+    readDeliveries(workspaceId),
     db.attempt.findMany({ where }),
   ]);
   const times = await timesReceived(
@@ -184,7 +200,9 @@ test.each([1, 2])("equals a count of every row, folded or not, and after a purge
     expect(status.endpoints).toContainEqual(
       expect.objectContaining({ endpoint_id: id, dead: unresolved(id) }),
     );
-    const size = await harness.services.db.backlogEntry.count({ where: { endpointId: id } });
+    const size = (await readDeliveries(pipeline.id)).filter(
+      (row) => row.endpointId === id && !row.finishedAt,
+    ).length;
     expect((await read()).backlog.size).toBe(size);
   }
 
