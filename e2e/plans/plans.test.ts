@@ -9,6 +9,7 @@ import { MAX_DELIVERIES_LOOKED_AT } from "@/lib/delivery/history/list-deliveries
 import { readEndpoint } from "@/lib/delivery/sending/endpoint-state";
 import { Leaser } from "@/lib/delivery/sending/leaser";
 import { recordOutcomes } from "@/lib/delivery/sending/record-outcomes";
+import { hasImpossibleWait } from "@/lib/monitoring/clock/end-waits";
 import { costOf } from "./cost";
 import { buildScene, type Scene } from "./scene";
 
@@ -69,6 +70,9 @@ const HOT: Record<string, (scene: Scene) => Promise<unknown>> = {
   "a lease beside another endpoint's backlog": (scene) => send(scene, scene.quiet, "due", 200),
   "a lease that parks, and the record that advances its lines": (scene) =>
     send(scene, scene.ordered, "due", 200),
+  "a lease that cuts a bundle, and the record of its successes": (scene) =>
+    send(scene, scene.bundled, "due", 200),
+  "looking for waits that a clock has left": ({ services }) => hasImpossibleWait(services),
   "looking for the next due time": ({ services, flooded }) => nextDueAt(services.hotSql, flooded.endpointId),
   "the sweep": ({ services, clock }) => overdueEndpoints(services.hotSql, clock.now()),
   "looking for what has died behind a circuit": async ({ services, clock, quiet, flooded }) => {
@@ -101,10 +105,22 @@ const READS: typeof HOT = {
     ).toBeGreaterThan(0);
   },
   "listing an endpoint's deliveries": async (scene) => {
-    for (const { endpointId } of [scene.quiet, scene.flooded, scene.served, scene.ordered])
+    for (const { endpointId } of [scene.quiet, scene.flooded, scene.served, scene.ordered, scene.bundled])
       expect(
         (await get(scene, `/v1/webhook-deliveries?endpoint_id=${endpointId}&limit=3`)).data,
       ).toHaveLength(3);
+  },
+  "reading a delivery that is in a bundle, and its event's others": async (scene) => {
+    const { endpointId } = scene.bundled;
+    const [{ id, event_id }] = (
+      await get(scene, `/v1/webhook-deliveries?endpoint_id=${endpointId}&status=pending&limit=1`)
+    ).data;
+    expect(await get(scene, `/v1/webhook-deliveries/${id}`)).toMatchObject({ status: "pending" });
+    expect((await get(scene, `/v1/webhook-deliveries?event_id=${event_id}`)).data).toHaveLength(5);
+  },
+  "listing all deliveries, and those of a rare type": async (scene) => {
+    for (const filter of ["", "&event_type=template.*"])
+      await get(scene, `/v1/webhook-deliveries?limit=3${filter}`);
   },
   "a page of events": (scene) => get(scene, "/v1/events?since=100&limit=3"),
 };
@@ -142,7 +158,8 @@ describe("with fresh statistics", () => {
     const { rows, dearest } = await costOf(async () =>
       expect(await get(large, path)).toEqual({ data: [], next_cursor: expect.any(String) }),
     );
-    expect(rows, dearest).toBeLessThan(1.1 * MAX_DELIVERIES_LOOKED_AT);
+    // It walks both the history and the bundles.
+    expect(rows, dearest).toBeLessThan(2.2 * MAX_DELIVERIES_LOOKED_AT);
   });
 });
 

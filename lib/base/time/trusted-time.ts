@@ -5,7 +5,7 @@ import { sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 // (see monitoring/clock), and such work goes by the last time that was believed.
 
 /** More than this between two looks at the clock is a jump, or time in which Postern did not run. */
-const JUMP_MS = 30 * MINUTE;
+export const JUMP_MS = 30 * MINUTE;
 /** A jump ahead by more than this is a leap, which is not believed at once. */
 const LEAP_MS = 7 * DAY;
 export const BELIEVE_LEAP_AFTER_MS = DAY;

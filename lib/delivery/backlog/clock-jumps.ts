@@ -1,5 +1,6 @@
-import { sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
+import { join, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { toEndpointTime, type EndpointClock } from "./endpoint-clock";
+import { oldestUnfinishedOf } from "./measure";
 import { CHANGE_AT_ONCE, changeAt, QUEUES } from "./rows";
 
 /** Time that no worker saw, because the clock jumped ahead or none was running, counts as a pause of every endpoint. */
@@ -7,6 +8,17 @@ export async function leaveOutOfHorizons(db: SqlRunner, milliseconds: number): P
   await db.$queryRaw`
     UPDATE endpoints SET stopped_ms = stopped_ms + ${milliseconds}::bigint
     WHERE id IN (SELECT id FROM endpoints WHERE stopped_at IS NULL ORDER BY id FOR NO KEY UPDATE)`;
+}
+
+/** SQL for whether an endpoint has a first attempt, or a retry, that is due after these times. */
+export function hasDueAfter(endpointId: Sql, latest: { untried: Date; retries: Date }): Sql {
+  const looks = QUEUES.flatMap((queues) =>
+    (["untried", "retries"] as const).map(
+      (kind) => sql`(
+        SELECT due_at FROM backlog WHERE endpoint_id = ${endpointId} AND ${queues[kind]} AND due_at > ${latest[kind]} ORDER BY due_at LIMIT 1)`,
+    ),
+  );
+  return sql`CASE WHEN ${oldestUnfinishedOf(endpointId)} IS NOT NULL THEN coalesce(${join(looks)}) END IS NOT NULL`;
 }
 
 async function changeAll(db: SqlRunner, change: Sql, among: Sql, order: Sql): Promise<void> {

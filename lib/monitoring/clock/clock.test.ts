@@ -179,6 +179,18 @@ test("events that were stored by a clock that ran ahead hold the log's time ther
   await expect.poll(() => alertsOf(pipeline)).toEqual(["clock_behind"]);
 });
 
+test("a delivery that was stored under a clock that no worker saw go ahead or come back is sent when one starts", async () => {
+  const { post, addEndpoint, deliveryThat } = await openPipeline(harness);
+  await addEndpoint();
+  harness.clock.advance(2 * DAY);
+  await post(textMessage());
+  harness.clock.advance(-2 * DAY);
+  await addWorker(harness);
+  harness.onStop(watchClock(harness.services).stop);
+
+  expect((await deliveryThat({ status: "succeeded" })).attempts).toHaveLength(1);
+});
+
 test("an upgrade mends a purge mark in the future, and knows when the first release last ran", async () => {
   const { url, drop } = await createTestDatabase({ migrated: false });
   onTestFinished(drop);

@@ -1,6 +1,8 @@
-import { raw } from "@/lib/base/db/sql";
+import { after } from "@/lib/base/clock";
+import { raw, sql } from "@/lib/base/db/sql";
 import type { Services } from "@/lib/base/process/services";
-import { bringBackFromFuture } from "@/lib/delivery/backlog/clock-jumps";
+import { JUMP_MS } from "@/lib/base/time/trusted-time";
+import { bringBackFromFuture, hasDueAfter } from "@/lib/delivery/backlog/clock-jumps";
 import { leaseEnd } from "@/lib/delivery/sending/lease-terms";
 
 /** Times that something waits for, or that are only ever moved forward. */
@@ -30,4 +32,14 @@ export async function endWaits(services: Services): Promise<void> {
     select: { id: true, stoppedAt: true, stoppedMs: true, timeoutMs: true },
   }))
     await bringBackFromFuture(hotSql, endpoint, now, leaseEnd(now, endpoint, 2));
+}
+
+/** Whether a delivery or a circuit waits longer than it ever can by one clock. It then went back with no worker looking. */
+export async function hasImpossibleWait({ hotSql, clock, config }: Services): Promise<boolean> {
+  const soon = after(clock.now(), JUMP_MS);
+  const latest = { untried: soon, retries: after(soon, config.retry.horizonMs) };
+  const found = await hotSql.$queryRaw<unknown[]>`
+    SELECT id FROM endpoints e
+    WHERE next_probe_at > ${after(soon, config.retry.circuitTickMs)} OR ${hasDueAfter(sql`e.id`, latest)} LIMIT 1`;
+  return found.length > 0;
 }

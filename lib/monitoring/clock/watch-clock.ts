@@ -6,7 +6,7 @@ import type { Services } from "@/lib/base/process/services";
 import { repeat, type Repeating } from "@/lib/base/repeat";
 import { BELIEVE_LEAP_AFTER_MS, hasLeapt, isJump } from "@/lib/base/time/trusted-time";
 import { leaveOutOfHorizons } from "@/lib/delivery/backlog/clock-jumps";
-import { endWaits } from "./end-waits";
+import { endWaits, hasImpossibleWait } from "./end-waits";
 
 const LOOK_EVERY_MS = SECOND;
 const RECORD_EVERY_MS = MINUTE;
@@ -79,6 +79,7 @@ export function watchClock(services: Services): Repeating {
     }
     if (lastLook && Math.abs(clock.now().getTime() - lastLook.getTime()) < RECORD_EVERY_MS) return;
     lastLook = await recordTime(services, lastLook);
+    if (await hasImpossibleWait(services)) await endWaits(services);
   };
   const looking = repeat(LOOK_EVERY_MS, look, (err) => log.warn({ err }, "The time could not be recorded"));
   return {
