@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { LONGEST_WAKEUP_PAUSE_MS } from "@/lib/base/queue/wakeups";
 
 const SHORTEST_PAUSE_MS = 4;
-/** The pause grows with the load, since a worker that is short of time gains most from large leases. */
-const PAUSE_MS_PER_DELIVERY_A_MS = 8;
-const LONGEST_PAUSE_PER_LANE_MS = 40;
+/** At one delivery a millisecond. It grows with the square of the load: only a worker that is short of time needs large leases. */
+const PAUSE_MS = 4.5;
+const LONGEST_PAUSE_PER_LANE_MS = 70;
 const LONGEST_PAUSE_MS = 400;
 const RATE_SPAN_MS = 200;
 const MARGIN_MS = 20;
@@ -31,7 +31,7 @@ export class Crowd {
   /** Between two leases. */
   pause(): Promise<void> {
     return this.wait(
-      Math.min(this.deliveriesPerMs * PAUSE_MS_PER_DELIVERY_A_MS, LONGEST_PAUSE_PER_LANE_MS),
+      Math.min(PAUSE_MS * this.deliveriesPerMs ** 2, LONGEST_PAUSE_PER_LANE_MS),
       sleep,
     );
   }

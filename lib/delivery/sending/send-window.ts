@@ -26,7 +26,7 @@ export interface Pace {
 
 const MAX_HELD_BYTES = 16 * 1024 * 1024;
 /** Leasing ahead keeps batches large. It is sized to what the receiver finishes in this time. */
-const LEASE_AHEAD_MS = 100;
+const LEASE_AHEAD_MS = 200;
 const MAX_LEASED_AHEAD = 400;
 /** Timers fire late, and a rate above one a millisecond could not be kept without catching up. */
 const CATCH_UP_MS = 10;
