@@ -1,4 +1,6 @@
+import { after, type Clock } from "@/lib/base/clock";
 import { join, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
+import { JUMP_MS, requireNoJumpSince } from "@/lib/base/time/trusted-time";
 import { toEndpointTime, type EndpointClock } from "./endpoint-clock";
 import { oldestUnfinishedOf } from "./measure";
 import { CHANGE_AT_ONCE, changeAt, QUEUES } from "./rows";
@@ -26,25 +28,33 @@ async function changeAll(db: SqlRunner, change: Sql, among: Sql, order: Sql): Pr
   while (!(await changeAt(db, places, change)).isFinished);
 }
 
-/**
- * After the clock has gone back: an endpoint's waiting deliveries are due at once, its leases end by `leasesEnd`,
- * and horizons that would begin in the future begin now.
- */
+/** After the clock has gone back: an endpoint's waiting deliveries are due at once, and its leases end by `leasesEnd`. */
 export async function bringBackFromFuture(
   db: SqlRunner,
-  endpoint: EndpointClock & { id: string },
+  endpointId: string,
   now: Date,
   leasesEnd: Date,
 ): Promise<void> {
-  const own = sql`endpoint_id = ${endpoint.id}::uuid`;
+  const own = sql`endpoint_id = ${endpointId}::uuid`;
   const due = sql`due_at = CASE WHEN lease_id IS NULL THEN ${now}::timestamptz ELSE ${leasesEnd}::timestamptz END`;
-  const start = toEndpointTime(endpoint, now);
-  await changeAll(
-    db,
-    sql`horizon_from = ${start}`,
-    sql`${own} AND lease_id IS NULL AND horizon_from > ${start}`,
-    sql`horizon_from`,
-  );
   for (const queue of QUEUES.flatMap(({ untried, retries }) => [untried, retries]))
     await changeAll(db, due, sql`${own} AND ${queue} AND due_at > ${leasesEnd}`, sql`due_at`);
+}
+
+/** After the clock has gone back, horizons that would begin in the future begin now. That can be a whole backlog's. */
+export async function restartFutureHorizons(db: SqlRunner, clock: Clock): Promise<void> {
+  const now = clock.now();
+  const endpoints = await db.$queryRaw<(EndpointClock & { id: string })[]>`
+    SELECT id, stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs" FROM endpoints e WHERE ${oldestUnfinishedOf(sql`e.id`)} IS NOT NULL`;
+  // With a later jump in `stopped_ms`, these horizons would begin that far in the past.
+  requireNoJumpSince(now, clock);
+  for (const endpoint of endpoints) {
+    const start = toEndpointTime(endpoint, now);
+    await changeAll(
+      db,
+      sql`horizon_from = ${start}`,
+      sql`endpoint_id = ${endpoint.id}::uuid AND lease_id IS NULL AND horizon_from > ${after(start, JUMP_MS)}`,
+      sql`horizon_from`,
+    );
+  }
 }

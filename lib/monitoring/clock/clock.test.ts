@@ -7,6 +7,8 @@ import { after, DAY, HOUR, MINUTE } from "@/lib/base/clock";
 import { withConnection } from "@/lib/base/db/connect";
 import { migrateDatabase } from "@/lib/base/db/migrate";
 import { applyMigration, bundledMigrations } from "@/lib/base/db/migrations";
+import { restartFutureHorizons } from "@/lib/delivery/backlog/clock-jumps";
+import { toEndpointTime } from "@/lib/delivery/backlog/endpoint-clock";
 import { buryBehindCircuit } from "@/lib/delivery/sending/bury-behind-circuit";
 import { inboxFollower } from "@/lib/inbox/projection/follower";
 import { raiseDue } from "@/lib/inbox/projection/raise-due";
@@ -117,6 +119,7 @@ test("a jump ahead kills no delivery, and the jump back leaves none waiting for 
 
   await jump(-2 * DAY);
   await deliveryThat({ attempt_count: 4, status: "failed" });
+  await restartFutureHorizons(harness.services.hotSql, harness.clock);
 
   // Time that the workers saw pass does count.
   for (let passed = 0; passed < DAY + HOUR; passed += 25 * MINUTE) await jump(25 * MINUTE);
@@ -149,6 +152,23 @@ test("a jump that is over before it could be recorded leaves nothing waiting for
     .poll(async () => new Date((await deliveryThat({})).next_attempt_at) <= harness.clock.now())
     .toBe(true)
     .finally(() => watching.stop());
+});
+
+test("a backlog's horizons are mended apart from the record of the time, which would else miss the next jump", async () => {
+  const { post, addEndpoint } = await openPipeline(harness);
+  const { id } = await addEndpoint();
+  const { db } = harness.services;
+  const waiting = () => db.backlogEntry.findFirstOrThrow({ where: { endpointId: id } });
+  await post(textMessage());
+  const { horizonFrom } = await waiting();
+  await jump(YEAR);
+  await jump(-YEAR);
+  expect(await waiting()).toMatchObject({ horizonFrom });
+
+  harness.onStop(watchClock(harness.services).stop);
+  const endpoint = await db.endpoint.findUniqueOrThrow({ where: { id } });
+  const startsIn = async () => (await waiting()).horizonFrom - toEndpointTime(endpoint, harness.clock.now());
+  await expect.poll(async () => Math.abs(await startsIn())).toBeLessThan(MINUTE);
 });
 
 test("a machine whose clock differs from another's is no jump", async () => {

@@ -29,9 +29,9 @@ export async function endWaits(services: Services): Promise<void> {
       await db.$executeRaw`UPDATE ${raw(table)} SET ${column} = ${now} WHERE ${column} > ${now}`;
   }
   for (const endpoint of await db.endpoint.findMany({
-    select: { id: true, stoppedAt: true, stoppedMs: true, timeoutMs: true },
+    select: { id: true, timeoutMs: true },
   }))
-    await bringBackFromFuture(hotSql, endpoint, now, leaseEnd(now, endpoint, 2));
+    await bringBackFromFuture(hotSql, endpoint.id, now, leaseEnd(now, endpoint, 2));
 }
 
 /** Whether a delivery or a circuit waits longer than it ever can by one clock. It then went back with no worker looking. */

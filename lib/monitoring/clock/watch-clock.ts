@@ -5,7 +5,7 @@ import type { ClockRecord } from "@/lib/base/db/generated/client";
 import type { Services } from "@/lib/base/process/services";
 import { repeat, type Repeating } from "@/lib/base/repeat";
 import { BELIEVE_LEAP_AFTER_MS, hasLeapt, isJump } from "@/lib/base/time/trusted-time";
-import { leaveOutOfHorizons } from "@/lib/delivery/backlog/clock-jumps";
+import { leaveOutOfHorizons, restartFutureHorizons } from "@/lib/delivery/backlog/clock-jumps";
 import { endWaits, hasImpossibleWait } from "./end-waits";
 
 const LOOK_EVERY_MS = SECOND;
@@ -82,10 +82,16 @@ export function watchClock(services: Services): Repeating {
     if (await hasImpossibleWait(services)) await endWaits(services);
   };
   const looking = repeat(LOOK_EVERY_MS, look, (err) => log.warn({ err }, "The time could not be recorded"));
+  // Apart, since it can take long. While the record still lay in the future, a new jump ahead would go unseen, and kill.
+  const mending = repeat(
+    RECORD_EVERY_MS,
+    () => restartFutureHorizons(services.hotSql, clock),
+    (err) => log.warn({ err }, "Horizons could not be checked"),
+  );
   return {
-    stop() {
+    async stop() {
       clearInterval(glancing);
-      return looking.stop();
+      await Promise.all([looking.stop(), mending.stop()]);
     },
   };
 }
