@@ -25,6 +25,20 @@ export async function unfinishedWork(scene: Scene) {
   };
 }
 
+/** For a run that is stuck: whether it waits for a time, a circuit or a lock, or is only behind. */
+export async function showWhatWaits({ stack }: Scene) {
+  console.table(
+    await stack.query(`
+      SELECT url, ordering, next_probe_at, count(*) AS rows, count(lease_id) AS leased, min(due_at) AS first_due, max(due_at) AS last_due
+      FROM endpoints JOIN backlog ON endpoint_id = id GROUP BY id ORDER BY url`),
+  );
+  console.table(
+    await stack.query(`
+      SELECT state, wait_event, round(extract(epoch FROM now() - xact_start), 1) AS seconds, left(regexp_replace(query, '\\s+', ' ', 'g'), 100) AS query
+      FROM pg_stat_activity WHERE xact_start IS NOT NULL`),
+  );
+}
+
 /** Compares the sender's ledger, the database and the receivers' ledgers. Every count must be zero. */
 export async function audit(scene: Scene, { acknowledged, firstSentAt }: Sender, ids: EndpointIds) {
   const { stack, steady, moody, ordered, gracefulStops } = scene;

@@ -1,13 +1,15 @@
 import { Option, program } from "commander";
 import { FAULTS } from "./faults";
 import { longRun, shortRun } from "./plans";
-import { runTrial, type Trial, type TrialResult } from "./run-trial";
+import { runTrial, type Recovery, type Trial, type TrialResult } from "./run-trial";
 import { buildSabotaged, SABOTAGES } from "./sabotage";
 import { canFillDisks, rerunWithOwnMounts } from "./small-disk";
 
 async function runAndReport(trial: Trial) {
-  const result = await runTrial(trial);
   const { queue, instances } = trial.layout;
+  const onRecovery = ({ fault, seconds }: Recovery) =>
+    console.log(`${queue}, ${instances}+${instances}: ${fault}, ${seconds.toFixed(1)} s`);
+  const result = await runTrial({ ...trial, onRecovery });
   console.log(
     `Queue on ${queue}, ${instances} web and ${instances} worker: ${result.facts} facts, ` +
       `${result.recoveries.length} faults, ${result.repeats} delivered twice: ` +
@@ -46,9 +48,10 @@ async function suiteCatchesSabotage(seed: string) {
 
 async function nothingIsLost(seed: string, long: boolean) {
   const results = [];
-  // Two layouts run side by side, since each spends most of its time waiting out a fault.
-  for (const pair of long ? longRun(seed) : [shortRun(seed)])
-    results.push(...(await Promise.all(pair.map(runAndReport))));
+  // The short run's layouts go side by side, since each spends most of its time waiting out a fault. At the long run's
+  // rate, two would need more than two cores, and their workers would never catch up.
+  if (long) for (const trial of longRun(seed)) results.push(await runAndReport(trial));
+  else results.push(...(await Promise.all(shortRun(seed).map(runAndReport))));
   reportRecoveries(results);
   return results.every(({ problems }) => problems.length === 0);
 }

@@ -4,7 +4,8 @@ import type { Trial } from "./run-trial";
 import { canFillDisks } from "./small-disk";
 import type { Layout } from "./stack";
 
-const LONG_RUN = { faultsPerLayout: 75, factsPerLayout: 250_000, factsPerSecond: 450 };
+/** With more events, or smaller POSTs, the workers' share of two busy cores would not catch up between faults. */
+const LONG_RUN = { faults: 75, leastFacts: 250_000, factsPerSecond: 340, mostFactsPerPost: 25 };
 
 const faultsFor = (layout: Layout) => FAULTS.filter(({ needs }) => !needs || needs(layout));
 
@@ -21,23 +22,22 @@ export function shortRun(seed: string): Trial[] {
   ];
 }
 
-/** Each kind of fault several times in each of the four layouts that it suits. A list for each queue. */
-export function longRun(seed: string): Trial[][] {
+/** Each kind of fault several times in each of the four layouts that it suits. */
+export function longRun(seed: string): Trial[] {
   const random = seededRandom(seed);
-  const { faultsPerLayout, factsPerLayout, factsPerSecond } = LONG_RUN;
   function trialOn(layout: Layout): Trial {
+    const { faults: count, ...traffic } = LONG_RUN;
     const faults = [];
-    while (faults.length < faultsPerLayout) faults.push(...random.shuffled(faultsFor(layout)));
+    while (faults.length < count) faults.push(...random.shuffled(faultsFor(layout)));
     return {
       layout,
       seed: `${seed}/${layout.queue}/${layout.instances}`,
-      faults: faults.slice(0, faultsPerLayout),
-      factsPerSecond,
-      leastFacts: factsPerLayout,
+      faults: faults.slice(0, count),
+      ...traffic,
     };
   }
-  return (["PostgreSQL", "Redis"] as const).map((queue) => [
-    trialOn({ queue, instances: 1 }),
+  return (["PostgreSQL", "Redis"] as const).flatMap((queue) => [
     trialOn({ queue, instances: 2, smallDisk: canFillDisks }),
+    trialOn({ queue, instances: 1 }),
   ]);
 }

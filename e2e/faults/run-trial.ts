@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { audit, unfinishedWork } from "./audit";
+import { audit, showWhatWaits, unfinishedWork } from "./audit";
 import type { Fault, Scene } from "./faults";
 import { RECEIVER_SECRET, startLedgerReceiver, type LedgerReceiver } from "./ledger-receiver";
 import { seededRandom } from "./random";
@@ -12,19 +12,29 @@ export interface Trial {
   seed: string;
   faults: Fault[];
   factsPerSecond: number;
+  mostFactsPerPost?: number;
   leastFacts?: number;
   /** Another build of the `postern` command. */
   program?: string;
-  /** How long Postern may take to finish its work at the end. */
+  /** How long Postern may go without getting on with its work at the end. */
   patienceMs?: number;
+  onRecovery?(recovery: Recovery): void;
+}
+
+export interface Recovery {
+  fault: string;
+  seconds: number;
 }
 
 export interface TrialResult {
   facts: number;
   repeats: number;
-  recoveries: { fault: string; seconds: number }[];
+  recoveries: Recovery[];
   problems: string[];
 }
+
+/** A newer event comes only after what has piled up, which takes long on busy cores. */
+const RECOVERY_PATIENCE_MS = 120_000;
 
 async function addEndpoint({ stack }: Scene, { url }: LedgerReceiver, eventType: string, ordering = "none") {
   const endpoint = { url, event_types: [eventType], ordering, secret: RECEIVER_SECRET, for_clients: true };
@@ -43,7 +53,8 @@ async function timeRecovery(scene: Scene, sender: Sender, fault: Fault) {
     if (sender.firstSentAt.get(key)! > endedAt) recoveredAt ??= Date.now();
   };
   await fault.restart?.(scene);
-  if (!(await waitUntil(() => recoveredAt))) throw new Error(`No event came through after: ${fault.name}.`);
+  if (!(await waitUntil(() => recoveredAt, RECOVERY_PATIENCE_MS)))
+    throw new Error(`No event came through after: ${fault.name}.`);
   receiver.onAccept = () => {};
 
   const isReady = async ({ url, pidOf }: Scene["stack"]["products"][number]) =>
@@ -62,6 +73,19 @@ async function killWorkersInSilence(scene: Scene, sender: Sender) {
   await Promise.race([sender.finish(), sleep(60_000, undefined, { ref: false })]);
   killFamilies(...stack.products.map(({ pidOf }) => pidOf("worker")));
   moody.misbehaviour = undefined;
+}
+
+/** A slow machine may need long for what has piled up, so it gives up only once nothing moves. */
+async function waitForTheRest(scene: Scene, patienceMs: number) {
+  let least = Infinity;
+  async function hasShrunk() {
+    const left = Object.values(await unfinishedWork(scene)).reduce((sum, count) => sum + count);
+    if (left >= least) return false;
+    least = left;
+    return true;
+  }
+  while (least > 0 && (await waitUntil(hasShrunk, patienceMs))) if (least > 0) await sleep(500);
+  if (least > 0) await showWhatWaits(scene);
 }
 
 export async function runTrial(trial: Trial): Promise<TrialResult> {
@@ -84,6 +108,7 @@ export async function runTrial(trial: Trial): Promise<TrialResult> {
       ingestUrls: stack.products.map(({ url }) => `${url}/ingest/${source.id}`),
       appSecret: source.secret,
       factsPerSecond: trial.factsPerSecond,
+      mostFactsPerPost: trial.mostFactsPerPost ?? 5,
       random: seededRandom(`${trial.seed}/sender`),
     });
     await waitUntil(() => steady.accepted.size > 0);
@@ -91,14 +116,13 @@ export async function runTrial(trial: Trial): Promise<TrialResult> {
     const recoveries = [];
     for (const fault of trial.faults) {
       await sleep(random.between(200, 1200));
-      recoveries.push({ fault: fault.name, seconds: await timeRecovery(scene, sender, fault) });
+      const recovery = { fault: fault.name, seconds: await timeRecovery(scene, sender, fault) };
+      recoveries.push(recovery);
+      trial.onRecovery?.(recovery);
     }
     await waitUntil(() => sender!.acknowledged.size >= (trial.leastFacts ?? 0), 600_000);
     await killWorkersInSilence(scene, sender);
-    await waitUntil(
-      async () => Object.values(await unfinishedWork(scene)).every((count) => count === 0),
-      trial.patienceMs ?? 120_000,
-    );
+    await waitForTheRest(scene, trial.patienceMs ?? 60_000);
 
     const counts = Object.entries(await audit(scene, sender, ids));
     return {
@@ -109,6 +133,7 @@ export async function runTrial(trial: Trial): Promise<TrialResult> {
     };
   } catch (error) {
     for (const { output } of stack.products) console.error(output().slice(-6000));
+    await showWhatWaits(scene).catch(() => console.error("The database does not answer."));
     throw error;
   } finally {
     await sender?.close();

@@ -26,6 +26,7 @@ interface SenderOptions {
   ingestUrls: string[];
   appSecret: string;
   factsPerSecond: number;
+  mostFactsPerPost: number;
   random: Random;
 }
 
@@ -59,7 +60,13 @@ function bodyOfAccount(facts: Fact[]) {
 }
 
 /** Sends as Meta does: in batches, again until it gets a 200, and now and then again after that. */
-export function startSender({ ingestUrls, appSecret, factsPerSecond, random }: SenderOptions) {
+export function startSender({
+  ingestUrls,
+  appSecret,
+  factsPerSecond,
+  mostFactsPerPost,
+  random,
+}: SenderOptions) {
   const dispatcher = new Agent({ connections: 32, headersTimeout: 10_000 });
   /** By dedupe key, when the fact was first sent. */
   const firstSentAt = new Map<string, number>();
@@ -86,7 +93,7 @@ export function startSender({ ingestUrls, appSecret, factsPerSecond, random }: S
   }
 
   function sendBatch() {
-    const fresh = Array.from({ length: random.between(1, 5) }, () => {
+    const fresh = Array.from({ length: random.between(1, mostFactsPerPost) }, () => {
       const fact = factNumber(firstSentAt.size);
       firstSentAt.set(fact.key, Date.now());
       return fact;
