@@ -6,7 +6,7 @@ import { startPostern, using, type Postern, type Subject } from "@/bench/subject
 import { INDEX_MARK } from "@/bench/traffic";
 import { messagesBody, statusItem, textMessage } from "@/e2e/support/meta-bodies";
 
-const TURNS = { rounds: 5, events: 10_000 };
+const TURNS = { rounds: 9, events: 10_000 };
 const NONE = { ordering: "none", filter: null, transform: null, include_raw: true };
 const ORDERED = { ...NONE, ordering: "conversation" };
 const FIVE_CONDITIONS = {
