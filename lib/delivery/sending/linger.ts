@@ -30,10 +30,7 @@ export class Crowd {
 
   /** Between two leases. */
   pause(): Promise<void> {
-    return this.wait(
-      Math.min(PAUSE_MS * this.deliveriesPerMs ** 2, LONGEST_PAUSE_PER_LANE_MS),
-      sleep,
-    );
+    return this.wait(Math.min(PAUSE_MS * this.deliveriesPerMs ** 2, LONGEST_PAUSE_PER_LANE_MS), sleep);
   }
 
   /** Runs `waiting` with `perLaneMs` for each lane that waits, or with that alone once too many do. */

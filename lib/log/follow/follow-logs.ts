@@ -23,12 +23,15 @@ async function advance(
   others: Follower[],
   workspaceId: string,
   handed?: FollowedBatch,
-): Promise<Progress | void> {
-  const progress = await followLog(services, follower, workspaceId, undefined, handed).catch((err: unknown) =>
-    services.log.warn(
-      { err, workspace_id: workspaceId, follower: follower.name },
-      "A log could not be followed",
-    ),
+): Promise<Progress | undefined> {
+  const progress = await followLog(services, follower, workspaceId, undefined, handed).catch(
+    (err: unknown) => {
+      services.log.warn(
+        { err, workspace_id: workspaceId, follower: follower.name },
+        "A log could not be followed",
+      );
+      return undefined;
+    },
   );
   const handover = progress?.handover;
   for (const next of others)
