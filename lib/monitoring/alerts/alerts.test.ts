@@ -57,6 +57,8 @@ test("ten thousand deaths are one email, and then a digest for each window", asy
     horizonFrom: now,
     isReplay: false,
     pulledForward: false,
+    madeAt: now.getTime(),
+    eventType: null,
   }));
   await db.delivery.createMany({
     data: rows.map(({ endpointId, deliveryId, eventSeq }) => ({
