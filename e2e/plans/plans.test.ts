@@ -148,19 +148,22 @@ describe("with fresh statistics", () => {
     (_, work) => expectSameCost(work),
   );
 
+  // A list by type walks both the history and the bundles.
   test.each([
-    "http_status=200",
-    "event_type=message.status",
-    "event_type=message.status&status=succeeded&endpoint_id=SERVED",
-  ])("a list by %s, which nothing matches, looks at a bounded number and gives a cursor", async (filters) => {
-    const to = after(large.clock.now(), -HOUR).toISOString();
-    const path = `/v1/webhook-deliveries?${filters.replace("SERVED", large.served.endpointId)}&to=${to}`;
-    const { rows, dearest } = await costOf(async () =>
-      expect(await get(large, path)).toEqual({ data: [], next_cursor: expect.any(String) }),
-    );
-    // It walks both the history and the bundles.
-    expect(rows, dearest).toBeLessThan(2.2 * MAX_DELIVERIES_LOOKED_AT);
-  });
+    ["http_status=200", 1],
+    ["event_type=message.status", 2],
+    ["event_type=message.status&status=succeeded&endpoint_id=SERVED", 1],
+  ])(
+    "a list by %s, which nothing matches, looks at a bounded number and gives a cursor",
+    async (filters, walks) => {
+      const to = after(large.clock.now(), -HOUR).toISOString();
+      const path = `/v1/webhook-deliveries?${filters.replace("SERVED", large.served.endpointId)}&to=${to}`;
+      const { rows, dearest } = await costOf(async () =>
+        expect(await get(large, path)).toEqual({ data: [], next_cursor: expect.any(String) }),
+      );
+      expect(rows, dearest).toBeLessThan(1.1 * walks * MAX_DELIVERIES_LOOKED_AT);
+    },
+  );
 });
 
 test("following the cursors of short pages finds the few that match, each once", async () => {

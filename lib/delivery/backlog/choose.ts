@@ -1,7 +1,7 @@
 import { join, sql, type Sql } from "@/lib/base/db/sql";
 import type { EndpointKey } from "@/lib/base/queue/queues";
 import { DELIVERIES_OF_ENTRY } from "./bundles";
-import { PRIORITY, QUEUES } from "./rows";
+import { inOrder, PRIORITY, QUEUES } from "./rows";
 
 export interface LeaseHolder extends EndpointKey {
   /** The process's own random number. */
@@ -41,7 +41,6 @@ function dueIn(queue: Sql, { endpointId }: LeaseHolder, { now }: ChoiceTerms, li
 
 const CHOICES: Record<LeaseChoice, (holder: LeaseHolder, terms: ChoiceTerms, limit: Sql) => Sql> = {
   due(holder, terms, limit) {
-    const queues = QUEUES.flatMap(({ untried, retries }) => [untried, retries]);
     const { live, replay } = terms.reserved;
     const isReserved = sql`turn <= (ARRAY[0, ${live}::bigint, ${replay}::bigint])[priority + 1]`;
     return sql`due AS (
@@ -49,7 +48,7 @@ const CHOICES: Record<LeaseChoice, (holder: LeaseHolder, terms: ChoiceTerms, lim
         SELECT * FROM (
           SELECT *, row_number() OVER (PARTITION BY priority ORDER BY due_at, event_seq) AS turn
           FROM (${join(
-            queues.map((queue) => dueIn(queue, holder, terms, limit)),
+            inOrder().map((queue) => dueIn(queue, holder, terms, limit)),
             " UNION ALL ",
           )}) queues
           WHERE event_seq <= ${terms.throughSeq}::bigint

@@ -4,7 +4,7 @@ import { timeOfId } from "@/lib/base/ids";
 import type { EndpointKey } from "@/lib/base/queue/queues";
 import { DELIVERIES_OF_ENTRY } from "./bundles";
 import { frontOf } from "./lines";
-import { IS_UNLEASED, PRIORITY, QUEUES, queuesOf, rowOf } from "./rows";
+import { inOrder, IS_UNLEASED, PRIORITY, QUEUES, queuesOf, rowOf } from "./rows";
 
 export interface BacklogSize {
   size: number;
@@ -37,12 +37,10 @@ export async function readBacklog(
 }
 
 function firstDueAt(endpointId: Sql, among: Sql, queues = QUEUES): Sql {
-  const firsts = queues
-    .flatMap(({ untried, retries }) => [untried, retries])
-    .map(
-      (queue) =>
-        sql`(SELECT due_at FROM backlog WHERE endpoint_id = ${endpointId} AND ${queue} AND ${among} ORDER BY due_at LIMIT 1)`,
-    );
+  const firsts = inOrder(queues).map(
+    (queue) =>
+      sql`(SELECT due_at FROM backlog WHERE endpoint_id = ${endpointId} AND ${queue} AND ${among} ORDER BY due_at LIMIT 1)`,
+  );
   return sql`least(${join(firsts)})`;
 }
 
@@ -54,7 +52,7 @@ export async function nextDueAt(db: SqlRunner, endpointId: string): Promise<Date
 }
 
 /** One look-up, where `firstDueAt` takes one for each queue. */
-function hasBacklog(endpointId: Sql): Sql {
+export function hasBacklog(endpointId: Sql): Sql {
   return sql`${oldestUnfinishedOf(endpointId)} IS NOT NULL`;
 }
 

@@ -25,6 +25,11 @@ export function queuesOf(priority: number): { untried: Sql; retries: Sql } {
 /** In order of priority. */
 export const QUEUES = Object.values(PRIORITY).map(queuesOf);
 
+/** The conditions of these queues, in the order in which they are served. */
+export function inOrder(queues = QUEUES): Sql[] {
+  return queues.flatMap(({ untried, retries }) => [untried, retries]);
+}
+
 /** `lease_id IS NULL`, spelt so that it cannot choose the index by horizon, which is in another order. */
 export const IS_UNLEASED = sql`num_nulls(lease_id) = 1`;
 

@@ -62,7 +62,7 @@ export async function commitToLogs(
       db,
       logs.flatMap(({ candidates }) => [...candidates.keys()]),
     ),
-    findLosses(db, vault, logs),
+    findLosses(services, db, logs),
     readCollectors(db, workspaceIds),
   ]);
 

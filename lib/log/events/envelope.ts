@@ -1,4 +1,4 @@
-import { fromStoredText, type StoredEvent } from "@/lib/log/store/stored-event";
+import type { StoredEvent } from "@/lib/log/store/stored-event";
 import { quoteLongNumbers } from "@/lib/whatsapp/json/long-numbers";
 import { API_VERSION } from "./schemas";
 
@@ -49,22 +49,5 @@ export function envelopeParts(
 
 /** The envelope without `raw`, as a filter sees it. */
 export function envelopeValue(event: StoredEvent): unknown {
-  const envelope: Record<string, unknown> = {
-    id: event.id,
-    type: event.type,
-    api_version: API_VERSION,
-    created_at: isoOf(event.createdAt),
-    seq: event.seq,
-    phone_number_id: fromStoredText(event.phoneNumberId),
-    waba_id: fromStoredText(event.wabaId),
-    wamid: fromStoredText(event.wamid),
-    wa_id: fromStoredText(event.waId),
-    user_id: fromStoredText(event.userId),
-    group_id: fromStoredText(event.groupId),
-    dedupe_key: fromStoredText(event.dedupeKey),
-    data: event.data && JSON.parse(quoteLongNumbers(event.data)),
-  };
-  if (event.isTest) envelope.test = true;
-  if (event.data === null) envelope.erased = true;
-  return envelope;
+  return JSON.parse(quoteLongNumbers(`${openEnvelope(event)}}`));
 }

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { Columns } from "@/lib/base/db/columns";
 import { inChunks, sql, type Sql, type SqlRunner } from "@/lib/base/db/sql";
+import type { Services } from "@/lib/base/process/services";
 import type { Vault } from "@/lib/base/vault";
 import { bodyWithout, cutPerson } from "@/lib/whatsapp/cut-person";
 import type { Fact } from "@/lib/whatsapp/fact";
@@ -85,9 +86,6 @@ function checksOf(marksOf: Marker, facts: Fact[]): Check[] {
 
 type Log = { workspaceId: string; facts: Fact[] };
 
-/** Workspaces that were found to have marks. It only saves them a trip, so it may be out of date. */
-const likelyMarked = new Set<string>();
-
 async function markedAmong(db: SqlRunner, logs: Log[]): Promise<Set<string>> {
   if (logs.length === 0) return new Set();
   const marked = await db.$queryRaw<{ id: string }[]>`
@@ -101,10 +99,12 @@ async function markedAmong(db: SqlRunner, logs: Log[]): Promise<Set<string>> {
  * before. A log from which no message is erased is spared the hashing.
  */
 export async function findLosses(
+  { vault, shared }: Services,
   db: SqlRunner,
-  vault: Vault,
   logs: Log[],
 ): Promise<Map<string, Map<Fact, Loss>>> {
+  // It only saves these a trip, so it may be out of date.
+  const likelyMarked = shared("workspaces with erased messages", () => new Set<string>());
   const doubtful = logs.filter(({ workspaceId }) => !likelyMarked.has(workspaceId));
   const likely = logs.filter(({ workspaceId }) => likelyMarked.has(workspaceId));
   const [marked, losses] = await Promise.all([markedAmong(db, doubtful), lookUpMarks(db, vault, likely)]);
