@@ -185,6 +185,15 @@ describe("priority", () => {
     expect(sent.filter(({ wa_id }) => wa_id === ANN).map(({ seq }) => seq)).toEqual([299, 300, 301]);
   });
 
+  test("under a rate limit, a flood of messages leaves the statuses their share of the sends", async () => {
+    const sent = await sendOneAtATime(
+      { rate_limit_per_second: 50 },
+      async ({ post }) => (await post(statuses(100, () => BOB)), post(manyMessages(300))),
+      100,
+    );
+    expect(sent.slice(0, 100).filter(({ type }) => type === "message.status").length).toBeGreaterThan(7);
+  });
+
   test("each lower priority keeps a tenth, however few are leased at a time", async () => {
     const { post, api, addEndpoint, id: workspaceId } = await openPipeline(harness);
     await post(statuses(40, () => BOB));

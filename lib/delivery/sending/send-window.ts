@@ -7,6 +7,7 @@ import { makeAttempt, type Parcel } from "./attempt";
 import { FAILURES_TO_OPEN } from "./circuit";
 import { START_WITHIN_MS } from "./lease-terms";
 import type { Recorder } from "./recorder";
+import { Shares } from "./shares";
 
 export interface LeasedParcel extends Parcel {
   dueAt: Date;
@@ -41,6 +42,7 @@ export class SendWindow extends EventEmitter<{ progress: [] }> {
   /** As seen here, ahead of the record, so that no more is started once the circuit is bound to open. */
   failuresInARow = 0;
   private readonly waiting: LeasedParcel[] = [];
+  private readonly shares = new Shares();
   private inFlight = 0;
   private heldBytes = 0;
   private width = 0;
@@ -105,8 +107,18 @@ export class SendWindow extends EventEmitter<{ progress: [] }> {
     for (const parcel of this.waiting.splice(0)) this.giveBack(parcel);
   }
 
+  /** Puts the next to start at the front. In a flood of people's events, the others would be overtaken until given back. */
+  private next(): LeasedParcel | undefined {
+    if (this.waiting[0]?.priority === PRIORITY.person) {
+      const owed = this.shares.owedNext();
+      const place = this.waiting.findIndex(({ priority }) => owed.includes(priority));
+      if (place > 0) this.waiting.unshift(...this.waiting.splice(place, 1));
+    }
+    return this.waiting[0];
+  }
+
   private startWhatFits(): void {
-    for (let parcel = this.waiting[0]; parcel; parcel = this.waiting[0]) {
+    for (let parcel = this.next(); parcel; parcel = this.next()) {
       const now = performance.now();
       const startBy = parcel.leasedAt + START_WITHIN_MS;
       if (now >= startBy || (this.failuresInARow >= FAILURES_TO_OPEN && !parcel.isProbe)) {
@@ -118,7 +130,7 @@ export class SendWindow extends EventEmitter<{ progress: [] }> {
         return this.lookAgainAt(Math.min(this.nextStartAt, startBy), now);
       } else {
         this.nextStartAt = Math.max(this.nextStartAt, now - CATCH_UP_MS) + this.intervalMs;
-        this.waiting.shift();
+        this.shares.note(this.waiting.splice(0, 1));
         void this.send(parcel);
       }
     }

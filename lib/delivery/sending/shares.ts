@@ -6,7 +6,7 @@ const SHARE = 1 / 10;
 /** So that a priority which had nothing to send cannot save up. */
 const MAX_OWED = 2;
 
-/** Keeps a tenth of an endpoint's sends for each lower priority, however few are leased at a time. */
+/** Keeps a tenth of an endpoint's sends for each lower priority, however few are taken at a time. */
 export class Shares {
   private readonly owed = { live: 0, replay: 0 };
 
@@ -16,10 +16,16 @@ export class Shares {
     return { live: placesFor("live"), replay: placesFor("replay") };
   }
 
-  note(leased: { priority: number }[]): void {
+  /** The priorities that have a claim on the next send. */
+  owedNext(): number[] {
+    const reserved = this.reservedIn(1);
+    return LOWER.filter((name) => reserved[name] > 0).map((name) => PRIORITY[name]);
+  }
+
+  note(taken: { priority: number }[]): void {
     for (const name of LOWER) {
-      const had = leased.filter(({ priority }) => priority === PRIORITY[name]).length;
-      this.owed[name] = Math.min(Math.max(this.owed[name] + leased.length * SHARE - had, 0), MAX_OWED);
+      const had = taken.filter(({ priority }) => priority === PRIORITY[name]).length;
+      this.owed[name] = Math.min(Math.max(this.owed[name] + taken.length * SHARE - had, 0), MAX_OWED);
     }
   }
 }
