@@ -1,4 +1,5 @@
-import { mkdirSync, statSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { temporaryFolder } from "@/e2e/support/command";
@@ -34,6 +35,32 @@ test.runIf(isRootOnLinux && programs.startsWith("/usr/"))(
     onTestFinished(server.stop);
     expect(statSync(cluster.dir).uid).not.toBe(0);
     expect(await administer("SELECT lower('É') AS e", clusterUrl(cluster.dir))).toEqual([{ e: "é" }]);
+  },
+);
+
+test.runIf(process.platform === "linux")(
+  "a killed server's process that never ends does not keep the next from starting",
+  async () => {
+    const cluster = await prepareCluster(privateFolder(), {
+      installDir: TOOLS_DIR,
+      initdbArgs: ["--no-sync"],
+    });
+    const url = clusterUrl(cluster.dir);
+    const killed = await startServer(cluster);
+    const bystander = spawn("sleep", ["600"], { cwd: cluster.dir });
+    onTestFinished(() => void bystander.kill());
+    await administer("CREATE TABLE kept AS SELECT 7 AS n", url);
+    const [{ pid }] = await administer(
+      "SELECT pid FROM pg_stat_activity WHERE backend_type = 'walwriter'",
+      url,
+    );
+    process.kill(pid, "SIGSTOP");
+    process.kill(parseInt(readFileSync(join(cluster.dir, "postmaster.pid"), "utf8")), "SIGKILL");
+    await killed.exited;
+
+    onTestFinished((await startServer(cluster)).stop);
+    expect(await administer("SELECT n FROM kept", url)).toEqual([{ n: 7 }]);
+    expect(bystander.signalCode).toBeNull();
   },
 );
 

@@ -8,9 +8,11 @@ import { SECOND } from "@/lib/base/clock";
 import { StartupError } from "@/lib/base/errors";
 import { clusterUrl, lastComplaint, runOnCluster, type Cluster } from "./cluster";
 import { serverSettings, type ServerSettings } from "./server-settings";
+import { killStuckSessions } from "./stuck-sessions";
 
 const SOCKET = `.s.PGSQL.${serverSettings().port}`;
 const POLL_MS = 40;
+const STUCK_AFTER_MS = 3 * SECOND;
 const LEFTOVER_PATIENCE_MS = 30 * SECOND;
 /** PostgreSQL's "fast" shutdown: it ends the sessions and writes a checkpoint. */
 const SHUT_DOWN = "SIGINT";
@@ -72,16 +74,18 @@ async function launch(cluster: Cluster, settings: ServerSettings): Promise<Postg
 
 /** Starts the cluster's server and waits until it takes queries. No other process may be running or starting it. */
 export async function startServer(cluster: Cluster, overrides: ServerSettings = {}): Promise<PostgresServer> {
-  const deadline = Date.now() + LEFTOVER_PATIENCE_MS;
+  const startedAt = performance.now();
   for (;;) {
     await clearLeftovers(cluster.dir);
     const server = await launch(cluster, { ...serverSettings(), ...overrides });
     if (server) return server;
     const complaint = lastComplaint(cluster);
+    const waitedMs = performance.now() - startedAt;
     // The sessions of a killed server take a moment to notice, and hold its memory until then.
-    if (!complaint.includes("still in use") || Date.now() > deadline) {
+    if (!complaint.includes("still in use") || waitedMs > LEFTOVER_PATIENCE_MS) {
       throw new StartupError(`The private database did not start (${complaint}): see ${cluster.logFile}.`);
     }
+    if (waitedMs > STUCK_AFTER_MS) await killStuckSessions(cluster.dir);
     await sleep(SECOND / 4);
   }
 }

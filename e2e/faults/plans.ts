@@ -36,7 +36,7 @@ export function longRun(seed: string): Trial[] {
       ...traffic,
     };
   }
-  return (["PostgreSQL", "Redis"] as const).flatMap((queue) => [
+  return (["Redis", "PostgreSQL"] as const).flatMap((queue) => [
     trialOn({ queue, instances: 2, smallDisk: canFillDisks }),
     trialOn({ queue, instances: 1 }),
   ]);
