@@ -102,7 +102,7 @@ export class Lane {
     // What is due but was not leased is waiting for the inbox.
     const patienceMs = formatOf(endpoint).needsSnapshot ? LOOK_AGAIN_MS : 0;
     if (!stays) return this.comeBackWhenDue(after(now, patienceMs));
-    await this.crowd.pause(parcels.length);
+    await this.crowd.pause();
     return "again";
   }
 

@@ -4,8 +4,6 @@ import { LONGEST_WAKEUP_PAUSE_MS } from "@/lib/base/queue/wakeups";
 const SHORTEST_PAUSE_MS = 4;
 /** At one delivery a millisecond. It grows with the square of the load: only a worker that is short of time needs large leases. */
 const PAUSE_MS = 4.5;
-/** Below this, a lane that has the process to itself gains less from a pause than its deliveries lose. */
-const WORTHWHILE_PAUSE_MS = 12;
 const LONGEST_PAUSE_PER_LANE_MS = 70;
 const LONGEST_PAUSE_MS = 400;
 const RATE_SPAN_MS = 200;
@@ -30,11 +28,9 @@ export class Crowd {
     this.countedAt = now;
   }
 
-  /** Between two leases, of which the first took `leased`. */
-  async pause(leased: number): Promise<void> {
-    const perLaneMs = Math.min(PAUSE_MS * this.deliveriesPerMs ** 2, LONGEST_PAUSE_PER_LANE_MS);
-    if (leased === 0 || this.pausing > 0 || perLaneMs >= WORTHWHILE_PAUSE_MS)
-      await this.wait(perLaneMs, sleep);
+  /** Between two leases. */
+  pause(): Promise<void> {
+    return this.wait(Math.min(PAUSE_MS * this.deliveriesPerMs ** 2, LONGEST_PAUSE_PER_LANE_MS), sleep);
   }
 
   /** Runs `waiting` with `perLaneMs` for each lane that waits, or with that alone once too many do. */
