@@ -40,10 +40,12 @@ const TYPES = {
     maxBytes: () => 16,
     write: (id: string, buffer, at) => buffer.write(id.replaceAll("-", ""), at, 16, "hex"),
   },
+  /** Text is written as UTF-8. */
   bytea: {
     oid: 17,
-    maxBytes: (bytes: Uint8Array) => bytes.length,
-    write(bytes: Uint8Array, buffer, at) {
+    maxBytes: (bytes: Uint8Array | string) => (typeof bytes === "string" ? 3 : 1) * bytes.length,
+    write(bytes: Uint8Array | string, buffer, at) {
+      if (typeof bytes === "string") return buffer.write(bytes, at);
       buffer.set(bytes, at);
       return bytes.length;
     },

@@ -1,7 +1,7 @@
-import { join, sql, type Sql } from "@/lib/base/db/sql";
+import { join, raw, sql, type Sql } from "@/lib/base/db/sql";
 import type { EndpointKey } from "@/lib/base/queue/queues";
 import { DELIVERIES_OF_ENTRY } from "./bundles";
-import { inOrder, PRIORITY, QUEUES } from "./rows";
+import { inOrder, PRIORITY, QUEUES, queuesOf } from "./rows";
 
 export interface LeaseHolder extends EndpointKey {
   /** The process's own random number. */
@@ -39,18 +39,19 @@ function dueIn(queue: Sql, { endpointId }: LeaseHolder, { now }: ChoiceTerms, li
   return deliveriesOf(where, limit, sql`FOR UPDATE SKIP LOCKED`);
 }
 
+/** One branch that runs for each priority is set up in a third of the time that a branch for each takes. */
+const RANKS = raw(`unnest('{${Object.values(PRIORITY).join()}}'::smallint[]) rank`);
+
 const CHOICES: Record<LeaseChoice, (holder: LeaseHolder, terms: ChoiceTerms, limit: Sql) => Sql> = {
   due(holder, terms, limit) {
     const { live, replay } = terms.reserved;
     const isReserved = sql`turn <= (ARRAY[0, ${live}::bigint, ${replay}::bigint])[priority + 1]`;
+    const queues = inOrder([queuesOf(sql`rank`)]).map((queue) => dueIn(queue, holder, terms, limit));
     return sql`due AS (
       SELECT * FROM (
         SELECT * FROM (
-          SELECT *, row_number() OVER (PARTITION BY priority ORDER BY due_at, event_seq) AS turn
-          FROM (${join(
-            inOrder().map((queue) => dueIn(queue, holder, terms, limit)),
-            " UNION ALL ",
-          )}) queues
+          SELECT queues.*, row_number() OVER (PARTITION BY priority ORDER BY due_at, event_seq) AS turn
+          FROM ${RANKS}, LATERAL (${join(queues, " UNION ALL ")}) queues
           WHERE event_seq <= ${terms.throughSeq}::bigint
         ) ranked
         ORDER BY CASE WHEN ${isReserved} THEN -priority ELSE priority END, turn LIMIT ${limit}

@@ -17,13 +17,13 @@ export const PRIORITY = { person: 0, live: 1, replay: 2 } as const;
  * An endpoint's rows lie in queues, each in order of `due_at`. These are the conditions for the two of one priority.
  * A row that is parked in its line has no `due_at`, and is in none.
  */
-export function queuesOf(priority: number): { untried: Sql; retries: Sql } {
-  const own = sql`priority = ${raw(String(priority))} AND due_at IS NOT NULL`;
+export function queuesOf(priority: number | Sql): { untried: Sql; retries: Sql } {
+  const own = sql`priority = ${typeof priority === "number" ? raw(String(priority)) : priority} AND due_at IS NOT NULL`;
   return { untried: sql`${own} AND attempt_count = 0`, retries: sql`${own} AND attempt_count > 0` };
 }
 
 /** In order of priority. */
-export const QUEUES = Object.values(PRIORITY).map(queuesOf);
+export const QUEUES = Object.values(PRIORITY).map((priority) => queuesOf(priority));
 
 /** The conditions of these queues, in the order in which they are served. */
 export function inOrder(queues = QUEUES): Sql[] {

@@ -43,10 +43,10 @@ export interface NewEvent extends StoredEvent {
   hash: string;
   timesReceived: number;
   packedKey: string | null;
-  packedData: Uint8Array;
+  packedData: string;
   dataSize: number;
   /** A small POST that says nothing else lies in its event's row, which spares it one in `bodies`. */
-  packedRaw: Uint8Array | null;
+  packedRaw: string | null;
   rawSize: number | null;
   traceparent: string | null;
 }
@@ -56,7 +56,7 @@ interface NewBody {
   seq: number;
   /** How many of its facts made no event from it. */
   repeats: number;
-  packed: Uint8Array;
+  packed: string;
   size: number;
 }
 

@@ -40,7 +40,7 @@ export async function redactEvent(
   await db.event.updateMany({
     where: { workspaceId, seq, data: { not: null } },
     data: {
-      data: new Uint8Array(packJson(data, NO_IDS)),
+      data: new TextEncoder().encode(packJson(data, NO_IDS)),
       dataSize: Buffer.byteLength(data),
       isRedacted: true,
     },
@@ -80,7 +80,7 @@ export async function deleteUnusedBodies(
 
 const BODIES_LOOKED_AT = 5000;
 const BYTES_REWRITTEN_AT_ONCE = 256 * 1024;
-const REWRITTEN = new Columns<{ seq: number; packed: Uint8Array; size: number }>({
+const REWRITTEN = new Columns<{ seq: number; packed: string; size: number }>({
   seq: "int8",
   packed: "bytea",
   size: "int8",

@@ -42,7 +42,7 @@ test("a person's ids can be found in every kind of packed event, and a status ta
     if (!body) continue;
     const [fact] = splitBody(body, NOW).facts;
     // One that is part of the person's number must leave that whole.
-    const packed = packJson(fact.data, { ...fact, wabaId: "2025550" }).toString();
+    const packed = packJson(fact.data, { ...fact, wabaId: "2025550" });
     for (const person of ["12025550142", "US.10000000000000000042"])
       expect(packed.split(person).length, name).toBe(fact.data.split(person).length);
     if (name === "message.status")
@@ -54,7 +54,7 @@ test("no phrase takes a part of what erasure searches for", () => {
   for (const sought of ['"system":', '"threads":', 'message_id"'])
     for (const before of ["{", ",", '",', "},", '{"', ',"original_'])
       for (const phrase of PHRASES)
-        expect(packJson(`${phrase}${before}${sought}:${phrase}`, NO_IDS).toString()).toContain(sought);
+        expect(packJson(`${phrase}${before}${sought}:${phrase}`, NO_IDS)).toContain(sought);
 });
 
 test("the phrases that stored rows name are where they were", () => {

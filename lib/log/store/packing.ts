@@ -17,8 +17,8 @@ function ownWords({ wamid, phoneNumberId, wabaId }: RowIds): OwnWords {
   return [wamid && `"${wamid}"`, phoneNumberId && `"${phoneNumberId}"`, wabaId && `"${wabaId}"`];
 }
 
-export function packJson(text: string, ids: RowIds): Buffer {
-  return Buffer.from(BOOK.pack(text, ownWords(ids)));
+export function packJson(text: string, ids: RowIds): string {
+  return BOOK.pack(text, ownWords(ids));
 }
 
 export function unpackJson(packed: string, ids: RowIds): string {
