@@ -120,7 +120,8 @@ export async function runTrial(trial: Trial): Promise<TrialResult> {
       recoveries.push(recovery);
       trial.onRecovery?.(recovery);
     }
-    await waitUntil(() => sender!.acknowledged.size >= (trial.leastFacts ?? 0), 600_000);
+    if (!(await waitUntil(() => sender!.acknowledged.size >= (trial.leastFacts ?? 0), 600_000)))
+      throw new Error(`Only ${sender.acknowledged.size} of ${trial.leastFacts} facts were acknowledged.`);
     await killWorkersInSilence(scene, sender);
     await waitForTheRest(scene, trial.patienceMs ?? 60_000);
 

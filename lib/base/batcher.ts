@@ -37,7 +37,8 @@ export class Batcher<Item, Result> {
       const isBehind = this.waiting.length > 0;
       const startedAt = performance.now();
       await this.run(group);
-      if (group.length >= BUSY_GROUP && !isBehind) await this.gather(group.length, performance.now() - startedAt);
+      if (group.length >= BUSY_GROUP && !isBehind)
+        await this.gather(group.length, performance.now() - startedAt);
     }
     this.draining = undefined;
   }

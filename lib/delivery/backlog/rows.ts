@@ -18,7 +18,8 @@ export const PRIORITY = { person: 0, live: 1, replay: 2 } as const;
  * A row that is parked in its line has no `due_at`, and is in none.
  */
 export function queuesOf(priority: number | Sql): { untried: Sql; retries: Sql } {
-  const own = sql`priority = ${typeof priority === "number" ? raw(String(priority)) : priority} AND due_at IS NOT NULL`;
+  const rank = typeof priority === "number" ? raw(String(priority)) : priority;
+  const own = sql`priority = ${rank} AND due_at IS NOT NULL`;
   return { untried: sql`${own} AND attempt_count = 0`, retries: sql`${own} AND attempt_count > 0` };
 }
 

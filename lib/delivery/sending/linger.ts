@@ -5,7 +5,7 @@ const SHORTEST_PAUSE_MS = 3;
 /** At one delivery a millisecond. It grows with the square of the load: only a worker that is short of time needs large leases. */
 const PAUSE_MS = 4.5;
 /** A lane that is alone takes nobody's turn, and its pause is most of the time from a commit to the receiver. */
-const LONE_LANES_SHARE = 0.35;
+const LONE_LANE_SHARE = 0.35;
 const LONGEST_PAUSE_PER_LANE_MS = 70;
 const LONGEST_PAUSE_MS = 400;
 const RATE_SPAN_MS = 200;
@@ -33,7 +33,7 @@ export class Crowd {
   /** Between two leases. */
   pause(): Promise<void> {
     const perLaneMs = Math.min(PAUSE_MS * this.deliveriesPerMs ** 2, LONGEST_PAUSE_PER_LANE_MS);
-    return this.wait(this.pausing === 0 ? perLaneMs * LONE_LANES_SHARE : perLaneMs, sleep);
+    return this.wait(this.pausing === 0 ? perLaneMs * LONE_LANE_SHARE : perLaneMs, sleep);
   }
 
   /** Runs `waiting` with `perLaneMs` for each lane that waits, or with that alone once too many do. */
