@@ -6,7 +6,7 @@ import { EXCERPT_BYTES, type Answer } from "./answer";
 import type { AttemptError } from "./attempt-errors";
 import { isFromIdleConnection } from "./connection";
 import { proxyFailureOf } from "./proxy";
-import { stoodStillSince } from "./standstill";
+import { stoodStillSince, timeLost, wasStarved } from "./standstill";
 
 const KINDS: [code: RegExp, kind: AttemptError][] = [
   [new RegExp(`^${BLOCKED_ADDRESS}$`), "blocked_address"],
@@ -37,6 +37,7 @@ const AFTER_STANDSTILL_MS = 100;
 /** Follows one request under one deadline for all of it: look-up, connection, sending and answer. */
 export class Exchange implements Dispatcher.DispatchHandler {
   private readonly startedAt = performance.now();
+  private readonly lostBefore = timeLost();
   private readonly deadline: NodeJS.Timeout;
   private controller: Dispatcher.DispatchController | undefined;
   private httpStatus: number | null = null;
@@ -52,7 +53,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
     /** Sends the request again on a new connection. It is called at most once. */
     private sendAgain: ((exchange: Exchange) => void) | undefined,
   ) {
-    this.deadline = setTimeout(() => this.onDeadline(), timeoutMs);
+    // Timers run before sockets are read, and the answer may be waiting there.
+    this.deadline = setTimeout(() => setImmediate(() => this.settled || this.onDeadline()), timeoutMs);
   }
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
@@ -104,7 +106,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   private unlessStoodStill(failure: AttemptError): AttemptError | Error {
-    return stoodStillSince(this.startedAt - AFTER_STANDSTILL_MS)
+    return stoodStillSince(this.startedAt - AFTER_STANDSTILL_MS) ||
+      wasStarved(this.lostBefore, this.timeoutMs)
       ? new PosternError("unavailable", "Postern stood still during its request to the receiver. Try again.")
       : failure;
   }
