@@ -55,6 +55,22 @@ export async function unseenSince(db: SqlRunner, now: Date): Promise<Date | null
   return record?.seenAt ?? null;
 }
 
+/** SQL for when the workers last saw the time. */
+export const SEEN_AT = sql`(SELECT seen_at FROM clock_record WHERE id)`;
+
+/**
+ * `time`, unless the clock has gone back and no worker has recorded that yet. The next jump is measured from the
+ * record, so a horizon that began before `seenAt` would be charged with the time between.
+ */
+export function recordedTime(seenAt: Date | null, time: Date): Date {
+  return seenAt && seenAt > after(time, JUMP_MS) ? seenAt : time;
+}
+
+/** `recordedTime` in SQL. */
+export function recordedTimeAt(time: Date): Sql {
+  return sql`coalesce((SELECT seen_at FROM clock_record WHERE id AND seen_at > ${after(time, JUMP_MS)}), ${time})`;
+}
+
 /** `hasLeapt` in SQL. */
 export function hasLeaptIn(workspaceId: Sql, now: Date): Sql {
   return sql`${trustedAtIn(workspaceId)} < ${after(now, -LEAP_MS)}`;

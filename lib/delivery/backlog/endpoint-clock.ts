@@ -1,6 +1,7 @@
 import { after } from "@/lib/base/clock";
 import type { EndpointStatus } from "@/lib/base/db/generated/client";
 import { sql, type Sql } from "@/lib/base/db/sql";
+import { recordedTimeAt } from "@/lib/base/time/trusted-time";
 
 /**
  * Horizons run on a clock that stands still while the endpoint is not active. A pause therefore extends every
@@ -35,8 +36,8 @@ export function withStatus(
     : { status, stoppedAt: stoppedAt ?? now, stoppedMs: Number(stoppedMs) };
 }
 
-/** `toEndpointTime` in SQL. */
+/** SQL for the start of a horizon that begins `now`. */
 export function endpointTimeOf(endpointId: string, now: Date): Sql {
   return sql`coalesce(
-    (SELECT least(stopped_at, ${now}) - stopped_ms * interval '1 millisecond' FROM endpoints WHERE id = ${endpointId}::uuid), ${now})`;
+    (SELECT least(stopped_at, ${recordedTimeAt(now)}) - stopped_ms * interval '1 millisecond' FROM endpoints WHERE id = ${endpointId}::uuid), ${now})`;
 }

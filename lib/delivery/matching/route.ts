@@ -1,5 +1,6 @@
 import type { SqlRunner } from "@/lib/base/db/sql";
 import { groupBy } from "@/lib/base/group-by";
+import { recordedTime, SEEN_AT } from "@/lib/base/time/trusted-time";
 import type { Consignment } from "@/lib/delivery/backlog/add";
 import { toEndpointTime } from "@/lib/delivery/backlog/endpoint-clock";
 import type { StoredEvent } from "@/lib/log/store/stored-event";
@@ -14,6 +15,7 @@ export interface Collector extends Subscription {
   ordering: string;
   stoppedAt: string | null;
   stoppedMs: number;
+  seenAt: string | null;
 }
 
 /** By workspace. Run it after `lockHeads`: an endpoint starts and stops collecting under that lock. */
@@ -24,11 +26,14 @@ export async function readCollectors(
   const [{ collectors }] = await db.$queryRaw<[{ collectors: Collector[] | null }]>`
     SELECT json_agg(collector) AS collectors FROM (
       SELECT workspace_id AS "workspaceId", id, format, filter, ordering, event_types AS "eventTypes", phone_number_ids AS "phoneNumberIds",
-        status = 'active' AND circuit_opened_at IS NULL AS "isSending", stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs"
+        status = 'active' AND circuit_opened_at IS NULL AS "isSending", stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs",
+        ${SEEN_AT} AS "seenAt"
       FROM endpoints WHERE workspace_id = ANY (${workspaceIds}::uuid[]) AND collects_from_seq IS NOT NULL
     ) collector`;
   return groupBy(collectors ?? [], ({ workspaceId }) => workspaceId);
 }
+
+const toDate = (time: string | null): Date | null => (time === null ? null : new Date(time));
 
 /** What each endpoint gets of these events. One that gets none is left out. */
 export function route(collectors: Collector[], events: StoredEvent[], createdAt: Date): Consignment[] {
@@ -42,8 +47,10 @@ export function route(collectors: Collector[], events: StoredEvent[], createdAt:
         line: lineOf(endpoint, event),
       }));
     if (deliveries.length === 0) return [];
-    const stoppedAt = endpoint.stoppedAt === null ? null : new Date(endpoint.stoppedAt);
-    const horizonFrom = toEndpointTime({ stoppedAt, stoppedMs: endpoint.stoppedMs }, createdAt);
+    const horizonFrom = toEndpointTime(
+      { stoppedAt: toDate(endpoint.stoppedAt), stoppedMs: endpoint.stoppedMs },
+      recordedTime(toDate(endpoint.seenAt), createdAt),
+    );
     return { workspaceId: endpoint.workspaceId, endpointId: endpoint.id, horizonFrom, deliveries };
   });
 }

@@ -2,7 +2,7 @@ import { after } from "@/lib/base/clock";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { EndpointKey } from "@/lib/base/queue/queues";
-import { trustedAtIn, unseenSince } from "@/lib/base/time/trusted-time";
+import { SEEN_AT, trustedAtIn, unseenSince } from "@/lib/base/time/trusted-time";
 import type { EndpointClock } from "@/lib/delivery/backlog/endpoint-clock";
 import { leasedByOthers } from "@/lib/delivery/backlog/lease";
 import { isPersonDue } from "@/lib/delivery/backlog/measure";
@@ -70,6 +70,7 @@ export async function readEndpoint(
 
 export interface EndpointState extends Circuit, EndpointClock {
   transformVersion: number;
+  seenAt: Date | null;
 }
 
 /** Its clock counts as stopped across a jump that has yet to be dealt with, so that nothing dies in that moment. */
@@ -81,7 +82,8 @@ export async function lockEndpointState(
   const [[state], stoppedAt] = await Promise.all([
     db.$queryRaw<EndpointState[]>`
       SELECT consecutive_failures AS "consecutiveFailures", circuit_opened_at AS "circuitOpenedAt",
-        next_probe_at AS "nextProbeAt", stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs", transform_version AS "transformVersion"
+        next_probe_at AS "nextProbeAt", stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs", transform_version AS "transformVersion",
+        ${SEEN_AT} AS "seenAt"
       FROM endpoints WHERE workspace_id = ${workspaceId}::uuid AND id = ${endpointId}::uuid FOR NO KEY UPDATE`,
     // A statement of its own, which sees the work of whoever had the lock before.
     unseenSince(db, now),

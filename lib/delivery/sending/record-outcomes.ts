@@ -1,7 +1,7 @@
 import { after } from "@/lib/base/clock";
 import type { RetryPolicy } from "@/lib/base/config/settings";
 import type { Services } from "@/lib/base/process/services";
-import { isJump, requireNoJumpSince } from "@/lib/base/time/trusted-time";
+import { isJump, recordedTime, requireNoJumpSince } from "@/lib/base/time/trusted-time";
 import { recordAfterCancel, type AttemptRecord } from "@/lib/delivery/backlog/attempts";
 import type { LeaseHolder } from "@/lib/delivery/backlog/choose";
 import { toEndpointTime, toWallTime } from "@/lib/delivery/backlog/endpoint-clock";
@@ -62,7 +62,10 @@ function afterAttempt(
   const at = after(attempt.startedAt, attempt.answer.durationMs);
   if (attempt.verdict === "succeeded") return { status: "succeeded", at };
   if (attempt.verdict === "refused") return { status: "dead", at };
-  const horizonFrom = attempt.number === 1 ? toEndpointTime(endpoint, attempt.startedAt) : row.horizonFrom;
+  const horizonFrom =
+    attempt.number === 1
+      ? toEndpointTime(endpoint, recordedTime(endpoint.seenAt, attempt.startedAt))
+      : row.horizonFrom;
   const failedTransform = attempt.verdict === "untransformed" ? attempt.transformVersion : null;
   // New code was saved while the old was running.
   if (failedTransform !== null && failedTransform < endpoint.transformVersion)

@@ -9,6 +9,7 @@ import { migrateDatabase } from "@/lib/base/db/migrate";
 import { applyMigration, bundledMigrations } from "@/lib/base/db/migrations";
 import { restartFutureHorizons } from "@/lib/delivery/backlog/clock-jumps";
 import { toEndpointTime } from "@/lib/delivery/backlog/endpoint-clock";
+import { advanceLines } from "@/lib/delivery/backlog/lines";
 import { buryBehindCircuit } from "@/lib/delivery/sending/bury-behind-circuit";
 import { inboxFollower } from "@/lib/inbox/projection/follower";
 import { raiseDue } from "@/lib/inbox/projection/raise-due";
@@ -140,6 +141,32 @@ test("a tick that read the clock while it was ahead kills nothing that came afte
   ).rejects.toThrow("The clock jumped");
   await deliveryThat({ status: "pending" });
 });
+
+test.each([2 * DAY, YEAR, 2 * YEAR])(
+  "a horizon that begins while the clock is back, unrecorded, outlasts a jump ahead of %i ms",
+  async (aheadMs) => {
+    const { id: workspaceId, post, addEndpoint } = await openPipeline(harness);
+    const { id: endpointId } = await addEndpoint({ ordering: "conversation" });
+    const { db, hotSql } = harness.services;
+    await post(textMessage());
+    await jump(YEAR);
+    harness.clock.advance(-YEAR);
+    const now = harness.clock.now();
+    // Both ways to begin untried: at the front of a line that was held up, and in a commit.
+    const line = Number((await db.backlogEntry.findFirstOrThrow({ where: { endpointId } })).line);
+    await advanceLines(hotSql, endpointId, { lines: [line], heldUp: [line] }, now);
+    await post(textMessage({ from: "15550009999" }));
+    await db.endpoint.update({ where: { id: endpointId }, data: { circuitOpenedAt: now, nextProbeAt: now } });
+
+    const bury = () =>
+      buryBehindCircuit(harness.services, { workspaceId, endpointId, leaseId: 1 }, harness.clock.now());
+    harness.clock.advance(aheadMs);
+    await bury();
+    await recordTime(harness.services);
+    await bury();
+    expect(await db.backlogEntry.count({ where: { endpointId, dueAt: { not: null } } })).toBe(2);
+  },
+);
 
 test("a jump that is over before it could be recorded leaves nothing waiting for the future", async () => {
   const { post, addEndpoint, deliveryThat } = await openPipeline(harness);
