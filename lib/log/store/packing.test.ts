@@ -46,7 +46,7 @@ test("a person's ids can be found in every kind of packed event, and a status ta
     for (const person of ["12025550142", "US.10000000000000000042"])
       expect(packed.split(person).length, name).toBe(fact.data.split(person).length);
     if (name === "message.status")
-      expect(packJson(body.toString(), fact).length).toBeLessThan(body.length / 3);
+      expect(Buffer.byteLength(packJson(body.toString(), fact))).toBeLessThan(body.length / 3);
   }
 });
 
