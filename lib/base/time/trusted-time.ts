@@ -48,15 +48,18 @@ export async function onTrustedTime<Given extends { db: SqlRunner; clock: Clock 
   return { ...services, clock: { now: () => trustedTime(trustedAt, services.clock.now()) } };
 }
 
-/** When the workers last saw the time, if that was a jump ago. None of them has dealt with that jump yet. */
-export async function unseenSince(db: SqlRunner, now: Date): Promise<Date | null> {
-  const [record] = await db.$queryRaw<{ seenAt: Date }[]>`
-    SELECT seen_at AS "seenAt" FROM clock_record WHERE id AND seen_at < ${after(now, -JUMP_MS)}`;
-  return record?.seenAt ?? null;
-}
-
 /** SQL for when the workers last saw the time. */
 export const SEEN_AT = sql`(SELECT seen_at FROM clock_record WHERE id)`;
+
+export async function readSeenAt(db: SqlRunner): Promise<Date | null> {
+  const [{ seenAt }] = await db.$queryRaw<[{ seenAt: Date | null }]>`SELECT ${SEEN_AT} AS "seenAt"`;
+  return seenAt;
+}
+
+/** `seenAt`, if that was a jump ago. No worker has dealt with that jump yet. */
+export function unseenSince(seenAt: Date | null, now: Date): Date | null {
+  return seenAt && seenAt < after(now, -JUMP_MS) ? seenAt : null;
+}
 
 /**
  * `time`, unless the clock has gone back and no worker has recorded that yet. The next jump is measured from the

@@ -2,7 +2,7 @@ import { Counter } from "@/lib/base/counting/counter";
 import { Columns } from "@/lib/base/db/columns";
 import { join, sql, write, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { ID_DIGITS, newIdStem } from "@/lib/base/ids";
-import { recordedTime, SEEN_AT } from "@/lib/base/time/trusted-time";
+import { readSeenAt, recordedTime } from "@/lib/base/time/trusted-time";
 import { insertingBundles, membersOf, STRETCH_EVENTS, type Bundle } from "./bundles";
 import { toEndpointTime, type EndpointClock } from "./endpoint-clock";
 import { PRIORITY } from "./rows";
@@ -153,8 +153,7 @@ export async function addReplays(
   terms: Terms & { replay: object },
 ): Promise<string[]> {
   const { id: endpointId, workspaceId } = endpoint;
-  const [{ seenAt }] = await db.$queryRaw<[{ seenAt: Date | null }]>`SELECT ${SEEN_AT} AS "seenAt"`;
-  const horizonFrom = toEndpointTime(endpoint, recordedTime(seenAt, terms.createdAt));
+  const horizonFrom = toEndpointTime(endpoint, recordedTime(await readSeenAt(db), terms.createdAt));
   const deliveries = events.map(({ seq, type, line = null }) => ({
     seq,
     type,

@@ -2,7 +2,7 @@ import { after } from "@/lib/base/clock";
 import type { Endpoint as EndpointRow } from "@/lib/base/db/generated/client";
 import { sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { EndpointKey } from "@/lib/base/queue/queues";
-import { SEEN_AT, trustedAtIn, unseenSince } from "@/lib/base/time/trusted-time";
+import { readSeenAt, trustedAtIn, unseenSince } from "@/lib/base/time/trusted-time";
 import type { EndpointClock } from "@/lib/delivery/backlog/endpoint-clock";
 import { leasedByOthers } from "@/lib/delivery/backlog/lease";
 import { isPersonDue } from "@/lib/delivery/backlog/measure";
@@ -79,16 +79,15 @@ export async function lockEndpointState(
   { workspaceId, endpointId }: EndpointKey,
   now: Date,
 ): Promise<EndpointState | undefined> {
-  const [[state], stoppedAt] = await Promise.all([
-    db.$queryRaw<EndpointState[]>`
+  const [[state], seenAt] = await Promise.all([
+    db.$queryRaw<Omit<EndpointState, "seenAt">[]>`
       SELECT consecutive_failures AS "consecutiveFailures", circuit_opened_at AS "circuitOpenedAt",
-        next_probe_at AS "nextProbeAt", stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs", transform_version AS "transformVersion",
-        ${SEEN_AT} AS "seenAt"
+        next_probe_at AS "nextProbeAt", stopped_at AS "stoppedAt", stopped_ms AS "stoppedMs", transform_version AS "transformVersion"
       FROM endpoints WHERE workspace_id = ${workspaceId}::uuid AND id = ${endpointId}::uuid FOR NO KEY UPDATE`,
     // A statement of its own, which sees the work of whoever had the lock before.
-    unseenSince(db, now),
+    readSeenAt(db),
   ]);
-  return state && { ...state, stoppedAt: state.stoppedAt ?? stoppedAt };
+  return state && { ...state, seenAt, stoppedAt: state.stoppedAt ?? unseenSince(seenAt, now) };
 }
 
 export function writeCircuit(
