@@ -2,9 +2,9 @@ import { Counter } from "@/lib/base/counting/counter";
 import { Columns } from "@/lib/base/db/columns";
 import { join, sql, write, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import { ID_DIGITS, newIdStem } from "@/lib/base/ids";
-import { readSeenAt, recordedTime } from "@/lib/base/time/trusted-time";
+import { readSeenAt } from "@/lib/base/time/trusted-time";
 import { insertingBundles, membersOf, STRETCH_EVENTS, type Bundle } from "./bundles";
-import { toEndpointTime, type EndpointClock } from "./endpoint-clock";
+import { horizonStart, type EndpointClock } from "./endpoint-clock";
 import { PRIORITY } from "./rows";
 
 export interface NewDelivery {
@@ -153,7 +153,7 @@ export async function addReplays(
   terms: Terms & { replay: object },
 ): Promise<string[]> {
   const { id: endpointId, workspaceId } = endpoint;
-  const horizonFrom = toEndpointTime(endpoint, recordedTime(await readSeenAt(db), terms.createdAt));
+  const horizonFrom = horizonStart(endpoint, await readSeenAt(db), terms.createdAt);
   const deliveries = events.map(({ seq, type, line = null }) => ({
     seq,
     type,

@@ -1,7 +1,7 @@
 import { after } from "@/lib/base/clock";
 import type { EndpointStatus } from "@/lib/base/db/generated/client";
 import { sql, type Sql } from "@/lib/base/db/sql";
-import { recordedTimeAt } from "@/lib/base/time/trusted-time";
+import { recordedTime, recordedTimeAt } from "@/lib/base/time/trusted-time";
 
 /**
  * Horizons run on a clock that stands still while the endpoint is not active. A pause therefore extends every
@@ -36,8 +36,13 @@ export function withStatus(
     : { status, stoppedAt: stoppedAt ?? now, stoppedMs: Number(stoppedMs) };
 }
 
-/** SQL for the start of a horizon that begins `now`. */
-export function endpointTimeOf(endpointId: string, now: Date): Sql {
+/** The start of a horizon that begins `now`. `seenAt` is when the workers last saw the time. */
+export function horizonStart(endpoint: EndpointClock, seenAt: Date | null, now: Date): Date {
+  return toEndpointTime(endpoint, recordedTime(seenAt, now));
+}
+
+/** `horizonStart` in SQL. */
+export function horizonStartOf(endpointId: string, now: Date): Sql {
   return sql`coalesce(
     (SELECT least(stopped_at, ${recordedTimeAt(now)}) - stopped_ms * interval '1 millisecond' FROM endpoints WHERE id = ${endpointId}::uuid), ${now})`;
 }

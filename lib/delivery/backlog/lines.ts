@@ -1,6 +1,6 @@
 import { sql, write, type Sql, type SqlRunner } from "@/lib/base/db/sql";
 import type { StepResult } from "@/lib/base/tasks/tasks";
-import { endpointTimeOf } from "./endpoint-clock";
+import { horizonStartOf } from "./endpoint-clock";
 import { CHANGE_AT_ONCE, changeAt } from "./rows";
 
 // Where order is asked for, each delivery belongs to a line, and only the front of a line may be leased: the row with
@@ -43,7 +43,7 @@ export async function advanceLines(
   await write(
     db,
     sql`UPDATE backlog SET due_at = coalesce(due_at, ${now}),
-        horizon_from = CASE WHEN ${startsNow} THEN ${endpointTimeOf(endpointId, now)} ELSE horizon_from END,
+        horizon_from = CASE WHEN ${startsNow} THEN ${horizonStartOf(endpointId, now)} ELSE horizon_from END,
         priority = CASE WHEN ${HAS_PERSON_PARKED} THEN 0 ELSE priority END
       WHERE ctid = ANY (ARRAY(
           SELECT place FROM unnest(${[...new Set(lines)]}::bigint[]) wanted, LATERAL ${frontOf(sql`${endpointId}::uuid`, sql`wanted`)} front))
@@ -57,6 +57,6 @@ export function freeSomeLines(db: SqlRunner, endpointId: string, now: Date): Pro
     db,
     sql`SELECT ctid FROM backlog WHERE endpoint_id = ${endpointId}::uuid AND line IS NOT NULL
       ORDER BY line DESC, event_seq DESC LIMIT ${CHANGE_AT_ONCE} FOR UPDATE`,
-    sql`line = NULL, due_at = coalesce(due_at, ${now}), horizon_from = coalesce(horizon_from, ${endpointTimeOf(endpointId, now)})`,
+    sql`line = NULL, due_at = coalesce(due_at, ${now}), horizon_from = coalesce(horizon_from, ${horizonStartOf(endpointId, now)})`,
   );
 }

@@ -1,8 +1,8 @@
 import type { SqlRunner } from "@/lib/base/db/sql";
 import { groupBy } from "@/lib/base/group-by";
-import { recordedTime, SEEN_AT } from "@/lib/base/time/trusted-time";
+import { SEEN_AT } from "@/lib/base/time/trusted-time";
 import type { Consignment } from "@/lib/delivery/backlog/add";
-import { toEndpointTime } from "@/lib/delivery/backlog/endpoint-clock";
+import { horizonStart } from "@/lib/delivery/backlog/endpoint-clock";
 import type { StoredEvent } from "@/lib/log/store/stored-event";
 import { lineOf, priorityOf } from "./place-in-backlog";
 import { mismatchOf, type Subscription } from "./subscription";
@@ -47,9 +47,10 @@ export function route(collectors: Collector[], events: StoredEvent[], createdAt:
         line: lineOf(endpoint, event),
       }));
     if (deliveries.length === 0) return [];
-    const horizonFrom = toEndpointTime(
+    const horizonFrom = horizonStart(
       { stoppedAt: toDate(endpoint.stoppedAt), stoppedMs: endpoint.stoppedMs },
-      recordedTime(toDate(endpoint.seenAt), createdAt),
+      toDate(endpoint.seenAt),
+      createdAt,
     );
     return { workspaceId: endpoint.workspaceId, endpointId: endpoint.id, horizonFrom, deliveries };
   });

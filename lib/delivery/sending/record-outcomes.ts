@@ -1,10 +1,10 @@
 import { after } from "@/lib/base/clock";
 import type { RetryPolicy } from "@/lib/base/config/settings";
 import type { Services } from "@/lib/base/process/services";
-import { isJump, recordedTime, requireNoJumpSince } from "@/lib/base/time/trusted-time";
+import { isJump, requireNoJumpSince } from "@/lib/base/time/trusted-time";
 import { recordAfterCancel, type AttemptRecord } from "@/lib/delivery/backlog/attempts";
 import type { LeaseHolder } from "@/lib/delivery/backlog/choose";
-import { toEndpointTime, toWallTime } from "@/lib/delivery/backlog/endpoint-clock";
+import { horizonStart, toWallTime } from "@/lib/delivery/backlog/endpoint-clock";
 import { releaseBacklog } from "@/lib/delivery/backlog/release";
 import { settle, type Settlement } from "@/lib/delivery/backlog/settle";
 import { takeLeased, type TakenRow } from "@/lib/delivery/backlog/take";
@@ -63,9 +63,7 @@ function afterAttempt(
   if (attempt.verdict === "succeeded") return { status: "succeeded", at };
   if (attempt.verdict === "refused") return { status: "dead", at };
   const horizonFrom =
-    attempt.number === 1
-      ? toEndpointTime(endpoint, recordedTime(endpoint.seenAt, attempt.startedAt))
-      : row.horizonFrom;
+    attempt.number === 1 ? horizonStart(endpoint, endpoint.seenAt, attempt.startedAt) : row.horizonFrom;
   const failedTransform = attempt.verdict === "untransformed" ? attempt.transformVersion : null;
   // New code was saved while the old was running.
   if (failedTransform !== null && failedTransform < endpoint.transformVersion)
